@@ -1,0 +1,1 @@
+"""Finding the topics of one window of articles."""
