@@ -1,0 +1,169 @@
+"""The guarded client: redirects, robots.txt and pacing around single exchanges."""
+
+import base64
+import json
+import ssl
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from urllib.parse import quote, unquote_to_bytes, urlencode, urljoin
+from weakref import WeakValueDictionary
+
+from socialminer.sources.http.addresses import AddressPolicy, Target
+from socialminer.sources.http.errors import FetchError, Problem
+from socialminer.sources.http.pacing import LocalPacer, Pacer
+from socialminer.sources.http.response import Response, Validators
+from socialminer.sources.http.robots import AGENT, Robots
+from socialminer.sources.http.transport import Deadline, Transport
+
+SECONDS = 20.0
+MAX_BYTES = 15_000_000
+MAX_REDIRECTS = 5
+DEFAULT_PAUSE = 60.0  # After a 429 that names no time.
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_CREDENTIALS = frozenset({"authorization", "cookie"})
+
+Params = Mapping[str, str | int | list[str]]
+
+
+class Client:
+    """Thread-safe. Keep one for the process, since it remembers each site's robots.txt.
+
+    `private_hosts` are names, addresses or networks. `contact` goes into the User-Agent. Requests to one host go one
+    at a time and `gap` seconds apart; one whose turn is more than `patience` seconds off fails as throttled.
+    """
+
+    def __init__(
+        self,
+        private_hosts: Iterable[str] = (),
+        *,
+        pacer: Pacer | None = None,
+        contact: str = "",
+        gap: float = 1.0,
+        patience: float = 30.0,
+        tls: ssl.SSLContext | None = None,
+    ):
+        self._transport = Transport(AddressPolicy(private_hosts), tls)
+        self._pacer = pacer or LocalPacer()
+        self._robots = Robots(self.get)
+        self._gap = gap
+        self._patience = patience
+        reach_us = f"; +{quote(contact, safe=':/@?=&%+')}" if contact else ""
+        self._agent = f"{AGENT}/1.0 (self-hosted media monitor{reach_us})"
+        self._busy: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._busy_lock = threading.Lock()
+
+    def get(
+        self,
+        url: str,
+        params: Params | None = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        validators: Validators | None = None,
+        robots: bool = False,
+        follow: bool = True,
+        gap: float | None = None,
+        seconds: float = SECONDS,
+        max_bytes: int = MAX_BYTES,
+    ) -> Response:
+        """Fetch an address, whatever its status; `Response.ensure_ok` turns a bad status into an error.
+
+        Set `robots` for pages and guessed paths, and not for a feed or API that a user asked for. `seconds` covers
+        all redirects and the whole body, but not the wait for a turn.
+        """
+        target = Target.of(url)
+        if params:
+            target = replace(target, path=target.path + "?&"["?" in target.path] + urlencode(params, doseq=True))
+        validators = validators or Validators()
+        sent = {**_basic_auth(target), **validators.headers(), **(headers or {})}
+        deadline, moved_to, permanent = Deadline(seconds), "", True
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = self._send(target, sent, None, deadline, max_bytes, gap=gap, robots=robots)
+            if not (follow and reply.status in _REDIRECTS and "location" in reply.headers):
+                return replace(reply, moved_to=moved_to, asked_with=validators)
+            previous, target = target, _redirected(reply)
+            if not _may_share_credentials(previous, target):
+                sent = {name: value for name, value in sent.items() if name.lower() not in _CREDENTIALS}
+            # An address that carries a password is never replaced, as the new one would lack it.
+            permanent = permanent and reply.status in (301, 308) and not previous.userinfo
+            moved_to = target.url if permanent else moved_to
+        raise FetchError(Problem.REDIRECTS, f"{target.authority} redirected more than {MAX_REDIRECTS} times.")
+
+    def post(
+        self,
+        url: str,
+        data: object = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        gap: float | None = None,
+        seconds: float = SECONDS,
+    ) -> Response:
+        """Send `data` as JSON. Redirects are not followed, so that a password goes only where it was meant to."""
+        target = Target.of(url)
+        body = b"" if data is None else json.dumps(data).encode()
+        sent = {**_basic_auth(target), **({"Content-Type": "application/json"} if body else {}), **(headers or {})}
+        return self._send(target, sent, body, Deadline(seconds), MAX_BYTES, gap=gap, robots=False)
+
+    def pause(self, host: str, seconds: float) -> None:
+        """Keep every user of the pacer away from a host that asked for it in a way of its own."""
+        self._pacer.pause(host, seconds)
+
+    def _send(
+        self,
+        target: Target,
+        headers: Mapping[str, str],
+        body: bytes | None,
+        deadline: Deadline,
+        max_bytes: int,
+        *,
+        gap: float | None,
+        robots: bool,
+    ) -> Response:
+        queued_at = time.monotonic()
+        delay = self._robots.admit(target) if robots else 0.0
+        with self._turn(target.authority, max(self._gap if gap is None else gap, delay)):
+            deadline.extend(time.monotonic() - queued_at)
+            sent = {"User-Agent": self._agent, "Accept": "*/*", **headers}
+            reply = self._transport.exchange(target, sent, body, deadline, max_bytes)
+            if reply.throttled:
+                self.pause(reply.host, DEFAULT_PAUSE if reply.retry_after is None else reply.retry_after)
+            return reply
+
+    @contextmanager
+    def _turn(self, host: str, gap: float) -> Iterator[None]:
+        with self._busy_lock:
+            busy = self._busy.setdefault(host, threading.Semaphore())
+        # The turn is booked only once the host is free, so a pause asked for meanwhile holds for those in the queue.
+        if not busy.acquire(timeout=self._patience):
+            raise FetchError(Problem.THROTTLED, f"Other requests to {host} come first.", retry_after=self._patience)
+        try:
+            wait = self._pacer.reserve(host, gap, self._patience)
+            if wait > self._patience:
+                raise FetchError(Problem.THROTTLED, f"{host} needs a pause before it is asked again.", retry_after=wait)
+            if wait > 0:
+                time.sleep(wait)
+            yield
+        finally:
+            busy.release()
+
+
+def _basic_auth(target: Target) -> dict[str, str]:
+    if not target.userinfo:
+        return {}
+    user, _, password = target.userinfo.partition(":")
+    return {"Authorization": "Basic " + base64.b64encode(unquote_to_bytes(f"{user}:{password}")).decode()}
+
+
+def _redirected(reply: Response) -> Target:
+    # Headers are read as Latin-1, while servers write addresses in UTF-8: the bytes go back as they came.
+    location = quote(reply.headers["location"], safe="%/:?#[]@!$&'()*+,;=", encoding="latin-1")
+    try:
+        return Target.of(urljoin(reply.url, location))
+    except (ValueError, FetchError):
+        raise FetchError(Problem.BAD_REPLY, f"{reply.host} redirected to something that is no web address.") from None
+
+
+def _may_share_credentials(before: Target, after: Target) -> bool:
+    return after.origin in (before.origin, f"https://{before.authority}")

@@ -1,0 +1,37 @@
+"""Why a fetch failed. Messages name the host and nothing else of an address, since a path or query may be a secret."""
+
+from enum import StrEnum
+
+from socialminer.errors import UserError
+
+
+class Problem(StrEnum):
+    BAD_ADDRESS = "bad address"
+    PRIVATE = "private address"
+    UNREACHABLE = "unreachable"
+    TIMEOUT = "timeout"
+    TOO_LARGE = "too large"
+    REDIRECTS = "too many redirects"
+    ROBOTS = "refused by robots.txt"
+    THROTTLED = "throttled"  # The host asked for a pause, or its turn is too far off.
+    BOT_CHECK = "bot check"
+    DENIED = "denied"  # 401, 402, 403 or 451: the page exists, but not for us.
+    NOT_FOUND = "not found"
+    GONE = "gone"
+    BAD_REPLY = "bad reply"
+
+
+_PERMANENT = frozenset({Problem.BAD_ADDRESS, Problem.PRIVATE, Problem.GONE})
+
+
+class FetchError(UserError):
+    def __init__(self, problem: Problem, message: str, *, status: int | None = None, retry_after: float | None = None):
+        super().__init__(message)
+        self.problem = problem
+        self.status = status
+        self.retry_after = retry_after  # Seconds.
+
+    @property
+    def permanent(self) -> bool:
+        """Whether asking again is pointless until somebody changes the address or the settings."""
+        return self.problem in _PERMANENT
