@@ -1,0 +1,1 @@
+"""From text to what the analyses count: tidy titles, languages, words, stems and embeddings."""

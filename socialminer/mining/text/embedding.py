@@ -1,0 +1,62 @@
+"""Texts as vectors whose dot product tells how alike they are in meaning."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from scipy import sparse
+from tokenizers import Tokenizer
+
+Vectors = NDArray[np.float32]
+
+_MAX_CHARACTERS = 2000
+_BATCH = 4096
+
+
+def embed(texts: Sequence[str], model: str = "") -> Vectors:
+    """One row of length 1 for each text, or of zeros for an empty one. Case matters to the built-in model.
+
+    `model` is an ONNX sentence model's hub name or folder; empty means the built-in static embeddings.
+    """
+    texts = [text[:_MAX_CHARACTERS] for text in texts]
+    if model:
+        from socialminer.mining.text.sentence_model import embed_sentences
+
+        return unit_rows(embed_sentences(texts, model))
+    return unit_rows(token_sums(texts))
+
+
+def token_sums(texts: Sequence[str]) -> Vectors:
+    """The sum of each text's static token vectors. Telling words have long vectors, and function words short ones."""
+    tokenizer, table = _static_model()
+    sums = np.empty((len(texts), table.shape[1]), np.float32)
+    for start in range(0, len(texts), _BATCH):
+        encodings = tokenizer.encode_batch_fast(texts[start : start + _BATCH], add_special_tokens=False)
+        tokens = [encoding.ids for encoding in encodings]
+        ends = np.cumsum([0, *map(len, tokens)])
+        columns = np.fromiter(chain.from_iterable(tokens), np.int32, ends[-1])
+        counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(tokens), len(table)))
+        sums[start : start + _BATCH] = counts @ table
+    return sums
+
+
+def unit_rows(vectors: Vectors) -> Vectors:
+    """Scale each row to length 1; a row of zeros stays so."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return vectors / np.where(lengths > 1e-5, lengths, np.inf)[:, None]
+
+
+@cache
+def _static_model() -> tuple[Tokenizer, Vectors]:
+    # Only WordLlama's two files are read: importing it takes half a second and reconfigures the root logger.
+    spec = find_spec("wordllama")
+    assert spec and spec.origin
+    folder = Path(spec.origin).parent
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizers" / "l2_supercat_tokenizer_config.json"))
+    table = load_file(folder / "weights" / "l2_supercat_256.safetensors")["embedding.weight"]
+    return tokenizer, table.astype(np.float32)

@@ -1,0 +1,53 @@
+"""Finding the topics of one window."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from socialminer.mining.topics.factors import Factor
+from socialminer.mining.topics.seeded import given_factors, seeded_factors
+from socialminer.mining.topics.terms import spellings, top_terms
+from socialminer.mining.topics.types import Document, FoundTopic, TopicSettings
+from socialminer.mining.topics.window import Window, read_window
+
+
+def _classic_factors(window: Window, settings: TopicSettings) -> list[Factor]:
+    from socialminer.mining.topics.classic import classic_factors  # scikit-learn is slow to import.
+
+    return classic_factors(window, settings)
+
+
+METHODS: dict[str, Callable[[Window, TopicSettings], list[Factor]]] = {
+    "seeded": seeded_factors,
+    "classic": _classic_factors,
+}
+
+
+def find_topics(documents: Sequence[Document], settings: TopicSettings) -> list[FoundTopic]:
+    """The window's topics, largest first. A document is in one topic or in none."""
+    window = read_window(documents, settings)
+    if not window.stems:
+        return []
+    factors = METHODS[settings.method](window, settings)
+    return _put_into_words(window, sorted(factors, key=lambda factor: -len(factor.members)))
+
+
+def describe_groups(
+    documents: Sequence[Document], groups: Sequence[Sequence[int]], settings: TopicSettings
+) -> list[FoundTopic]:
+    """Name, terms and fits for each given group of positions. Groups are disjoint; other documents are background."""
+    if not groups:
+        return []
+    window = read_window(documents, settings)
+    return _put_into_words(window, given_factors(window, [np.array(sorted(group)) for group in groups], settings))
+
+
+def _put_into_words(window: Window, factors: Sequence[Factor]) -> list[FoundTopic]:
+    forms = spellings(window)
+    topics = []
+    for factor in factors:
+        order = np.argsort(-factor.fits, kind="stable")
+        members = tuple(factor.members[order].tolist())
+        terms = top_terms(window, members, factor.columns, factor.weights, forms)
+        topics.append(FoundTopic(window.headlines[members[0]][:80], terms, members, tuple(factor.fits[order].tolist())))
+    return topics
