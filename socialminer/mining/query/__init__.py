@@ -1,0 +1,1 @@
+"""The query language: one grammar and one matcher for collection, search and display."""
