@@ -1,0 +1,75 @@
+"""The index in PostgreSQL: a GIN index finds the words, and the stored tokens confirm their order.
+
+The tsvector holds no positions. PostgreSQL keeps only 255 a word and none past 16,383, so its own phrase search
+would miss matches in long articles.
+"""
+
+from django.db.backends.utils import CursorWrapper
+from django.db.models.expressions import RawSQL
+
+from socialminer.mining.query.matcher import wildcard_pattern
+from socialminer.mining.query.tree import And, Node, Not, Or, Term
+
+ID = "article_id"
+SCHEMA = [
+    "CREATE TABLE corpus_index (article_id bigint PRIMARY KEY, domain_id bigint NOT NULL, "
+    "title text NOT NULL, text text NOT NULL, words tsvector NOT NULL)",
+    "CREATE INDEX corpus_index_words ON corpus_index USING gin (words)",
+]
+
+# A tsvector holds 1 MB, and a word in it 2 kB. An article past either gets this one word, and is searched as text.
+_UNINDEXED = "__"
+_MAX_VOCABULARY_BYTES = 900_000
+_MAX_WORD_LENGTH = 500
+
+
+def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]]) -> None:
+    ids, titles, texts = map(list, zip(*rows, strict=True))
+    cursor.execute(
+        """INSERT INTO corpus_index (article_id, domain_id, title, text, words)
+           SELECT id, %s, ' ' || title || ' ', ' ' || text || ' ', array_to_tsvector(string_to_array(words, ' '))
+           FROM unnest(%s::bigint[], %s::text[], %s::text[], %s::text[]) AS given (id, title, text, words)
+           ON CONFLICT (article_id) DO UPDATE
+           SET domain_id = excluded.domain_id, title = excluded.title, text = excluded.text, words = excluded.words""",
+        [domain_id, ids, titles, texts, [_vocabulary(title, text) for _, title, text in rows]],
+    )
+
+
+def matching_ids(domain_id: int, node: Node) -> RawSQL:
+    params: list[int | str] = [domain_id]
+    condition = _condition(node, params)
+    return RawSQL(f"SELECT article_id FROM corpus_index WHERE domain_id = %s AND {condition}", params)
+
+
+def _vocabulary(title: str, text: str) -> str:
+    words = f"{title} {text}".strip()
+    if len(words) <= _MAX_WORD_LENGTH:
+        return words
+    words = " ".join({word[:_MAX_WORD_LENGTH] for word in words.split()})
+    return words if len(words.encode()) < _MAX_VOCABULARY_BYTES else _UNINDEXED
+
+
+def _condition(node: Node, params: list[int | str]) -> str:
+    match node:
+        case Term():
+            return _term(node, params)
+        case And() | Or():
+            operator = " AND " if isinstance(node, And) else " OR "
+            return f"({operator.join(_condition(part, params) for part in node.parts)})"
+        case Not():
+            return f"NOT {_condition(node.part, params)}"
+    raise AssertionError(node)
+
+
+def _term(term: Term, params: list[int | str]) -> str:
+    words = " & ".join(f"'{word[:-1]}':*" if word.endswith("*") else f"'{word}'" for word in term.words)
+    if any(word.endswith("*") for word in term.words):
+        test, pattern = "{} ~ %s", f" {' '.join(map(wildcard_pattern, term.words))} "
+    else:
+        test, pattern = "strpos({}, %s) > 0", f" {' '.join(term.words)} "
+    columns = ["title"] if term.in_title else ["title", "text"]
+    checks = [test.format(column) for column in columns]
+    params += [f"{words} | '{_UNINDEXED}'", *[pattern] * len(columns)]
+    if len(term.words) == 1 and not term.in_title:
+        checks.insert(0, "length(words) > 1")  # Any indexed article with the word matches: spare reading its text.
+    return f"(words @@ %s::tsquery AND ({' OR '.join(checks)}))"

@@ -1,0 +1,49 @@
+"""The index in FTS5. Its `ascii` tokenizer, told to keep our symbols, only splits our tokens at the spaces."""
+
+from django.db.backends.utils import CursorWrapper
+from django.db.models.expressions import RawSQL
+
+from socialminer.mining.query.tokens import SYMBOLS
+from socialminer.mining.query.tree import And, Node, Not, Or, Term
+
+ID = "rowid"
+SCHEMA = [
+    f"CREATE VIRTUAL TABLE corpus_index USING fts5(title, text, domain, columnsize=0, "
+    f"tokenize=\"ascii tokenchars '{SYMBOLS}'\")"
+]
+
+
+def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]]) -> None:
+    scope = _scope(domain_id)
+    cursor.executemany(
+        "INSERT OR REPLACE INTO corpus_index (rowid, title, text, domain) VALUES (%s, %s, %s, %s)",
+        [(*row, scope) for row in rows],
+    )
+
+
+def matching_ids(domain_id: int, node: Node) -> RawSQL:
+    everything = f'"{_scope(domain_id)}"'
+    expression = f"{everything} AND {_expression(node, everything)}"
+    return RawSQL("SELECT rowid FROM corpus_index WHERE corpus_index MATCH %s", [expression])
+
+
+def _scope(domain_id: int) -> str:
+    """A token that every article of the domain has. No word starts with `_`, so no query meets it."""
+    return f"_{domain_id}"
+
+
+def _expression(node: Node, everything: str) -> str:
+    match node:
+        case Term():
+            phrase = "+".join(f'"{word[:-1]}"*' if word.endswith("*") else f'"{word}"' for word in node.words)
+            return f"title:{phrase}" if node.in_title else phrase
+        case Or():
+            return f"({' OR '.join(_expression(part, everything) for part in node.parts)})"
+        case And(parts=(*wanted, Not(part=unwanted))):
+            required = " AND ".join(_expression(part, everything) for part in wanted)
+            return f"({required} NOT {_expression(unwanted, everything)})"
+        case And():
+            return f"({' AND '.join(_expression(part, everything) for part in node.parts)})"
+        case Not():
+            return f"({everything} NOT {_expression(node.part, everything)})"
+    raise AssertionError(node)

@@ -1,0 +1,47 @@
+"""Create the index and keep it current. The caller owns the transaction."""
+
+from collections.abc import Iterable, Sequence
+from types import ModuleType
+
+from django.db import connection
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+from socialminer.corpus.sql import id_list
+from socialminer.mining.query.tokens import tokens_and_signed
+
+from . import postgres, sqlite
+
+
+def backend(vendor: str = "") -> ModuleType:
+    return postgres if (vendor or connection.vendor) == "postgresql" else sqlite
+
+
+def create(schema_editor: BaseDatabaseSchemaEditor) -> None:
+    for statement in backend(schema_editor.connection.vendor).SCHEMA:
+        schema_editor.execute(statement, params=None)
+
+
+def drop(schema_editor: BaseDatabaseSchemaEditor) -> None:
+    schema_editor.execute("DROP TABLE corpus_index")
+
+
+def write(domain_id: int, entries: Sequence[tuple[int, str, str]]) -> None:
+    """Add or replace the entries (article id, title, text)."""
+    rows = {article_id: (_indexed(title), _indexed(text)) for article_id, title, text in entries}
+    if rows:
+        with connection.cursor() as cursor:
+            backend().write(cursor, domain_id, [(article_id, *rows[article_id]) for article_id in sorted(rows)])
+
+
+def remove(article_ids: Iterable[int]) -> None:
+    ids = id_list(article_ids)
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM corpus_index WHERE {backend().ID} IN ({ids.sql})", ids.params)
+
+
+def _indexed(text: str) -> str:
+    """The tokens, then hashtags and the like with their signs, behind a `_` that keeps phrases from running on."""
+    if not text:
+        return ""
+    words, signed = tokens_and_signed(text)
+    return " ".join([*words, "_", *sorted(signed)] if signed else words)
