@@ -13,6 +13,8 @@ FIELDS = {
     "title": "title", "intitle": "title", "raw": "raw",
     "site": "site", "author": "author", "language": "language", "lang": "language",
 }  # fmt: skip
+# Refused even with a space after the colon, where any other word is taken for prose.
+_FOREIGN_FIELDS = ("url", "links", "city", "country", "region", "continent", "location", "ingress", "published")
 
 _END = rf"(?=[\s()（）{{}}{QUOTES}]|$)"
 _LEXEME = re.compile(
@@ -21,7 +23,7 @@ _LEXEME = re.compile(
        | (?P<near> (?i: O?NEAR/\d+f? ){_END} | O?NEAR{_END} )
        | (?P<operator> (?i: AND|OR|NOT ){_END} | &&{_END} | \|\|?{_END} )
        | (?P<minus> [-−–](?=[^\s\-−–)]) )
-       | (?P<field> (?i: {"|".join(FIELDS)} ): | [A-Za-z][A-Za-z_.]+:(?=[^\s/)]) )
+       | (?P<field> (?i: {"|".join([*FIELDS, *_FOREIGN_FIELDS])} ): | [A-Za-z][A-Za-z_.]+:(?=[^\s/)]) )
        | (?P<phrase> \+{{0,2}} (?: [{QUOTES}][^{QUOTES}]*[{QUOTES}] | ‘[^‘]*?’(?!\w) | '[^']+'(?!\w) ) )
        | (?P<braces> \{{[^{{}}]*\}} )
        | (?P<slop> ~\d* )
