@@ -1,0 +1,1 @@
+"""Views, forms and charts: each reads its input, calls one function and presents the result."""
