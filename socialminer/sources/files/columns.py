@@ -1,0 +1,104 @@
+"""The small vocabulary in which a format says where a field comes from: a column's name, or one of these."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
+
+from socialminer.sources.files.cells import count
+from socialminer.sources.files.grid import Cells
+
+Getter = Callable[[Cells], str]
+
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    """A value computed from other values. A column that the file lacks counts as empty."""
+
+    compute: Callable[..., str]
+    inputs: tuple["Source", ...] = ()
+    choice: bool = False  # Given one input alone, `compute` would return it unchanged.
+
+
+Source = str | Derived
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def column_key(name: str) -> str:
+    """A header cell without case, spaces and punctuation: "Published_At" and "published at" are one column."""
+    return _key(name[:200])
+
+
+def bind(source: Source, positions: Mapping[str, int]) -> Getter | None:
+    """The function that takes `source` from a row, or None if the file has none of its columns."""
+    if isinstance(source, str):
+        position = positions.get(column_key(source))
+        return None if position is None else itemgetter(position)
+    getters = [bind(part, positions) for part in source.inputs]
+    present = [getter for getter in getters if getter]
+    if source.inputs and not present:
+        return None
+    if source.choice and len(present) == 1:
+        return present[0]
+    compute = source.compute
+    return lambda cells: compute(*[getter(cells).strip() if getter else "" for getter in getters])
+
+
+def column_names(source: Source) -> list[str]:
+    return [source] if isinstance(source, str) else [name for part in source.inputs for name in column_names(part)]
+
+
+def derive(compute: Callable[..., str], *inputs: Source) -> Derived:
+    return Derived(compute, inputs)
+
+
+def fixed(value: str) -> Derived:
+    return Derived(lambda: value)
+
+
+def first(*inputs: Source) -> Derived:
+    """The first that is not empty."""
+    return Derived(lambda *values: next(filter(None, values), ""), inputs, choice=True)
+
+
+def total(*inputs: Source) -> Derived:
+    def add(*values: str) -> str:
+        counts = [number for number in map(count, values) if number is not None]
+        return str(sum(counts)) if counts else ""
+
+    return Derived(add, inputs, choice=True)
+
+
+def joined(*inputs: Source) -> Derived:
+    """Passages of one text. An excerpt that another passage contains is left out."""
+
+    def join(*values: str) -> str:
+        kept: list[str] = []
+        for value in sorted(filter(None, values), key=len, reverse=True):
+            if not any(value.strip(" .…") in longer for longer in kept):
+                kept.append(value)
+        return "\n".join(sorted(kept, key=values.index))
+
+    return Derived(join, inputs, choice=True)
+
+
+def pattern(template: str, *inputs: Source) -> Derived:
+    """`template` with each {} filled in; empty unless all inputs have a value."""
+    return Derived(lambda *values: template.format(*values) if all(values) else "", inputs)
+
+
+def without(expression: str, source: Source) -> Derived:
+    compiled = re.compile(expression, re.DOTALL)
+    return Derived(lambda value: compiled.sub("", value), (source,))
+
+
+def unless_same(source: Source, other: Source) -> Derived:
+    return Derived(lambda value, own: "" if value == own else value, (source, other))

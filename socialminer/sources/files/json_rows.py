@@ -1,0 +1,98 @@
+"""JSON and JSON Lines as a table whose column names are dotted paths, such as `source.name`."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from socialminer.errors import UserError
+from socialminer.sources.files import limits
+from socialminer.sources.files.grid import GridRow
+from socialminer.sources.records import Skipped
+
+_LIST_KEYS = ("articles", "data", "items", "results", "posts", "stories", "mentions", "records", "rows", "hits")
+_OWN_CONTENT = {"title", "text", "body", "url"}
+_MAX_DEPTH = 3
+_START = re.compile(r"[^\s\ufeff]")
+_LINE = re.compile(r"[^\r\n]*")
+# Numbers stay text: a 19-digit id does not survive a float.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+
+
+def json_rows(text: str, name: str) -> Iterator[GridRow]:
+    # Parsed twice, as any object may bring a new key and keeping them all would take many times the file's size.
+    header: dict[str, Any] = {}
+    for item in _objects(text, name):
+        if not isinstance(item, Skipped):
+            header |= item[1]
+        if len(header) > limits.MAX_COLUMNS:
+            raise UserError(f"{name} has more than {limits.MAX_COLUMNS:,} different keys.")
+    if not header:
+        raise limits.Empty(name)
+    yield 0, list(header)
+    for item in _objects(text, name):
+        yield item if isinstance(item, Skipped) else (item[0], [_text(item[1].get(key)) for key in header])
+
+
+def _objects(text: str, name: str) -> Iterator[tuple[int, dict[str, Any]] | Skipped]:
+    number = position = damaged = 0
+    while start := _START.search(text, position):
+        try:
+            document, position = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            line = _LINE.findall(text, start.start(), start.start() + limits.MAX_CELL_CHARACTERS)[0]
+            number, position, damaged = number + 1, start.start() + len(line), damaged + 1
+            # Only in JSON Lines can the next line be trusted to start afresh.
+            if damaged > limits.MAX_DAMAGED_ROWS or (number == 1 and not _next_is_object(text, line, position)):
+                where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+                raise UserError(f"{name} is not valid JSON{where}: it may be cut off.") from None
+            yield Skipped(number, "The line is not valid JSON.", line)
+            continue
+        for item in _items(document):
+            number += 1
+            yield (number, _flatten(item)) if isinstance(item, dict) else Skipped(number, "No JSON object.", str(item))
+
+
+def _next_is_object(text: str, line: str, position: int) -> bool:
+    return line.startswith("{") and text[position : position + 3].lstrip("\r\n").startswith("{")
+
+
+def _items(document: Any) -> list[Any]:
+    """The articles in one JSON value: a list of them, a page that wraps such a list, or a single one."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    if "includes" in document and "data" in document:
+        return _with_authors(_items(document["data"]), document["includes"])
+    if _OWN_CONTENT.isdisjoint(document):
+        for key in _LIST_KEYS:
+            if isinstance(items := document.get(key), list) and all(isinstance(item, dict) for item in items):
+                return items
+    return [document]
+
+
+def _with_authors(posts: list[Any], includes: Any) -> list[Any]:
+    """A page of the X API lists its authors apart from its posts."""
+    try:
+        authors = {user["id"]: user for user in includes["users"]}
+        return [{"author": authors.get(post.get("author_id")), **post} for post in posts]
+    except (KeyError, TypeError, AttributeError):
+        return posts
+
+
+def _flatten(item: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[str, Any]:
+    flat = {}
+    for key, value in item.items():
+        if isinstance(value, dict):
+            if depth < _MAX_DEPTH and key != "media_metadata":  # Reddit keys that one by image id.
+                flat |= _flatten(value, f"{prefix}{key}.", depth + 1)
+        elif value is not None:
+            flat[prefix + key] = value
+    return flat
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return ", ".join(value) if all(isinstance(item, str) for item in value) else json.dumps(value)
+    return "" if value is None else str(value)

@@ -1,0 +1,81 @@
+"""Turns a table's values into records."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+from socialminer.sources.dates import DateOrder, parse_date, time_zone
+from socialminer.sources.files import cells
+from socialminer.sources.files.plain import LINK_LIST
+from socialminer.sources.files.table import Table
+from socialminer.sources.locales import country_name, language_code
+from socialminer.sources.markup import text_and_links
+from socialminer.sources.records import Citation, Record, Row, Skipped
+from socialminer.sources.urls import unwrap, usable_url
+
+_RECORD_FIELDS = {"id": "local_id"}
+_name = lru_cache(maxsize=4096)(cells.line)
+
+
+def _address(cell: str) -> str:
+    return usable_url(unwrap(cell))
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "title": cells.line,
+    "text": str,
+    "url": _address,
+    "outlet_url": _address,
+    "site": _name,
+    "author": _name,
+    "engagement": cells.count,
+    "links": cells.links,
+    "id": cells.identifier,
+    "vendor_id": cells.identifier,
+    "thread": cells.identifier,
+    "parent": cells.identifier,
+    "source": cells.identifier,
+    "target": cells.identifier,
+    "channel": cells.channel,
+    "language": language_code,
+    "country": lambda cell: country_name(_name(cell)),
+    "sentiment": cells.sentiment,
+    "labels": lambda cell: (_name(cell),),
+    "skip": str,
+}
+
+
+def table_rows(table: Table, zone: str, order: DateOrder | None) -> Iterator[Row]:
+    format = table.layout.format
+    readers = _READERS | {"published": partial(parse_date, zone=time_zone(zone or format.zone or "UTC"), order=order)}
+    plan = [(_RECORD_FIELDS.get(field, field), readers[field]) for field in table.fields]
+    for row in table.rows:
+        if isinstance(row, Skipped):
+            yield row
+            continue
+        number, values = row
+        fields = {
+            field: read(value)
+            for (field, read), value in zip(plan, values, strict=True)
+            if value and value not in cells.BLANKS
+        }
+        if format is LINK_LIST:
+            complete = fields.get("source") and fields.get("target")
+            yield Citation(**fields) if complete else Skipped(number, "No source or target.", ", ".join(values))
+        elif reason := fields.pop("skip", ""):
+            yield Skipped(number, reason, ", ".join(values))
+        else:
+            record = Record(date_origin=format.date_origin, **_with_text(fields))
+            if record.title or record.text or record.url or record.thread or record.parent or record.vendor_id:
+                yield record
+            else:
+                yield Skipped(number, "No title, text, thread or address.", ", ".join(values))
+
+
+def _with_text(fields: dict[str, Any]) -> dict[str, Any]:
+    if "text" in fields:
+        text, links = text_and_links(fields["text"].replace("\r\n", "\n"), fields.get("url", ""))
+        fields["text"] = "" if text in cells.GONE else text
+        if links:
+            fields["links"] = tuple(dict.fromkeys((*fields.get("links", ()), *links)))
+    return fields

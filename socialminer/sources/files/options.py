@@ -1,0 +1,58 @@
+"""What an analyst can say about a file."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from socialminer.errors import UserError
+from socialminer.sources.dates import DateOrder, time_zone
+
+FIELDS = {
+    "title": "Title",
+    "text": "Text",
+    "url": "Address",
+    "published": "Date",
+    "time": "Time, if apart from the date",
+    "site": "Outlet",
+    "author": "Author",
+    "engagement": "Engagement",
+    "links": "Links",
+    "id": "Id",
+    "thread": "Thread",
+    "parent": "Parent",
+    "channel": "Channel",
+    "language": "Language",
+    "country": "Country",
+    "sentiment": "Sentiment",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """An empty value leaves the choice to the file and its format."""
+
+    zone: str = ""  # For times that state none. UTC if nobody says.
+    date_order: str = ""  # A DateOrder.
+    encoding: str = ""
+    columns: tuple[tuple[str, str], ...] = ()  # (field, column). An empty column leaves the field unread.
+    sheet: str = ""
+
+    def __post_init__(self) -> None:
+        if self.zone:
+            time_zone(self.zone)
+        if self.date_order and self.date_order not in list(DateOrder):
+            raise UserError(f"The date order must be one of {', '.join(DateOrder)}.")
+        for field, _ in self.columns:
+            if field not in FIELDS:
+                raise UserError(f"There is no field “{field}”: choose from {', '.join(FIELDS)}.")
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise UserError(f"“{self.encoding}” is no text encoding: try utf-8, utf-16 or windows-1252.") from None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"columns": dict(self.columns)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "ReadOptions":
+        return cls(**{**data, "columns": tuple(dict(data.get("columns", ())).items())})

@@ -1,0 +1,82 @@
+"""Reads a file of articles, whatever its format."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from socialminer.sources.dates import DateOrder
+from socialminer.sources.files import limits
+from socialminer.sources.files.grids import grids
+from socialminer.sources.files.mapping import table_rows
+from socialminer.sources.files.options import ReadOptions
+from socialminer.sources.files.table import Table, date_order, open_grid, read_table
+from socialminer.sources.files.unpack import members
+from socialminer.sources.markup import storable
+from socialminer.sources.records import Record, Row, Skipped
+
+__all__ = ["ReadOptions", "read_file"]
+
+_KEPT_CONTENT = 10_000
+
+
+def read_file(path: Path, options: ReadOptions = ReadOptions(), name: str = "") -> Iterator[Row]:  # noqa: B008
+    """One Record, Citation or Skipped for every row that is not empty. `name` is what messages call the file.
+
+    The whole file is checked by this call: once it returns, no UserError follows.
+    """
+    tables, passed_over = read_tables(path, options, name or path.name)
+    orders = [date_order(table, options) for table in tables]
+    return _rows(tables, orders, passed_over, options)
+
+
+def read_tables(path: Path, options: ReadOptions, name: str) -> tuple[list[Table], list[limits.NoArticles]]:
+    """The files and sheets inside `path` that hold articles, and what is the matter with the others."""
+    tables: list[Table] = []
+    passed_over: list[limits.NoArticles] = []
+    for member in members(path, name):
+        try:
+            for grid in grids(member, options):
+                try:
+                    room = limits.MAX_ROWS - sum(len(table.rows) for table in tables)
+                    tables.append(read_table(grid, *open_grid(grid, options), room))
+                except limits.NoArticles as problem:
+                    passed_over.append(problem.with_traceback(None))
+        except limits.NoArticles as problem:
+            passed_over.append(problem.with_traceback(None))
+    if not tables:
+        raise passed_over[0] if passed_over else limits.Empty(name)
+    return tables, passed_over
+
+
+def _rows(
+    tables: list[Table], orders: list[DateOrder | None], passed_over: list[limits.NoArticles], options: ReadOptions
+) -> Iterator[Row]:
+    reused = _reuse_ids(tables)
+    for index, (table, order) in enumerate(zip(tables, orders, strict=True)):
+        place = f"{table.name}: " if len(tables) > 1 else ""
+        for row in table_rows(table, options.zone, order):
+            if isinstance(row, Skipped):
+                yield replace(row, content=storable(place + row.content[:_KEPT_CONTENT]))
+            else:
+                yield _scoped(row, index + 1) if reused and isinstance(row, Record) else row
+    for problem in passed_over:
+        if not isinstance(problem, limits.Empty):
+            yield Skipped(0, "A sheet or packed file holds no articles.", storable(str(problem)))
+
+
+def _reuse_ids(tables: list[Table]) -> bool:
+    """Whether several tables number their rows afresh. Otherwise a comment may name a post in another table."""
+    seen: set[str] = set()
+    for table in tables if len(tables) > 1 else ():
+        ids = {value for _, value in table.column("id") if value}
+        if not seen.isdisjoint(ids):
+            return True
+        seen |= ids
+    return False
+
+
+def _scoped(record: Record, table: int) -> Record:
+    def scope(reference: str) -> str:
+        return f"{table}/{reference}" if reference and ":" not in reference else reference
+
+    return replace(record, local_id=scope(record.local_id), thread=scope(record.thread), parent=scope(record.parent))

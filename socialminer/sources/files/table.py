@@ -1,0 +1,142 @@
+"""A grid whose header is known, cut down to the cells that matter and checked from top to bottom."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from socialminer.errors import UserError
+from socialminer.sources.dates import DateOrder, possible_orders
+from socialminer.sources.files import limits
+from socialminer.sources.files.columns import Getter
+from socialminer.sources.files.grid import Cells, Grid, GridRow
+from socialminer.sources.files.layout import Layout, find_layout, first_rows
+from socialminer.sources.files.options import ReadOptions
+from socialminer.sources.files.plain import LINK_LIST
+from socialminer.sources.records import Skipped
+
+Values = tuple[int, list[str]]  # A row's number, and one value for each of the table's fields.
+
+_CLOCK = re.compile(r"[0-9]{1,2}[:h][0-9]{2}")
+_IDENTIFYING_FIELDS = ("title", "text", "thread", "parent", "url", "vendor_id", "source", "target")
+_SHOWN_COLUMNS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    layout: Layout
+    fields: tuple[str, ...]
+    rows: list[Values | Skipped]
+
+    def column(self, field: str) -> Iterator[tuple[int, str]]:
+        if field in self.fields:
+            column = self.fields.index(field)
+            yield from ((row[0], row[1][column]) for row in self.rows if not isinstance(row, Skipped))
+
+
+def open_grid(grid: Grid, options: ReadOptions) -> tuple[Layout, Iterator[GridRow]]:
+    """The layout of `grid`, and the rows under its header."""
+    head = first_rows(grid.rows)
+    layout = find_layout(head, options)
+    if layout is None:
+        raise limits.NoArticles(f"{grid.name} is not a table.") if head else limits.Empty(grid.name)
+    if layout.format.refusal:
+        raise limits.NoArticles(f"{grid.name} {layout.format.refusal}.")
+    return layout, chain(head[layout.data_start :], grid.rows)
+
+
+def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int) -> Table:
+    """Read all rows, of which there may be `room`."""
+    _check_columns(grid.name, layout)
+    getters = _with_time(dict(layout.getters))
+    fields, take = tuple(getters), tuple(getters.values())
+    identifying = [fields.index(field) for field in _IDENTIFYING_FIELDS if field in fields]
+    header, width = layout.header, len(layout.header)
+    nothing = "No source or target." if layout.format is LINK_LIST else "No title, text, thread or address."
+    table = Table(grid.name, layout, fields, [])
+    for row in rows:
+        if len(table.rows) >= room:
+            raise UserError(f"{grid.name} has more than {limits.MAX_ROWS:,} rows: split it.")
+        if isinstance(row, Skipped):
+            table.rows.append(row)
+            continue
+        number, cells = row
+        size = len(content := "".join(cells))
+        if not size or content.isspace():
+            continue
+        if size > limits.MAX_CELL_CHARACTERS and max(map(len, cells)) > limits.MAX_CELL_CHARACTERS:
+            raise limits.long_cell(grid.name, number)
+        fitted = cells if len(cells) == width else _fit(cells, width, grid.delimiter)
+        if fitted is None:
+            reason = "More cells than the header has columns: a delimiter in the text may lack its quotes."
+        elif fitted == header:
+            reason = "The header, repeated."
+        else:
+            values = [getter(fitted).strip() for getter in take]
+            if any(map(values.__getitem__, identifying)):
+                table.rows.append((number, values))
+                continue
+            reason = nothing
+        table.rows.append(Skipped(number, reason, (grid.delimiter or ", ").join(cells)))
+    if not table.rows:
+        raise limits.NoArticles(f"{grid.name} has a header but no rows.")
+    return table
+
+
+def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
+    """One order for the whole table: the analyst's, else the one its rows prove, else its format's habit."""
+    proofs: dict[DateOrder, str] = {}
+    doubt = ""
+    for number, text in table.column("published"):
+        orders = possible_orders(text)
+        if len(orders) == 1:
+            proofs.setdefault(orders[0], f"“{text}” in row {number}")
+        elif orders and not doubt:
+            doubt = f"“{text}” in row {number}"
+    if len(proofs) == 1 and options.date_order not in ("", DateOrder.YEAR_FIRST, *proofs):
+        # One order is given for a whole upload, whose other files may need it. This one leaves no doubt.
+        return next(iter(proofs))
+    if options.date_order:
+        return DateOrder(options.date_order)
+    if len(proofs) == 1 or not doubt:
+        return next(iter(proofs)) if len(proofs) == 1 else None
+    if table.layout.format.date_order and not proofs:
+        return DateOrder(table.layout.format.date_order)
+    cause = f"mixes both date orders ({' and '.join(proofs.values())})" if proofs else "has ambiguous dates"
+    raise limits.AmbiguousDates(
+        f"{table.name} {cause}: say whether the day or the month comes first in {doubt} (--date-order dmy or mdy)."
+    )
+
+
+def _check_columns(name: str, layout: Layout) -> None:
+    found = ", ".join(f"“{cell[:30]}”" for cell in layout.header[:_SHOWN_COLUMNS] if cell and cell.isprintable())
+    if layout.missing:
+        raise limits.NoArticles(f"{name} has no column “{layout.missing[0]}”: its header starts {found}.")
+    if layout.has_content:
+        return
+    if len(layout.header) == 1 or not found:
+        raise limits.NoArticles(f"{name} is not a table with a title or text column.")
+    raise limits.NoArticles(f"{name} has no title or text column among {found}: name one (--column title=NAME).")
+
+
+def _fit(cells: Cells, width: int, delimiter: str) -> Cells | None:
+    if len(cells) < width:
+        return cells + [""] * (width - len(cells))
+    if not any(map(str.strip, cells[width:])):
+        return cells[:width]
+    return [delimiter.join(cells)] if width == 1 else None
+
+
+def _with_time(getters: dict[str, Getter]) -> dict[str, Getter]:
+    """Join a column of times to the column of days. Alone, a column called "time" may hold whole dates."""
+    time, day = getters.pop("time", None), getters.get("published")
+
+    def both(cells: Cells) -> str:
+        assert day and time
+        written, clock = day(cells), time(cells).strip()
+        return f"{written} {clock}" if written and ":" not in written and _CLOCK.match(clock) else written
+
+    if time:
+        getters["published"] = both if day else time
+    return getters
