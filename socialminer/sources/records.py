@@ -20,6 +20,7 @@ class Record:
     title: str = ""
     text: str = ""
     url: str = ""
+    aliases: tuple[str, ...] = ()  # Its other addresses, such as the one before a redirect.
     site: str = ""  # The outlet's name or host, as the source gives it.
     outlet_url: str = ""  # The outlet's home or account page, where `url` does not reveal it.
     author: str = ""
@@ -58,4 +59,13 @@ class Citation:
     target: str
 
 
-Row = Record | Skipped | Citation
+@dataclass(frozen=True, slots=True)
+class ListedOutlet:
+    """A row of a file that lists outlets: it has addresses, and no column for a title, a text or a thread."""
+
+    url: str
+    name: str = ""
+    local_id: str = ""
+
+
+Row = Record | Skipped | Citation | ListedOutlet

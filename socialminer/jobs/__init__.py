@@ -1,0 +1,1 @@
+"""Durable background work. Rows say what is to be done; Celery only wakes the workers."""

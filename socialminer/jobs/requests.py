@@ -1,0 +1,78 @@
+"""Asking for work."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Case, F, QuerySet, Value, When
+from django.utils import timezone
+
+from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.models import Job
+
+# Set by a process that can reach the broker. Commands leave it empty, and so never load Celery.
+wakers: list[Callable[[], None]] = []
+
+
+@dataclass(frozen=True)
+class Wanted:
+    key: str
+    domain_id: int | None = None
+    version: str = ""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    not_before: datetime | None = None
+
+
+def request(kind: JobKind, wanted: Wanted) -> Job:
+    """Ask for one job on a user's behalf. Nothing happens if that version was asked for before."""
+    request_all(kind, [wanted])
+    wake()
+    return Job.objects.get(kind=kind.name, key=wanted.key)
+
+
+def request_all(kind: JobKind, wanted: Iterable[Wanted]) -> None:
+    """For planners: one read, and no write, when every version was asked for before."""
+    by_key = {want.key: want for want in wanted}
+    if not by_key:
+        return
+    known = dict(Job.objects.filter(kind=kind.name, key__in=by_key).values_list("key", "version"))
+    fresh = [want for key, want in by_key.items() if known.get(key) != want.version]
+    if not fresh:
+        return
+    now = timezone.now()
+    with transaction.atomic():
+        new = [Job(kind=kind.name, key=want.key, **_fields(want, now)) for want in fresh if want.key not in known]
+        Job.objects.bulk_create(new, ignore_conflicts=True)
+        for want in fresh:
+            if want.key in known:
+                outdated = Job.objects.filter(kind=kind.name, key=want.key).exclude(version=want.version)
+                _wait_again(outdated, **_fields(want, now))
+
+
+def retry(jobs: QuerySet[Job]) -> None:
+    now = timezone.now()
+    _wait_again(jobs.filter(state=Job.State.FAILED), requested_at=now, not_before=now)
+
+
+def wake() -> None:
+    """Have the planners and workers look now, or as soon as the open transaction commits."""
+    for waker in wakers:
+        transaction.on_commit(waker, robust=True)
+
+
+def _fields(want: Wanted, now: datetime) -> dict[str, Any]:
+    return {
+        "domain_id": want.domain_id,
+        "version": want.version,
+        "arguments": want.arguments,
+        "requested_at": now,
+        "not_before": want.not_before or now,
+    }
+
+
+def _wait_again(jobs: QuerySet[Job], **fields: Any) -> None:
+    # A running job keeps its lease, and goes back to waiting when it ends and finds that its version has moved.
+    state = Case(When(state=Job.State.RUNNING, then=F("state")), default=Value(Job.State.WAITING))
+    jobs.update(state=state, attempts=0, done=0, total=0, error="", finished_at=None, **fields)

@@ -1,0 +1,138 @@
+"""Django settings. Everything an administrator may set comes from the environment; see docs/deployment.md."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from filelock import FileLock
+from platformdirs import user_data_path
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside the package; a checkout keeps them beside it.
+ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+
+DATA_DIR = Path(os.environ.get("SOCIALMINER_DATA_DIR") or user_data_path("socialminer", appauthor=False))
+DATA_DIR = DATA_DIR.expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def _listed(name: str) -> tuple[str, ...]:
+    return tuple(os.environ.get(name, "").lower().replace(",", " ").split())
+
+
+def _kept_secret(path: Path) -> str:
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+SECRET_KEY = _kept_secret(DATA_DIR / "secret.key")
+DEBUG = False
+
+# None leaves each service at its default; an empty list allows none.
+SERVICES = _listed("SOCIALMINER_SERVICES") if "SOCIALMINER_SERVICES" in os.environ else None
+PRIVATE_HOSTS = _listed("SOCIALMINER_PRIVATE_HOSTS")
+REDIS_URL = os.environ.get("REDIS_URL", "")
+
+# The address that people type, where it is not this machine's own.
+PUBLIC_URL = os.environ.get("SOCIALMINER_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Browsers share cookies between ports, so the default names would collide with other local applications.
+SESSION_COOKIE_NAME = "socialminer_session"
+CSRF_COOKIE_NAME = "socialminer_csrf"
+
+_SQLITE: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "socialminer.sqlite3",
+    # Without IMMEDIATE, a transaction that reads and then writes fails at once instead of waiting its turn.
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536",
+    },
+}
+_DATABASE_URL = os.environ.get("DATABASE_URL")
+DATABASES = {
+    "default": {
+        **(environ.Env.db_url_config(_DATABASE_URL) if _DATABASE_URL else _SQLITE),
+        "CONN_MAX_AGE": 300,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "socialminer.accounts",
+    "socialminer.jobs",
+    "socialminer.corpus",
+    "socialminer.analysis",
+    "socialminer.web",
+]
+
+ROOT_URLCONF = "socialminer.web.urls"
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+CSRF_FAILURE_VIEW = "socialminer.web.errors.stale_form"
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "socialminer.web.middleware.protective_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "socialminer.web.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "socialminer.web.middleware.ShowUserErrors",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "socialminer.web.navigation.frame",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s level=%(levelname)s logger=%(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": "WARNING"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR", "handlers": []}, "waitress.queue": {"level": "ERROR"}},
+}
