@@ -1,0 +1,1 @@
+"""The stored articles: the one way in (ingest) and the one way out (Selection)."""

@@ -1,0 +1,114 @@
+"""Writing an article's row, body, links and index entry from its sightings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+
+from socialminer.corpus import index, keys
+from socialminer.corpus.bulk import chunks, insert_rows, update_rows
+from socialminer.corpus.changes import Change
+from socialminer.corpus.models import Article, Body, Domain, Link, Sighting
+from socialminer.corpus.names import author_ids, author_key, outlet_ids, outlet_key
+from socialminer.corpus.sightings import Seen, Settled, as_moment, read_record, settle
+from socialminer.mining.query.matcher import Candidate, matches
+from socialminer.mining.query.parser import parse
+from socialminer.mining.text.titles import copy_key
+
+LEAD_LENGTH = 400
+
+_COLUMNS = (
+    *("domain", "revision", "external_id", "title", "lead", "url", "address", "published", "day", "day_only"),
+    *("date_origin", "outlet", "author", "channel", "language", "country", "engagement", "copy_key", "headline_only"),
+    *("vendor_sentiment", "is_reply", "imported", "matched_by_source", "mention", "rejected"),
+)
+
+
+def create_articles(change: Change, sightings: Mapping[int, Sequence[Seen]]) -> dict[int, date | None]:
+    """`sightings` is keyed by reserved ids. Returns each article's day."""
+    settled = {pk: settle(seen) for pk, seen in sightings.items()}
+    rows = _rows(change, settled)
+    insert_rows(Article, [*_COLUMNS, "id"], rows)
+    _write_parts(change.domain, settled)
+    day = _COLUMNS.index("day")
+    return {row[-1]: row[day] for row in rows}
+
+
+def rewrite_articles(change: Change, ids: Iterable[int]) -> None:
+    """Settle stored articles again, after their sightings have changed."""
+    for chunk in chunks(ids):
+        change.include_ids(chunk)
+        settled = {pk: settle(seen) for pk, seen in stored_sightings(chunk).items()}
+        update_rows(Article, _COLUMNS, _rows(change, settled))
+        Body.objects.filter(article__in=chunk).delete()
+        Link.objects.filter(source__in=chunk, listed_in=None).delete()
+        _write_parts(change.domain, settled)
+
+
+def stored_sightings(article_ids: Sequence[int]) -> dict[int, list[Seen]]:
+    sightings = defaultdict(list)
+    rows = Sighting.objects.filter(article__in=article_ids)
+    for article, source, filtered, stored, engagement in rows.values_list(
+        "article", "source", "source__filtered", "record", "engagement"
+    ):
+        sightings[article].append(Seen.of(read_record(stored, engagement), source, filtered))
+    return sightings
+
+
+def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
+    domain, zone = change.domain, change.domain.zone
+    query = parse(domain.query_text) if domain.query_text else None
+    channels = {pk: one.record.channel or (one.outlet.channel if one.outlet else "") for pk, one in settled.items()}
+    bylines = {pk: (author_key(one.record.author, channels[pk]), one.record.author) for pk, one in settled.items()}
+    authors = author_ids(domain, bylines.values())
+    outlets = outlet_ids(domain, (one.outlet for one in settled.values() if one.outlet))
+
+    rows = []
+    for pk, one in settled.items():
+        record, outlet, when = one.record, one.outlet, one.record.published
+        lead = record.text[:LEAD_LENGTH]
+        is_reply = any(kind != Link.Kind.CITES for kind, _, _ in one.references)
+        copy = "" if is_reply else copy_key(record.title or lead, outlet.name if outlet else "")
+        mention = one.imported or record.matched_by_source or query is None or matches(query, _candidate(one))
+        rows.append(
+            (
+                domain.pk,
+                change.revision,
+                record.local_id or record.vendor_id,
+                record.title,
+                lead,
+                record.url,
+                one.address,
+                as_moment(when) if when else None,
+                when.astimezone(zone).date() if isinstance(when, datetime) else when,
+                when is not None and not isinstance(when, datetime),
+                record.date_origin.value if when else "",
+                outlets[outlet_key(outlet)] if outlet else None,
+                authors.get(bylines[pk][0]),
+                channels[pk],
+                record.language,
+                record.country,
+                record.engagement,
+                keys.hashed("copy", copy) if copy else None,
+                record.headline_only,
+                record.sentiment,
+                is_reply,
+                one.imported,
+                record.matched_by_source,
+                mention,
+                record.rejected,
+                pk,
+            )
+        )
+    return rows
+
+
+def _candidate(one: Settled) -> Candidate:
+    record = one.record
+    return Candidate(record.title, record.text, one.outlet.host if one.outlet else "", record.author, record.language)
+
+
+def _write_parts(domain: Domain, settled: Mapping[int, Settled]) -> None:
+    insert_rows(Body, ["article", "text"], [(pk, one.record.text) for pk, one in settled.items() if one.record.text])
+    links = [(domain.pk, pk, *reference) for pk, one in settled.items() for reference in one.references]
+    insert_rows(Link, ["domain", "source", "kind", "target_key", "url"], links)
+    index.write(domain.pk, [(pk, one.record.title, one.record.text) for pk, one in settled.items()])

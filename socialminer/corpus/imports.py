@@ -1,0 +1,107 @@
+"""Importing a file as a durable job, and undoing that."""
+
+import hashlib
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+from django.conf import settings
+from django.db import transaction
+
+from socialminer.corpus.bulk import chunks, refresh_statistics
+from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
+from socialminer.corpus.models import Batch, Domain, Source
+from socialminer.corpus.removal import remove_source
+from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
+from socialminer.errors import UserError
+from socialminer.jobs.leases import Assignment
+from socialminer.jobs.requests import Wanted, request
+from socialminer.sources.files.options import ReadOptions
+from socialminer.sources.files.reader import read_file
+from socialminer.sources.records import Citation
+
+
+def start_import(
+    domain: Domain, file: IO[bytes], name: str, options: ReadOptions | None = None, *, filtered: bool = False
+) -> Batch:
+    """Keep a copy of the file and queue its import. With `filtered`, only rows that match the query are mentions."""
+    kept = _uploads() / uuid.uuid4().hex
+    with kept.open("wb") as copy:
+        shutil.copyfileobj(file, copy)
+    with kept.open("rb") as copy:
+        digest = hashlib.file_digest(copy, "sha256").hexdigest()
+    with transaction.atomic():
+        source, _ = Source.objects.get_or_create(
+            domain=domain, kind=Source.FILE, key=f"{digest}:{filtered:d}", defaults={"name": name, "filtered": filtered}
+        )
+        batch = Batch.objects.create(source=source)
+        arguments = {"batch_id": batch.pk, "upload": kept.name, "options": (options or ReadOptions()).to_json()}
+        request(IMPORT, Wanted(str(batch.pk), domain.pk, arguments=arguments))
+    return batch
+
+
+def undo_import(source: Source) -> None:
+    request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
+
+
+def describe(batch: Batch) -> str:
+    """The account of a batch in one sentence."""
+    undated = f" ({batch.undated:,} undated)" if batch.undated else ""
+    what = "" if batch.holds == "articles" else f" {batch.holds}"
+    return (
+        f"{batch.read:,} {'row' if batch.read == 1 else 'rows'} read = {batch.added:,}{what} added{undated} + "
+        f"{batch.duplicates:,} {'duplicate' if batch.duplicates == 1 else 'duplicates'} + {batch.skipped:,} skipped."
+    )
+
+
+def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict[str, Any]) -> None:
+    path = _uploads() / upload
+    batch = Batch.objects.select_related("source__domain").filter(pk=batch_id, finished_at=None).first()
+    if batch:
+        with _closing(batch, assignment):
+            # After an interruption, the account says how many rows are stored already.
+            rows = islice(read_file(path, ReadOptions.from_json(options), batch.source.name), batch.read, None)
+            first = list(islice(rows, 1))
+            if first and isinstance(first[0], Citation) and assignment.job.kind == IMPORT.name:
+                request(IMPORT_LINKS, Wanted(str(batch.pk), assignment.job.domain_id, "", assignment.job.arguments))
+                return
+            for chunk in chunks(chain(first, rows), CHUNK_ROWS):
+                ingest(batch, chunk, assignment.publishing)
+                assignment.report(batch.read)
+                if _has_doubled(batch.read):
+                    refresh_statistics()
+            if batch.read > CHUNK_ROWS:
+                refresh_statistics()
+            with assignment.publishing():
+                finish_batch(batch)
+    path.unlink(missing_ok=True)
+
+
+def run_undo(assignment: Assignment, source_id: int) -> None:
+    if source := Source.objects.filter(pk=source_id).first():
+        remove_source(source)
+
+
+@contextmanager
+def _closing(batch: Batch, assignment: Assignment) -> Iterator[None]:
+    """A refused file is the batch's outcome, shown with its account, and no failure of the job."""
+    try:
+        yield
+    except UserError as error:
+        with assignment.publishing():
+            finish_batch(batch, str(error))
+
+
+def _has_doubled(rows: int) -> bool:
+    count, rest = divmod(rows, CHUNK_ROWS)
+    return not rest and count.bit_count() == 1
+
+
+def _uploads() -> Path:
+    folder = settings.DATA_DIR / "uploads"
+    folder.mkdir(exist_ok=True)
+    return folder

@@ -1,0 +1,132 @@
+"""What the sources said of an article, and the one account that is settled from it, whatever the order of arrival."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import UTC, date, datetime, time
+from operator import attrgetter
+from typing import Any
+
+from socialminer.corpus import keys
+from socialminer.corpus.models import Link
+from socialminer.sources.outlets import OutletRef, outlet_of
+from socialminer.sources.records import DateOrigin, Record
+
+_STORED = [field for field in fields(Record) if field.name != "engagement"]
+_stored_values = attrgetter(*(field.name for field in _STORED))
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()).encode
+_NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(slots=True)
+class Seen:
+    """A sighting in memory."""
+
+    record: Record
+    source_id: int
+    filtered: bool
+    engagement: int | None
+    stored: str
+    digest: int
+    outlet: OutletRef | None
+    address: int | None
+
+    @classmethod
+    def of(cls, record: Record, source_id: int, filtered: bool) -> "Seen":
+        pairs = zip(_STORED, _stored_values(record), strict=True)
+        stored = _encode({field.name: value for field, value in pairs if value != field.default})
+        outlet = outlet_of(record.url, record.site, record.outlet_url)
+        address = keys.address_key(record)
+        return cls(record, source_id, filtered, record.engagement, stored, keys.hashed(stored), outlet, address)
+
+    def identity(self) -> list[int]:
+        return keys.identity_keys(self.record, self.address, self.outlet)
+
+    def local_keys(self) -> list[int]:
+        """Keys by which replies may name it, but which never make two articles one."""
+        return [keys.local_key(self.source_id, self.record.local_id)] if self.record.local_id else []
+
+    def references(self) -> Iterable[tuple[int, int, str]]:
+        """The kind, target key and URL of each link that it makes."""
+        record = self.record
+        for url in record.links:
+            if (key := keys.url_key(url)) is not None and key != self.address:
+                yield Link.Kind.CITES.value, key, url
+        if record.parent or record.thread:
+            for kind, name in keys.answered(record):
+                if (key := keys.reference_key(record, name, self.source_id)) is not None:
+                    yield kind.value, key, ""
+
+
+def read_record(stored: str, engagement: int | None = None) -> Record:
+    """The Record that a Sighting row holds."""
+    values = json.loads(stored)
+    if when := values.get("published"):
+        values["published"] = datetime.fromisoformat(when) if "T" in when else date.fromisoformat(when)
+    values["date_origin"] = DateOrigin(values.get("date_origin", DateOrigin.FILE))
+    values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+    return Record(**values, engagement=engagement)
+
+
+def as_moment(when: datetime | date) -> datetime:
+    return when if isinstance(when, datetime) else datetime.combine(when, time.min, UTC)
+
+
+@dataclass(slots=True)
+class Settled:
+    record: Record
+    outlet: OutletRef | None
+    address: int | None
+    imported: bool
+    references: list[tuple[int, int, str]]
+
+
+def settle(sightings: Sequence[Seen]) -> Settled:
+    """Each field comes from the first sighting that has it: the outlet's own feed, then the earliest date."""
+    if len(sightings) == 1:
+        only = sightings[0]
+        return Settled(only.record, only.outlet, only.address, not only.filtered, _distinct_references(sightings))
+    ranked = sorted(sightings, key=_precedence)
+    records = [seen.record for seen in ranked]
+    values: dict[str, Any] = {
+        field.name: _first((getattr(record, field.name) for record in records), field.default) for field in _STORED
+    }
+    has_text = bool(values["text"])
+    values |= {
+        # Most sources give an excerpt, so the text is the fullest one from a valid sighting.
+        "text": max((record.text for record in records if record.rejected == records[0].rejected), key=len),
+        "date_origin": _first((record.date_origin for record in records if record.published), DateOrigin.FILE),
+        "engagement": max((seen.engagement for seen in ranked if seen.engagement is not None), default=None),
+        "headline_only": values["headline_only"] and not has_text,
+        "matched_by_source": values["matched_by_source"]
+        and not any(record.text and not record.matched_by_source for record in records),
+        # One source that found it valid outweighs those that did not.
+        "rejected": values["rejected"] if all(record.rejected for record in records) else "",
+    }
+    return Settled(
+        Record(**values),
+        _first((seen.outlet for seen in sorted(ranked, key=lambda seen: not seen.record.outlet_url)), None),
+        _first((seen.address for seen in ranked), None),
+        any(not seen.filtered for seen in ranked),
+        _distinct_references(ranked),
+    )
+
+
+def _precedence(seen: Seen) -> tuple[Any, ...]:
+    record, when = seen.record, seen.record.published
+    moment = as_moment(when).astimezone(UTC) if when else _NEVER
+    # Within one day a real time beats a bare date, which would otherwise always look earliest.
+    earliest = (moment.date(), not isinstance(when, datetime), moment)
+    return (bool(record.rejected), record.date_origin != DateOrigin.FEED, earliest, -len(record.text), seen.digest)
+
+
+def _first(values: Iterable[Any], default: Any) -> Any:
+    return next(filter(None, values), default)
+
+
+def _distinct_references(sightings: Sequence[Seen]) -> list[tuple[int, int, str]]:
+    found: dict[tuple[int, int], tuple[int, int, str]] = {}
+    for seen in sightings:
+        for reference in seen.references():
+            found.setdefault(reference[:2], reference)
+    return list(found.values())
