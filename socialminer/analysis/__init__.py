@@ -1,0 +1,1 @@
+"""Reads the corpus, calls the mathematics and stores the results."""
