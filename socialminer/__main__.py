@@ -1,0 +1,3 @@
+from socialminer.cli.main import main
+
+raise SystemExit(main())

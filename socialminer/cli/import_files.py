@@ -1,0 +1,49 @@
+"""`socialminer import`"""
+
+import argparse
+from pathlib import Path
+
+from socialminer.cli.read_options import add_read_options, read_options
+from socialminer.cli.subject import add_analysis_options, check_files, chosen_settings
+from socialminer.errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--domain", required=True, metavar="NAME", help="created if it does not exist")
+    parser.add_argument("--filter", action="store_true", help="count only the rows that match the domain's query")
+    parser.add_argument("--query", help="set the domain's query")
+    add_read_options(parser)
+    add_analysis_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from socialminer.cli.store import open_store
+
+    options = read_options(args)
+    check_files(args.files)
+    open_store()
+    from socialminer.accounts.teams import first_team
+    from socialminer.analysis.runs import runs_of
+    from socialminer.cli.steps import analyse, import_files
+    from socialminer.corpus.domains import create_domain, delete_domain, find_domain, set_query, update_domain
+    from socialminer.corpus.selection import Selection
+
+    existing = find_domain(args.domain)
+    if args.filter and not (args.query or (existing and existing.query_text)):
+        raise UserError("--filter needs a query; give one with --query.")
+    domain = existing or create_domain(first_team(), args.domain, query=args.query or "", **chosen_settings(args, {}))
+    if existing:
+        update_domain(domain, **chosen_settings(args, domain.topic_settings))
+        if args.query:
+            set_query(domain, args.query)
+
+    refusals = import_files(domain, args.files, options, filtered=args.filter)
+    if len(refusals) == len(args.files) and not existing and not domain.articles.exists():
+        delete_domain(domain)
+    else:
+        analyse(domain)
+    if refusals:
+        raise UserError(" ".join(refusals))
+    everything = Selection(domain)
+    print(f"{domain.name}: {everything.count():,} articles in {runs_of(everything).count():,} runs.")

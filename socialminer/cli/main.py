@@ -1,0 +1,63 @@
+"""The entry point. It loads only the module of the command that was asked for."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from socialminer.errors import UserError
+
+# Each module has `add_arguments(parser)` and `run(args)`, and imports Django's models only after opening a store.
+COMMANDS = {
+    "serve": ("serve", "start the application (the default)"),
+    "import": ("import_files", "add files to a domain and analyse it"),
+    "report": ("report", "write a report on files or on a domain"),
+    "worker": ("worker", "run background jobs, where Redis is set up"),
+    "beat": ("beat", "run the scheduler, where Redis is set up"),
+}
+DJANGO_COMMANDS = ("changepassword", "check", "dbshell", "makemigrations", "migrate", "shell", "showmigrations")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help).\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "socialminer.settings"
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except UserError as error:
+        problem = str(error)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has all it wants, as with `| head`. Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+    print(problem, file=sys.stderr)
+    return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    if words and words[0] in DJANGO_COMMANDS:
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["socialminer", *words])
+        return 0
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words = ["serve", *words]
+    parser = _Parser(prog="socialminer", description="Topics, trends, reading lists and experts from posts and news.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name == words[0]:
+            module = import_module(f"socialminer.cli.{module_name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    return args.run(args) or 0

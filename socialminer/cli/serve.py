@@ -1,0 +1,61 @@
+"""`socialminer serve`: the web server and, unless Redis is set up, the worker and scheduler too."""
+
+import argparse
+import os
+import signal
+import socket
+import sys
+
+from socialminer.errors import UserError
+
+WEB_THREADS = 8
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s, this machine only")
+    parser.add_argument("--port", type=int, default=8000, help="default: %(default)s; 0 takes any free one")
+
+
+def run(args: argparse.Namespace) -> None:
+    from socialminer.cli.store import open_store
+
+    open_store()
+    import waitress
+    from django.conf import settings
+    from django.core.wsgi import get_wsgi_application
+    from django.urls import reverse
+
+    from socialminer.accounts.owner import owner_token
+    from socialminer.jobs.celery import waking_workers, working_in_process
+    from socialminer.sources.files.limits import MAX_FILE_BYTES
+
+    host = "localhost" if args.host in _EVERY_ADDRESS else f"[{args.host}]" if ":" in args.host else args.host
+    settings.ALLOWED_HOSTS.append(host)
+    try:
+        server = waitress.create_server(
+            get_wsgi_application(),
+            sockets=[_listen(args.host, args.port)],
+            threads=WEB_THREADS,
+            max_request_body_size=2 * MAX_FILE_BYTES,
+            url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
+            ident="",
+        )
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        raise UserError(f"Cannot listen on {args.host}, port {args.port}: {reason}. Try --port.") from error
+
+    address = settings.PUBLIC_URL or f"http://{host}:{server.effective_port}"
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with waking_workers() if settings.REDIS_URL else working_in_process():
+        print(f"Social Miner is at {address}/", flush=True)
+        if token := owner_token():
+            print(
+                f"Create the owner's account with this one-time link: {address}{reverse('owner', args=[token])}",
+                flush=True,
+            )
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -1,0 +1,62 @@
+"""Steps that several commands share. Import this only once a store is open."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from socialminer.cli.progress import note, progress_bar
+from socialminer.corpus import work
+from socialminer.corpus.domains import find_domain
+from socialminer.corpus.imports import describe, start_import
+from socialminer.corpus.models import Batch, Domain
+from socialminer.errors import UserError
+from socialminer.jobs.kinds import JobKind, all_kinds
+from socialminer.jobs.models import Job
+from socialminer.jobs.requests import retry
+from socialminer.jobs.worker import analysis_kinds, finish, work_off
+from socialminer.sources.files.options import ReadOptions
+
+
+def existing_domain(name: str) -> Domain:
+    if domain := find_domain(name):
+        return domain
+    names = ", ".join(f"“{known}”" for known in Domain.objects.order_by("name").values_list("name", flat=True)[:20])
+    raise UserError(f"There is no domain called “{name}”" + (f"; there are {names}." if names else ", nor any other."))
+
+
+def import_files(domain: Domain, paths: Sequence[Path], options: ReadOptions, *, filtered: bool = False) -> list[str]:
+    """Import the files and print their accounts. Returns a sentence for each one that was refused."""
+    batches = []
+    for path in paths:
+        with path.open("rb") as file:
+            batches.append(start_import(domain, file, path.name, options, filtered=filtered))
+    with progress_bar(domain.pk):
+        failed = finish(
+            list(work.KINDS), Job.objects.filter(key__in=[batch.pk for batch in batches], domain_id=domain.pk)
+        )
+    _refuse_if_any(failed)
+    for path, batch in zip(paths, batches, strict=True):
+        batch.refresh_from_db()
+        if batch.read or not batch.error:
+            _print_account(path, batch)
+    return [batch.error for batch in batches if batch.error]
+
+
+def analyse(domain: Domain, also: Collection[JobKind] = ()) -> None:
+    """Return once the domain's analysis is complete. Jobs that failed before get another try."""
+    retry(Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in analysis_kinds(also)]))
+    with progress_bar(domain.pk):
+        failed = work_off(domain.pk, also)
+    _refuse_if_any(failed)
+    domain.refresh_from_db()
+
+
+def _print_account(path: Path, batch: Batch) -> None:
+    note(f"{path.name}: {describe(batch)}")
+    for reason, count in Counter(batch.skipped_rows.values_list("reason", flat=True)).most_common():
+        note(f"  {count:,} skipped: {reason}")
+
+
+def _refuse_if_any(failed: list[Job]) -> None:
+    if failed:
+        raise UserError(f"{all_kinds()[failed[0].kind].label} failed. {failed[0].error}")

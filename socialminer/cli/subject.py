@@ -1,0 +1,82 @@
+"""The `FILE... | --domain NAME` that reading commands take, and the settings of the analysis."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from socialminer.cli.read_options import add_read_options, read_options
+from socialminer.errors import UserError
+
+if TYPE_CHECKING:
+    from socialminer.corpus.models import Domain
+
+_DOMAIN_FIELDS = ("time_zone", "window_days", "step_days", "authority_method")
+_TOPIC_FIELDS = ("topic_method", "granularity", "min_topics", "max_topics", "restarts", "lsa_dimensions")
+
+
+def add_subject(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="analysed in a throw-away store")
+    parser.add_argument("--domain", metavar="NAME", help="a stored domain, in place of files")
+    add_read_options(parser)
+
+
+def add_analysis_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("analysis")
+    group.add_argument("--time-zone", metavar="ZONE", help="in which days begin, such as Europe/Berlin (default: UTC)")
+    group.add_argument("--window", dest="window_days", type=int, metavar="DAYS", help="length of a run (default: 4)")
+    group.add_argument("--step", dest="step_days", type=int, metavar="DAYS", help="days between runs (default: 2)")
+    group.add_argument("--authority", dest="authority_method", choices=["pagerank", "hits"])
+    group.add_argument("--method", dest="topic_method", choices=["seeded", "classic"], help="classic is the paper's")
+    group.add_argument("--granularity", type=int, choices=range(1, 6), help="from 1, broad, to 5, fine (default: 3)")
+    group.add_argument("--min-topics", type=int, metavar="K", help="classic: the least k to try (default: 2)")
+    group.add_argument("--max-topics", type=int, metavar="K", help="classic: the greatest k to try (default: 20)")
+    group.add_argument("--restarts", type=int, metavar="N", help="classic: K-Means runs for each k (default: 10)")
+    group.add_argument("--lsa", dest="lsa_dimensions", type=int, metavar="N", help="classic: LSA dimensions to keep")
+
+
+def chosen_settings(args: argparse.Namespace, topic_settings: dict[str, Any]) -> dict[str, Any]:
+    """Domain fields for the options that were given, on top of the domain's present topic settings."""
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    fields = {name: given[name] for name in _DOMAIN_FIELDS if name in given}
+    if "window_days" in fields:
+        fields.setdefault("step_days", max(1, fields["window_days"] // 2))
+    if chosen := {name.removeprefix("topic_"): given[name] for name in _TOPIC_FIELDS if name in given}:
+        fields["topic_settings"] = topic_settings | chosen
+    return fields
+
+
+def check_files(paths: list[Path]) -> None:
+    for path in paths:
+        if not path.exists() or path.is_dir():
+            raise UserError(f"“{path}” is {'a folder, not a file' if path.exists() else 'no file'}.")
+
+
+@contextmanager
+def opened_subject(args: argparse.Namespace) -> Iterator["Domain"]:
+    """The stored domain, or a throw-away one that holds the files. It is not analysed yet."""
+    from socialminer.cli.store import open_store, throwaway_store
+
+    if bool(args.files) == bool(args.domain):
+        raise UserError("Give either files or --domain NAME.")
+    if args.domain:
+        open_store()
+        from socialminer.cli.steps import existing_domain
+
+        yield existing_domain(args.domain)
+        return
+    options = read_options(args)
+    check_files(args.files)
+    with throwaway_store():
+        from socialminer.accounts.teams import first_team
+        from socialminer.cli.steps import import_files
+        from socialminer.corpus.domains import LONGEST_NAME, create_domain
+
+        name = args.files[0].name.split(".")[0][:LONGEST_NAME]
+        domain = create_domain(
+            first_team(), name if name.strip() and name.isprintable() else "Articles", **chosen_settings(args, {})
+        )
+        if refusals := import_files(domain, args.files, options):
+            raise UserError(" ".join(refusals))
+        yield domain
