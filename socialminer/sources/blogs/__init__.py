@@ -1,0 +1,1 @@
+"""Blogs and news sites read directly: their feeds, pages and blogrolls."""

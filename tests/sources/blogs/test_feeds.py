@@ -1,0 +1,165 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from socialminer.sources.blogs.feeds import comments_in, read_feed
+from socialminer.sources.http.errors import FetchError
+from socialminer.sources.http.response import Response
+from socialminer.sources.records import DateOrigin
+from tests.fakes.blogs import alert, rss
+
+HOME = "https://blog.example/"
+
+
+def read(body, url="https://blog.example/feed.xml", headers=None):
+    return read_feed(
+        Response(200, "blog.example", url, headers or {}, body.encode() if isinstance(body, str) else body)
+    )
+
+
+def only(item):
+    (entry,) = read(rss([f"<item>{item}</item>"], home=HOME)).entries
+    return entry
+
+
+def atom(entry):
+    return (
+        f'<feed xmlns="http://www.w3.org/2005/Atom" xmlns:thr="http://purl.org/syndication/thread/1.0"><title>B</title>'
+        f'<link href="{HOME}"/><author><name>Bo</name><email>bo@blog.example</email></author>'
+        f'<entry>{entry}</entry></feed>'
+    )
+
+
+def test_an_rss_item_becomes_a_plain_record():
+    entry = only(
+        "<title>Fish &amp;amp; chips</title><link>/2026/fish</link><author>ada@blog.example (Ada)</author>"
+        "<pubDate>Tue, 03 Mar 2026 10:00:00 +0100</pubDate><description>Short</description>"
+        "<content:encoded><![CDATA[<p>Long <a href='chips'>text</a><script>x()</script></p>]]></content:encoded>"
+        "<wfw:commentRss>/2026/fish/feed</wfw:commentRss><slash:comments>3</slash:comments>"
+    )
+    record = entry.record
+    assert (record.title, record.text, record.author) == ("Fish & chips", "Long text", "Ada")
+    assert (record.url, record.links) == (f"{HOME}2026/fish", (f"{HOME}2026/chips",))
+    assert (record.published, record.date_origin) == (datetime(2026, 3, 3, 9, tzinfo=UTC), DateOrigin.FEED)
+    assert (entry.full, entry.comments, entry.comment_count) == (True, f"{HOME}2026/fish/feed", 3)
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        ("2020/1/10 14:33:00", datetime(2020, 1, 10, 14, 33, tzinfo=UTC)),
+        ("Sat, Dec 16 2023 02:02:33 PM", datetime(2023, 12, 16, 14, 2, 33, tzinfo=UTC)),
+        ("gio, 17 nov 2022 10:00:00 +0100", datetime(2022, 11, 17, 9, tzinfo=UTC)),
+        ("soon", None),
+    ],
+)
+def test_dates_that_feedparser_misreads(stated, expected):
+    assert only(f"<title>T</title><link>/t</link><pubDate>{stated}</pubDate>").record.published == expected
+
+
+def test_a_link_blog_keeps_its_own_address_and_cites_the_other():
+    links = f'<link href="https://other.example/news"/><link rel="related" href="{HOME}linked/1"/>'
+    (entry,) = read(atom(f"<title>T</title>{links}<updated>2026-01-02T03:04:05Z</updated>")).entries
+    assert (entry.record.url, entry.record.links) == (f"{HOME}linked/1", ("https://other.example/news",))
+    assert (entry.own, entry.record.author, entry.record.published.day) == (True, "Bo", 2)
+
+
+def test_an_atom_entry_names_its_comment_feed_and_not_its_comment_page():
+    links = '<link rel="replies" type="text/html" href="/1#c"/><link rel="replies" href="/1.atom" thr:count="2"/>'
+    (entry,) = read(atom(f'<title>T</title><link href="/1"/>{links}')).entries
+    assert (entry.comments, entry.comment_count) == (f"{HOME}1.atom", 2)
+
+
+def test_an_entry_on_another_site_is_not_credited_to_the_feed():
+    entry = only("<title>T</title><link>https://other.example/news</link>")
+    assert (entry.own, entry.record.site, entry.record.date_origin) == (False, "", DateOrigin.SERVICE)
+
+
+def test_an_alert_gives_the_real_address_and_never_its_own():
+    secret = "https://www.google.com/alerts/feeds/123/456"
+    feed = read(alert([("https://paper.example/a", "New <b>Voltra</b>", "The <b>Voltra</b> ...")]), secret)
+    record = feed.entries[0].record
+    assert (feed.is_alert, record.url, record.title) == (True, "https://paper.example/a", "New Voltra")
+    assert (record.date_origin, record.matched_by_source) == (DateOrigin.SEEN, True)
+    assert "456" not in repr(feed)
+
+
+def test_a_secret_feed_address_reaches_no_record():
+    url = "https://blog.example/private.rss?token=s3cret"
+    feed = read(rss(["<item><title>A</title></item><item><title>B</title><link>#b</link></item>"], home=url), url)
+    assert len(feed.entries) == 2
+    assert "s3cret" not in repr(feed)
+
+
+def test_entries_without_an_address_of_their_own_stay_apart_and_keep_their_ids():
+    items = [
+        "<item><title>One</title><guid>opaque</guid></item>",
+        "<item><title>Two</title><link>/changes</link></item>",
+        "<item><title>Three</title><link>/changes</link></item>",
+        "<item><title>Three</title><link>/changes</link></item>",
+        "<item></item>",
+    ]
+    feed = read(rss(items, home=HOME))
+    ids = [entry.record.vendor_id for entry in feed.entries]
+    assert (len(set(ids)), len(ids), feed.unreadable) == (3, 3, 1)
+    assert {entry.record.url for entry in feed.entries} == {""}
+    assert read(rss(items[:1], home=HOME)).entries[0].record.vendor_id == ids[0]
+
+
+def test_json_feed_survives_bad_items():
+    items = [
+        {"id": 1, "url": "/a", "external_url": "https://o.example/x", "content_text": "Hi", "authors": [{"name": "A"}]},
+        {"id": "2", "title": False, "content_html": "<p>Yo</p>", "url": [], "author": []},
+        None,
+    ]
+    feed = read(json.dumps({"version": "https://jsonfeed.org/version/1.1", "home_page_url": HOME, "items": items}))
+    first, second = (entry.record for entry in feed.entries)
+    assert (first.url, first.author, first.links) == (f"{HOME}a", "A", ("https://o.example/x",))
+    assert (second.text, feed.unreadable) == ("Yo", 1)
+
+
+def test_feeds_as_they_are_really_served():
+    item = "<item><title>Café&nbsp;noir</title><link>/a?x=1&y=2</link></item>"
+    body = f"\n<rss version='2.0'><channel>{item}</channel></rss>"
+    (entry,) = read(body.encode("latin-1")).entries
+    assert (entry.record.title, entry.record.url) == ("Café noir", f"{HOME}a?x=1&y=2")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "<html><body>Parked</body></html>",
+        '{"error": "no"}',
+        __file__,
+        '<rss version="2.0"><chan',
+        f'<!DOCTYPE rss [<!ENTITY a "{"x" * 5000}">]>' + rss(["<item><title>&a;&a;</title></item>"]),
+    ],
+)
+def test_what_is_no_feed_is_a_failure_and_not_a_quiet_day(body):
+    with pytest.raises(FetchError, match="not a feed"):
+        read(body)
+
+
+def test_comments_keep_their_parents():
+    items = [
+        "<item><guid>b</guid><link>/p#comment-2</link><description>No</description><thr:in-reply-to ref='a'/></item>",
+        "<item><guid>a</guid><link>/p</link><title>By Al</title><description>Yes</description></item>",
+    ]
+    answer, first = comments_in(read(rss(items, home=f"{HOME}p")), f"{HOME}p")
+    assert (first.url, first.title, first.parent, first.thread) == ("", "", f"{HOME}p", f"{HOME}p")
+    assert answer.parent == first.vendor_id != ""
+
+
+@settings(derandomize=True, max_examples=80, deadline=None)
+@given(st.integers(0, 400), st.integers(0, 40), st.binary(max_size=8))
+def test_a_damaged_feed_is_read_or_refused(at, length, junk):
+    body = atom('<title>T</title><link href="/1"/><content type="html">&lt;p&gt;x&lt;/p&gt;</content>').encode()
+    try:
+        feed = read(body[:at] + junk + body[at + length :])
+    except FetchError:
+        return
+    assert all("\0" not in entry.record.title + entry.record.text + entry.record.url for entry in feed.entries)
