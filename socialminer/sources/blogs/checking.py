@@ -138,7 +138,9 @@ def _merged(result: Record, page: Page, entry: Entry | None) -> Record:
     return replace(
         result,
         url=url,
-        aliases=tuple({result.url, read.url} - {"", url}),
+        aliases=tuple(
+            other for other in (result.url, read.url) if canonical_url(other) not in ("", canonical_url(url))
+        ),
         title=listed.title or read.title or result.title,
         text=body.text,
         links=body.links,

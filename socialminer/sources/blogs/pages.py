@@ -43,9 +43,10 @@ def read_page(document: Document) -> Page:
     types = frozenset(_TYPE.findall(data))
     about = trafilatura.extract_metadata(root, document.url, {"extensive_search": False}, extensive=False)
     text, links, linked = _content(document)
+    title = plain_text(about.title or "")
     record = Record(
-        title=plain_text(about.title or ""),
-        text=text,
+        title=title,
+        text=text.removeprefix(title + "\n"),
         url=_true_address(document),
         site=plain_text(document.meta("og:site_name")),
         author=plain_text(about.author or document.meta("author")),

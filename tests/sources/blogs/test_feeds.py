@@ -29,7 +29,7 @@ def atom(entry):
     return (
         f'<feed xmlns="http://www.w3.org/2005/Atom" xmlns:thr="http://purl.org/syndication/thread/1.0"><title>B</title>'
         f'<link href="{HOME}"/><author><name>Bo</name><email>bo@blog.example</email></author>'
-        f'<entry>{entry}</entry></feed>'
+        f"<entry>{entry}</entry></feed>"
     )
 
 

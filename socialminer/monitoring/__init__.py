@@ -1,0 +1,1 @@
+"""Keeping domains current: schedules, polls, checks of results, and the health of sources."""
