@@ -51,7 +51,8 @@ _MAX_LENGTH = 100
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:|[0-9]{8}T")
 _NUMBER = re.compile(r"([0-9]+)(?:[.,]([0-9]+))?")
 _CLOCK = re.compile(
-    r"(?<![0-9:])(?P<hour>[0-9]{1,2})(?:[:h](?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:\.[0-9]+)?)?|(?=\s?[ap]\.?m\b))"
+    r"(?<![0-9:])(?P<hour>[0-9]{1,2})(?:[:h](?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:\.(?P<fraction>[0-9]+))?)?"
+    r"|(?=\s?[ap]\.?m\b))"
     r"\s*(?:(?P<half>[ap])\.?\s?m\b\.?|uhr\b)?"
     r"\s*(?:(?:gmt|utc)?\s?(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?(?![0-9])"
     r"|\(?(?P<zone>[a-z]+/[a-z_/]+|[a-z]{1,5})\b)?",
@@ -169,7 +170,8 @@ def _time(clock: re.Match[str]) -> time:
     hour = int(clock["hour"])
     if clock["half"] and hour <= 12:
         hour = hour % 12 + (12 if clock["half"] in "pP" else 0)
-    return time(hour, int(clock["minute"] or 0), min(int(clock["second"] or 0), 59))
+    microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
+    return time(hour, int(clock["minute"] or 0), min(int(clock["second"] or 0), 59), microsecond)
 
 
 def _offset(clock: re.Match[str]) -> tzinfo:

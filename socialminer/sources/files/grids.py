@@ -44,7 +44,8 @@ def _decode(member: Member, encoding: str) -> tuple[str, str]:
             return member.data.decode(encoding).lstrip("\ufeff"), encoding
         except UnicodeError:
             raise UserError(f"{member.name} is not written in {encoding}: choose another encoding.") from None
-    found = from_bytes(member.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    # Posts full of emoji and symbols pass the default threshold for garbled text.
+    found = from_bytes(member.data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
     if found is None:
         raise NoArticles(f"{member.name} {_NO_TABLE} If it is one, name its encoding (--encoding).")
     return str(found).lstrip("\ufeff"), found.encoding.replace("_", "-")

@@ -13,7 +13,7 @@ from socialminer.sources.records import Skipped
 _LIST_KEYS = ("articles", "data", "items", "results", "posts", "stories", "mentions", "records", "rows", "hits")
 _OWN_CONTENT = {"title", "text", "body", "url"}
 _MAX_DEPTH = 3
-_START = re.compile(r"[^\s\ufeff]")
+_START = re.compile(r"[^\s\ufeff,]")
 _LINE = re.compile(r"[^\r\n]*")
 # Numbers stay text: a 19-digit id does not survive a float.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)

@@ -10,13 +10,16 @@ MAX_NESTING = 3  # A workbook in a zip in a zip.
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2_000
 MAX_CELL_CHARACTERS = 2_000_000
-MAX_SHEET_CELLS = 60_000_000
 MAX_DAMAGED_ROWS = 1_000
 HEADER_SEARCH_ROWS = 20
 
 
 class NoArticles(UserError):
     """A file or sheet holds something else. Beside others that hold articles, it is only reported."""
+
+
+class UnknownColumns(NoArticles):
+    """A table that could be read once the analyst has named its columns."""
 
 
 class Empty(NoArticles):
@@ -26,6 +29,10 @@ class Empty(NoArticles):
 
 class AmbiguousDates(UserError):
     """No row tells whether the day or the month comes first."""
+
+    def __init__(self, question: str, example: str, row: int) -> None:
+        super().__init__(f"{question} “{example}” in row {row} (--date-order dmy or mdy).")
+        self.example = example
 
 
 def long_cell(name: str, row: int) -> UserError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from socialminer.sources.dates import DateOrder
@@ -29,8 +30,13 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), name: str = "") 
     return _rows(tables, orders, passed_over, options)
 
 
-def read_tables(path: Path, options: ReadOptions, name: str) -> tuple[list[Table], list[limits.NoArticles]]:
-    """The files and sheets inside `path` that hold articles, and what is the matter with the others."""
+def read_tables(
+    path: Path, options: ReadOptions, name: str, first: int | None = None
+) -> tuple[list[Table], list[limits.NoArticles]]:
+    """The files and sheets inside `path` that hold articles, and what is the matter with the others.
+
+    With `first`, only that many rows of each are read.
+    """
     tables: list[Table] = []
     passed_over: list[limits.NoArticles] = []
     for member in members(path, name):
@@ -38,7 +44,8 @@ def read_tables(path: Path, options: ReadOptions, name: str) -> tuple[list[Table
             for grid in grids(member, options):
                 try:
                     room = limits.MAX_ROWS - sum(len(table.rows) for table in tables)
-                    tables.append(read_table(grid, *open_grid(grid, options), room))
+                    layout, rows = open_grid(grid, options)
+                    tables.append(read_table(grid, layout, islice(rows, first), room))
                 except limits.NoArticles as problem:
                     passed_over.append(problem.with_traceback(None))
         except limits.NoArticles as problem:

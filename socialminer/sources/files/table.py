@@ -46,7 +46,7 @@ def open_grid(grid: Grid, options: ReadOptions) -> tuple[Layout, Iterator[GridRo
     return layout, chain(head[layout.data_start :], grid.rows)
 
 
-def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int) -> Table:
+def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = limits.MAX_ROWS) -> Table:
     """Read all rows, of which there may be `room`."""
     _check_columns(grid.name, layout)
     getters = _with_time(dict(layout.getters))
@@ -85,39 +85,37 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int) -
 
 
 def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
-    """One order for the whole table: the analyst's, else the one its rows prove, else its format's habit."""
+    """One order for the whole table: the one its rows prove, else the analyst's, else its format's habit."""
     proofs: dict[DateOrder, str] = {}
-    doubt = ""
+    doubt: tuple[str, int] | None = None
     for number, text in table.column("published"):
         orders = possible_orders(text)
         if len(orders) == 1:
             proofs.setdefault(orders[0], f"“{text}” in row {number}")
         elif orders and not doubt:
-            doubt = f"“{text}” in row {number}"
-    if len(proofs) == 1 and options.date_order not in ("", DateOrder.YEAR_FIRST, *proofs):
-        # One order is given for a whole upload, whose other files may need it. This one leaves no doubt.
+            doubt = text, number
+    # Proof comes first because one order is given for many files, and is saved for next month's.
+    if len(proofs) == 1 and options.date_order != DateOrder.YEAR_FIRST:
         return next(iter(proofs))
     if options.date_order:
         return DateOrder(options.date_order)
-    if len(proofs) == 1 or not doubt:
-        return next(iter(proofs)) if len(proofs) == 1 else None
+    if not doubt:
+        return None
     if table.layout.format.date_order and not proofs:
         return DateOrder(table.layout.format.date_order)
     cause = f"mixes both date orders ({' and '.join(proofs.values())})" if proofs else "has ambiguous dates"
-    raise limits.AmbiguousDates(
-        f"{table.name} {cause}: say whether the day or the month comes first in {doubt} (--date-order dmy or mdy)."
-    )
+    raise limits.AmbiguousDates(f"{table.name} {cause}: say whether the day or the month comes first in", *doubt)
 
 
 def _check_columns(name: str, layout: Layout) -> None:
     found = ", ".join(f"“{cell[:30]}”" for cell in layout.header[:_SHOWN_COLUMNS] if cell and cell.isprintable())
     if layout.missing:
-        raise limits.NoArticles(f"{name} has no column “{layout.missing[0]}”: its header starts {found}.")
+        raise limits.UnknownColumns(f"{name} has no column “{layout.missing[0]}”: its header starts {found}.")
     if layout.has_content:
         return
     if len(layout.header) == 1 or not found:
         raise limits.NoArticles(f"{name} is not a table with a title or text column.")
-    raise limits.NoArticles(f"{name} has no title or text column among {found}: name one (--column title=NAME).")
+    raise limits.UnknownColumns(f"{name} has no title or text column among {found}: name one (--column title=NAME).")
 
 
 def _fit(cells: Cells, width: int, delimiter: str) -> Cells | None:

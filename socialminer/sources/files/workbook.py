@@ -21,7 +21,9 @@ def sheet_grids(member: Member, options: ReadOptions) -> Iterator[Grid]:
         for name in names:
             label = f"{member.name} (sheet “{name}”)" if len(names) > 1 else member.name
             yield Grid(label, _rows(workbook.get_sheet_by_name(name, load_merged_cells=False)))
-    except CalamineError:
+    except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise UserError(f"{member.name} has a sheet of over 100 million cells: delete stray ones.") from None
         raise NoArticles(f"{member.name} is not a table, or is a damaged or password-protected workbook.") from None
 
 
