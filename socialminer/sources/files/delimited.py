@@ -21,30 +21,30 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
 
 
 def delimited_grid(name: str, text: str, encoding: str, options: ReadOptions) -> Grid:
-    if declared := _DECLARED_DELIMITER.match(text):
-        delimiter, text = declared[1], text[declared.end() :]
-    else:
-        sample = _LINE.findall(text, 0, _SAMPLE_CHARACTERS)
-        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(sample, candidate, options))
-    return Grid(name, _rows(name, _LINE.findall(text), delimiter), encoding, delimiter)
+    declared = _DECLARED_DELIMITER.match(text)
+    start = declared.end() if declared else 0
+    sample = _LINE.findall(text, start, _SAMPLE_CHARACTERS)
+    fits = {candidate: _fit(sample, candidate, options) for candidate in (declared[1] if declared else _DELIMITERS)}
+    delimiter = max(fits, key=fits.__getitem__)
+    return Grid(name, _rows(name, _LINE.findall(text, start), delimiter, fits[delimiter][1]), encoding, delimiter)
 
 
 def _fit(lines: list[str], delimiter: str, options: ReadOptions) -> tuple[int, int]:
-    """The right delimiter reveals the best header or, failing that, the widest table."""
+    """The header's score and width. The right delimiter reveals the best header or, failing that, the widest."""
     head = first_rows(enumerate(islice(csv.reader(lines, delimiter=delimiter), 1_000), 1))
     layout = find_layout(head, options)
     return (layout.score, len(layout.header)) if layout else (0, 0)
 
 
-def _rows(name: str, lines: list[str], delimiter: str) -> Iterator[GridRow]:
+def _rows(name: str, lines: list[str], delimiter: str, width: int) -> Iterator[GridRow]:
     """Rows numbered as a spreadsheet shows them. A stray quote spoils its own line at most."""
-    start = number = width = damaged = 0
+    start = number = damaged = 0
     while start < len(lines):
         reader = csv.reader(map(lines.__getitem__, range(start, len(lines))), delimiter=delimiter, strict=True)
         consumed = 0
         try:
             for cells in reader:
-                number, consumed, width = number + 1, reader.line_num, len(cells) or width
+                number, consumed = number + 1, reader.line_num
                 yield number, cells
             return
         except csv.Error as error:
@@ -61,7 +61,7 @@ def _rows(name: str, lines: list[str], delimiter: str) -> Iterator[GridRow]:
 
 
 def _repair(line: str, delimiter: str, width: int) -> Cells | None:
-    """Read a line whose writer did not escape its quotes, if that gives as many cells as the row before had."""
+    """Read a line whose writer did not escape its quotes, if that gives as many cells as the header has."""
     if line.startswith('"') and line.endswith('"') and len(cells := line[1:-1].split(f'"{delimiter}"')) == width:
         return cells
     cells = line.split(delimiter)

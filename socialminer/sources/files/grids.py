@@ -26,7 +26,7 @@ def grids(member: Member, options: ReadOptions) -> Iterator[Grid]:
         yield from sheet_grids(member, options)
         return
     text, encoding = _decode(member, options.encoding)
-    if not text or text.isspace():
+    if not text.strip(",; \t\r\n"):
         raise Empty(member.name)
     if _JSON.match(text):
         yield Grid(member.name, json_rows(text, member.name), encoding)

@@ -16,7 +16,7 @@ from socialminer.sources.records import Skipped
 
 FORMATS = (*MEDIA_FORMATS, *NETWORK_FORMATS)
 
-_CONTENT_FIELDS = ("title", "text", "thread", "url")
+_CONTENT_FIELDS = ("title", "text", "thread")
 _KNOWN_FORMAT_SCORE = 100
 
 
@@ -31,14 +31,19 @@ class Layout:
 
     @property
     def has_content(self) -> bool:
-        return self.format is LINK_LIST or any(field in self.getters for field in _CONTENT_FIELDS)
+        return self.format is not PLAIN or self.lists_outlets or any(field in self.getters for field in _CONTENT_FIELDS)
+
+    @property
+    def lists_outlets(self) -> bool:
+        """Addresses with nothing to read and no dates."""
+        return "url" in self.getters and self.getters.keys().isdisjoint((*_CONTENT_FIELDS, "published"))
 
     @property
     def score(self) -> int:
         """How surely this row is the header: 0 if no article could be read under it."""
         if self.format is not PLAIN:
             return _KNOWN_FORMAT_SCORE
-        return len(self.getters) if self.has_content else 0
+        return len(self.getters) if self.has_content or "url" in self.getters else 0
 
 
 def first_rows(rows: Iterable[GridRow]) -> list[GridRow]:

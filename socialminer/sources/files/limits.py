@@ -18,10 +18,6 @@ class NoArticles(UserError):
     """A file or sheet holds something else. Beside others that hold articles, it is only reported."""
 
 
-class UnknownColumns(NoArticles):
-    """A table that could be read once the analyst has named its columns."""
-
-
 class Empty(NoArticles):
     def __init__(self, name: str) -> None:
         super().__init__(f"{name} is empty.")

@@ -10,7 +10,7 @@ from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.files.table import Table
 from socialminer.sources.locales import country_name, language_code
 from socialminer.sources.markup import text_and_links
-from socialminer.sources.records import Citation, Record, Row, Skipped
+from socialminer.sources.records import Citation, DateOrigin, ListedOutlet, Record, Row, Skipped
 from socialminer.sources.urls import unwrap, usable_url
 
 _RECORD_FIELDS = {"id": "local_id"}
@@ -49,6 +49,9 @@ def table_rows(table: Table, zone: str, order: DateOrder | None) -> Iterator[Row
     format = table.layout.format
     readers = _READERS | {"published": partial(parse_date, zone=time_zone(zone or format.zone or "UTC"), order=order)}
     plan = [(_RECORD_FIELDS.get(field, field), readers[field]) for field in table.fields]
+    build: Callable[[dict[str, Any]], Row | None] = partial(_record, origin=format.date_origin)
+    if format is LINK_LIST or table.layout.lists_outlets:
+        build = _citation if format is LINK_LIST else _outlet
     for row in table.rows:
         if isinstance(row, Skipped):
             yield row
@@ -59,23 +62,25 @@ def table_rows(table: Table, zone: str, order: DateOrder | None) -> Iterator[Row
             for (field, read), value in zip(plan, values, strict=True)
             if value and value not in cells.BLANKS
         }
-        if format is LINK_LIST:
-            complete = fields.get("source") and fields.get("target")
-            yield Citation(**fields) if complete else Skipped(number, "No source or target.", ", ".join(values))
-        elif reason := fields.pop("skip", ""):
-            yield Skipped(number, reason, ", ".join(values))
-        else:
-            record = Record(date_origin=format.date_origin, **_with_text(fields))
-            if record.title or record.text or record.url or record.thread or record.parent or record.vendor_id:
-                yield record
-            else:
-                yield Skipped(number, "No title, text, thread or address.", ", ".join(values))
+        reason = fields.pop("skip", "")
+        yield (not reason and build(fields)) or Skipped(number, reason or table.lack, ", ".join(values))
 
 
-def _with_text(fields: dict[str, Any]) -> dict[str, Any]:
+def _citation(fields: dict[str, Any]) -> Citation | None:
+    return Citation(**fields) if fields.get("source") and fields.get("target") else None
+
+
+def _outlet(fields: dict[str, Any]) -> ListedOutlet | None:
+    return (
+        ListedOutlet(fields["url"], fields.get("site", ""), fields.get("local_id", "")) if fields.get("url") else None
+    )
+
+
+def _record(fields: dict[str, Any], origin: DateOrigin) -> Record | None:
     if "text" in fields:
         text, links = text_and_links(fields["text"].replace("\r\n", "\n"), fields.get("url", ""))
         fields["text"] = "" if text in cells.GONE else text
         if links:
             fields["links"] = tuple(dict.fromkeys((*fields.get("links", ()), *links)))
-    return fields
+    record = Record(date_origin=origin, **fields)
+    return record if record.title or record.text or record.thread or record.vendor_id else None

@@ -21,7 +21,7 @@ _KEPT_CONTENT = 10_000
 
 
 def read_file(path: Path, options: ReadOptions = ReadOptions(), name: str = "") -> Iterator[Row]:  # noqa: B008
-    """One Record, Citation or Skipped for every row that is not empty. `name` is what messages call the file.
+    """One result for every row that is not empty. `name` is what messages call the file.
 
     The whole file is checked by this call: once it returns, no UserError follows.
     """

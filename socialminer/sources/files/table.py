@@ -14,11 +14,13 @@ from socialminer.sources.files.layout import Layout, find_layout, first_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.records import Skipped
+from socialminer.sources.urls import split_url, usable_url
 
 Values = tuple[int, list[str]]  # A row's number, and one value for each of the table's fields.
 
 _CLOCK = re.compile(r"[0-9]{1,2}[:h][0-9]{2}")
-_IDENTIFYING_FIELDS = ("title", "text", "thread", "parent", "url", "vendor_id", "source", "target")
+_ARTICLE_PATH = re.compile(r"[0-9]|-.*-|/.+/.+/")
+_IDENTIFYING_FIELDS = ("title", "text", "thread", "vendor_id", "source", "target")
 _SHOWN_COLUMNS = 8
 
 
@@ -28,6 +30,13 @@ class Table:
     layout: Layout
     fields: tuple[str, ...]
     rows: list[Values | Skipped]
+
+    @property
+    def lack(self) -> str:
+        """Why a row of this table is of no use."""
+        if self.layout.format is LINK_LIST:
+            return "No source or no target."
+        return "No web address." if self.layout.lists_outlets else "No title, text or thread."
 
     def column(self, field: str) -> Iterator[tuple[int, str]]:
         if field in self.fields:
@@ -51,9 +60,9 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
     _check_columns(grid.name, layout)
     getters = _with_time(dict(layout.getters))
     fields, take = tuple(getters), tuple(getters.values())
-    identifying = [fields.index(field) for field in _IDENTIFYING_FIELDS if field in fields]
+    needed = ("url",) if layout.lists_outlets else _IDENTIFYING_FIELDS
+    identifying = [fields.index(field) for field in needed if field in fields]
     header, width = layout.header, len(layout.header)
-    nothing = "No source or target." if layout.format is LINK_LIST else "No title, text, thread or address."
     table = Table(grid.name, layout, fields, [])
     for row in rows:
         if len(table.rows) >= room:
@@ -77,10 +86,12 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
             if any(map(values.__getitem__, identifying)):
                 table.rows.append((number, values))
                 continue
-            reason = nothing
+            reason = table.lack
         table.rows.append(Skipped(number, reason, (grid.delimiter or ", ").join(cells)))
     if not table.rows:
         raise limits.NoArticles(f"{grid.name} has a header but no rows.")
+    if layout.lists_outlets and not _mostly_outlets(table):
+        raise _unknown_columns(grid.name, layout)
     return table
 
 
@@ -108,14 +119,28 @@ def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
 
 
 def _check_columns(name: str, layout: Layout) -> None:
-    found = ", ".join(f"“{cell[:30]}”" for cell in layout.header[:_SHOWN_COLUMNS] if cell and cell.isprintable())
     if layout.missing:
-        raise limits.UnknownColumns(f"{name} has no column “{layout.missing[0]}”: its header starts {found}.")
-    if layout.has_content:
-        return
-    if len(layout.header) == 1 or not found:
-        raise limits.NoArticles(f"{name} is not a table with a title or text column.")
-    raise limits.UnknownColumns(f"{name} has no title or text column among {found}: name one (--column title=NAME).")
+        raise limits.NoArticles(f"{name} has no column “{layout.missing[0]}”: its header starts {_shown(layout)}.")
+    if not layout.has_content:
+        raise _unknown_columns(name, layout)
+
+
+def _unknown_columns(name: str, layout: Layout) -> UserError:
+    if len(layout.header) == 1 or not _shown(layout):
+        return limits.NoArticles(f"{name} is not a table with a title or text column.")
+    return limits.NoArticles(
+        f"{name} has no title or text column among {_shown(layout)}: name one (--column title=NAME)."
+    )
+
+
+def _shown(layout: Layout) -> str:
+    return ", ".join(f"“{cell[:30]}”" for cell in layout.header[:_SHOWN_COLUMNS] if cell and cell.isprintable())
+
+
+def _mostly_outlets(table: Table) -> bool:
+    """Articles whose title column was not recognised must not pass for a list of outlets."""
+    parts = [split_url(usable_url(url)) for _, url in table.column("url")]
+    return sum(not (query or _ARTICLE_PATH.search(path)) for _, path, query, _ in parts) > len(parts) / 2
 
 
 def _fit(cells: Cells, width: int, delimiter: str) -> Cells | None:

@@ -6,7 +6,7 @@ from socialminer.sources.files.preview import SAMPLE_ROWS, preview, read_header
 
 UNKNOWN = (
     "Nr;Rubrik;Ingress;Adress;Dag;Räckvidd\n"
-    "1;Ny fabrik öppnar i norr;Bolaget anställer tvåhundra personer till våren;https://a.example/1;03/04/2026 08:15;46000\n"
+    "1;Ny fabrik öppnar i norr;Bolaget anställer många i vår;https://a.example/1;03/04/2026 08:15;46000\n"
 )
 
 

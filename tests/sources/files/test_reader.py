@@ -15,7 +15,7 @@ from socialminer.cli.read_options import add_read_options, read_options
 from socialminer.errors import UserError
 from socialminer.sources.files import cells, limits
 from socialminer.sources.files.reader import ReadOptions, read_file
-from socialminer.sources.records import Citation, Record, Skipped
+from socialminer.sources.records import Citation, ListedOutlet, Record, Skipped
 
 TABLE = [
     ["id", "title", "url", "published", "engagement"],
@@ -140,6 +140,12 @@ def test_links_come_from_the_column_and_the_text(read):
 
 def test_a_list_of_links(read):
     assert read("Source,Target,Weight\n1,https://a.example,3") == [Citation("1", "https://a.example")]
+
+
+def test_addresses_alone_list_outlets_unless_they_are_articles(read):
+    assert read("id,url,site\n1,ann.example/blog,Ann") == [ListedOutlet("https://ann.example/blog", "Ann", "1")]
+    with pytest.raises(UserError, match="no title or text column"):
+        read("Rubrik,url\nHej,https://a.example/2026/hej")
 
 
 def test_very_long_cells_and_single_columns(read):
