@@ -23,7 +23,7 @@ MAX_BYTES = 15_000_000
 MAX_REDIRECTS = 5
 DEFAULT_PAUSE = 60.0  # After a 429 that names no time.
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_CREDENTIALS = frozenset({"authorization", "cookie"})
+_HARMLESS_HEADERS = ("accept", "if-")  # Any other may hold a key, and is not passed on to another host.
 
 Params = Mapping[str, str | int | list[str]]
 
@@ -33,6 +33,7 @@ class Client:
 
     `private_hosts` are names, addresses or networks. `contact` goes into the User-Agent. Requests to one host go one
     at a time and `gap` seconds apart; one whose turn is more than `patience` seconds off fails as throttled.
+    A request may name a gap of its own, which a client with no gap ignores.
     """
 
     def __init__(
@@ -85,7 +86,7 @@ class Client:
                 return replace(reply, moved_to=moved_to, asked_with=validators)
             previous, target = target, _redirected(reply)
             if not _may_share_credentials(previous, target):
-                sent = {name: value for name, value in sent.items() if name.lower() not in _CREDENTIALS}
+                sent = {name: value for name, value in sent.items() if name.lower().startswith(_HARMLESS_HEADERS)}
             # An address that carries a password is never replaced, as the new one would lack it.
             permanent = permanent and reply.status in (301, 308) and not previous.userinfo
             moved_to = target.url if permanent else moved_to
@@ -123,7 +124,7 @@ class Client:
     ) -> Response:
         queued_at = time.monotonic()
         delay = self._robots.admit(target) if robots else 0.0
-        with self._turn(target.authority, max(self._gap if gap is None else gap, delay)):
+        with self._turn(target.authority, max(gap if gap is not None and self._gap else self._gap, delay)):
             deadline.extend(time.monotonic() - queued_at)
             sent = {"User-Agent": self._agent, "Accept": "*/*", **headers}
             reply = self._transport.exchange(target, sent, body, deadline, max_bytes)

@@ -2,6 +2,7 @@
 
 import http.client
 import io
+import re
 import socket
 import ssl
 import threading
@@ -20,6 +21,7 @@ from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import Response
 
 CONNECT_SECONDS = 10.0
+_BREAKS = re.compile(r"[\x00-\x20]+")
 
 
 class Deadline:
@@ -137,7 +139,7 @@ def _read(raw: http.client.HTTPResponse, target: Target, max_bytes: int) -> Resp
         if len(body) > max_bytes:
             raise FetchError(Problem.TOO_LARGE, f"{target.authority} sent more than {max_bytes / 1e6:g} MB.")
     # Header values get stored and sent back, so they lose folded line breaks and NULs.
-    headers = {name.lower(): " ".join(value.replace("\0", "").split()) for name, value in fields.itermerged()}
+    headers = {name.lower(): _BREAKS.sub(" ", value).strip(" ") for name, value in fields.itermerged()}
     return Response(raw.status, target.authority, target.url, headers, bytes(body))
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from socialminer.errors import UserError
+from socialminer.mining.query.tree import Query
 from socialminer.sources.records import Citation, Record
 
 Position = dict[str, Any]  # JSON. Store it as it is and hand it to the next poll.
@@ -14,6 +15,15 @@ Position = dict[str, Any]  # JSON. Store it as it is and hand it to the next pol
 class Period(NamedTuple):
     start: datetime
     end: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    query: Query
+    since: datetime  # How far back to read. It stays the same from poll to poll: the position knows what is done.
+    now: datetime
+    language: str = ""  # ISO 639-1, for the services that can filter by it.
+    max_pages: int = 100  # Every alternative of the query gets one page at least.
 
 
 class Status(StrEnum):
@@ -29,7 +39,7 @@ class Status(StrEnum):
 class Hit:
     record: Record
     thread: str = ""  # What `Service.replies` takes; empty where there is no thread to read.
-    replies: int | None = None  # How many the service reports.
+    replies: int | None = None  # How many the service reports. With None, only reading the thread tells.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +73,7 @@ class Replies:
     records: tuple[Record, ...]
     outcome: Outcome
     citations: tuple[Citation, ...] = ()  # Pingbacks: pages elsewhere that link to the opener.
+    gone: bool = False  # Deleted or private: there is no point in coming back.
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +88,15 @@ class Field:
     required: bool = False
 
 
+class Ask(NamedTuple):
+    """One search over one period."""
+
+    text: str  # In the service's dialect.
+    period: Period
+    language: str = ""
+    cursor: str = ""  # The `Batch.cursor` of an earlier walk that stopped at the period's end.
+
+
 @dataclass(slots=True)
 class Batch:
     """What a service read in one step of its walk from the end of a period back to its start."""
@@ -87,10 +107,12 @@ class Batch:
     capped: bool = False  # The stretch that this step adds holds more than the service gives out.
     unreadable: int = 0
     withheld: int = 0
+    citations: list[Citation] = field(default_factory=list)
 
 
 class ServiceError(UserError):
-    def __init__(self, status: Status, message: str, retry_after: float | None = None):
+    def __init__(self, status: Status, message: str, retry_after: float | None = None, gone: bool = False):
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after
+        self.gone = gone

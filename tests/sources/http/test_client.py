@@ -74,8 +74,8 @@ def test_only_permanent_redirects_move_an_address(site, client):
 
 
 def test_a_redirect_written_in_utf8_is_followed(site, client):
-    site.add("/caf%C3%A9", "found")
-    assert client.get(site.add("/go", redirect("/café".encode().decode("latin-1")))).body == b"found"
+    site.add("/voil%C3%A0", "found")
+    assert client.get(site.add("/go", redirect("/voilà".encode().decode("latin-1")))).body == b"found"
 
 
 def test_redirects_are_bounded_and_stay_on_the_web(site, client):

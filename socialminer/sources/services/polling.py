@@ -1,0 +1,136 @@
+"""One poll: the searches of a query take turns, each walking back through what it has not read yet."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from socialminer.mining.query.broad import branches, is_covered
+from socialminer.sources.services.ledger import Account, Ledger, Span, merged
+from socialminer.sources.services.types import (
+    Ask,
+    Batch,
+    Hit,
+    Outcome,
+    Page,
+    Position,
+    Search,
+    ServiceError,
+    Status,
+)
+
+if TYPE_CHECKING:
+    from socialminer.sources.services.base import Service
+
+_REFUSAL_SECONDS = 86_400  # Services word their own failures like query errors, so no refusal is final.
+_NO_WORDS = "The query needs at least one plain word that this service can search for."
+_PARTLY_SEARCHABLE = "Services cannot search for a lone wildcard or site:, so some matches can be missing."
+
+
+@dataclass(slots=True)
+class _Walk:
+    """One search on its way through its gaps."""
+
+    text: str
+    account: Account
+    gaps: deque[Span]
+    batches: Iterator[Batch] | None = None
+    reached: int = 0
+
+    def step(self, service: "Service", language: str) -> Batch:
+        gap = self.gaps[0]
+        if self.batches is None:
+            self.batches, self.reached = service.walk(Ask(self.text, gap.period, language, gap.cursor)), gap.end
+        batch = next(self.batches)
+        before = self.reached
+        if batch.reached:
+            self.reached = max(min(math.ceil(batch.reached.timestamp()), before), gap.start)
+        if batch.capped:
+            self.account.capped = merged([*self.account.capped, Span(self.reached, before)])
+        finished = self.reached == gap.start
+        if batch.cursor or self.reached < gap.end:
+            stretch = Span(self.reached, gap.end, "" if finished else batch.cursor)
+            self.account.read = merged([stretch, *self.account.read])
+        if finished:
+            self.gaps.popleft()
+            self.batches = None
+        return batch
+
+
+class Poll:
+    def __init__(self, service: "Service", search: Search, position: Position):
+        self._service = service
+        self._search = search
+        self._now = int(search.now.timestamp())
+        self._ledger = Ledger(service.searches(branches(search.query)), position, search.language)
+        self._seen: set[str] = set()
+        self._met_cap = False
+
+    def steps(self) -> Iterator[Page | Outcome]:
+        waiting = self._walks()
+        budget = max(min(self._search.max_pages, self._service.max_pages), len(waiting))
+        while waiting and budget:
+            budget -= 1
+            walk = waiting.popleft()
+            try:
+                with self._service.translating_errors():
+                    batch = walk.step(self._service, self._search.language)
+            except ServiceError as error:
+                if error.status is not Status.BAD_QUERY:
+                    yield self._outcome(error.status, str(error), error.retry_after)
+                    return
+                walk.account.refusal, walk.account.refused_at = str(error), self._now
+                batch = Batch()
+                walk.gaps.clear()
+            if walk.gaps:
+                waiting.append(walk)
+            self._met_cap |= batch.capped
+            hits = tuple(hit for hit in batch.hits if self._is_wanted(hit))
+            yield Page(hits, self._ledger.position(), batch.unreadable, batch.withheld)
+        yield self._ending(unfinished=bool(waiting))
+
+    def _walks(self) -> deque[_Walk]:
+        since, reach = self._search.since, self._service.reach
+        wanted = Span(int((max(since, self._search.now - reach) if reach else since).timestamp()), self._now)
+        overlap = int(self._service.overlap.total_seconds())
+        walks = []
+        for text, account in self._ledger.accounts.items():
+            if self._now - account.refused_at >= _REFUSAL_SECONDS:
+                account.refusal = ""
+            if not account.refusal and (gaps := account.gaps(wanted, overlap)):
+                walks.append(_Walk(text, account, deque(gaps)))
+        # The longest neglected goes first, so that a service that throttles early still serves each in the end.
+        return deque(sorted(walks, key=lambda walk: walk.account.newest))
+
+    def _is_wanted(self, hit: Hit) -> bool:
+        key, published = hit.record.vendor_id or hit.record.url, hit.record.published
+        if key in self._seen:
+            return False
+        self._seen.add(key)
+        since = self._search.since
+        return published is None or published >= (since if isinstance(published, datetime) else since.date())
+
+    def _ending(self, unfinished: bool) -> Outcome:
+        name, accounts = self._service.name, self._ledger.accounts
+        if not accounts:
+            return self._outcome(Status.BAD_QUERY, _NO_WORDS)
+        for text, account in accounts.items():
+            if account.refusal:
+                message = f"The search for {text} was refused. {account.refusal}"
+                return self._outcome(Status.BAD_QUERY, message, unfinished=unfinished)
+        if unfinished:
+            message = f"{name} has more than one poll reads. The next poll goes on from here."
+            return self._outcome(Status.CAPPED, message, unfinished=True)
+        if self._met_cap:
+            return self._outcome(Status.CAPPED, f"{name} has more results than it gives out, so counts are a minimum.")
+        return self._outcome(Status.COMPLETE, "" if is_covered(self._search.query) else _PARTLY_SEARCHABLE)
+
+    def _outcome(
+        self, status: Status, message: str, retry_after: float | None = None, unfinished: bool = False
+    ) -> Outcome:
+        whole = Span(int(self._search.since.timestamp()), self._now)
+        covered = tuple(span.period for span in self._ledger.covered(whole))
+        capped = tuple(span.period for span in self._ledger.capped())
+        return Outcome(status, message, retry_after, covered, capped, unfinished)
