@@ -37,6 +37,8 @@ DEBUG = False
 # None leaves each service at its default; an empty list allows none.
 SERVICES = _listed("SOCIALMINER_SERVICES") if "SOCIALMINER_SERVICES" in os.environ else None
 PRIVATE_HOSTS = _listed("SOCIALMINER_PRIVATE_HOSTS")
+CONTACT = os.environ.get("SOCIALMINER_CONTACT", "")  # Goes into the User-Agent.
+HOST_GAP = 1.0  # Seconds between two requests to one host.
 REDIS_URL = os.environ.get("REDIS_URL", "")
 
 # The address that people type, where it is not this machine's own.
@@ -79,6 +81,7 @@ INSTALLED_APPS = [
     "socialminer.accounts",
     "socialminer.jobs",
     "socialminer.corpus",
+    "socialminer.monitoring",
     "socialminer.analysis",
     "socialminer.web",
 ]

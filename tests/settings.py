@@ -16,4 +16,5 @@ from socialminer.settings import DATA_DIR, DATABASES  # noqa: E402
 _is_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
 DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3") if _is_sqlite else f"test_{os.getpid()}"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+HOST_GAP = 0.0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -50,12 +50,12 @@ def _find_or_create(
 ) -> tuple[dict[str, int], list[str]]:
     best: dict[str, tuple[str, ...]] = {}
     for key, values in rows:
-        best[key] = min(values, best.get(key, values), key=_preference)
+        best[key] = min(values, best.get(key, values), key=preference)
     ids, renamed = {}, []
     for chunk in chunks(best):
         for pk, key, *stored in model.objects.filter(domain=domain, key__in=chunk).values_list("pk", "key", *names):
             ids[key] = pk
-            if _preference(best[key]) < _preference(tuple(stored)):
+            if preference(best[key]) < preference(tuple(stored)):
                 renamed.append((*best[key], pk))
     update_rows(model, names, renamed)
     created = [key for key in best if key not in ids]
@@ -64,6 +64,6 @@ def _find_or_create(
     return ids, created
 
 
-def _preference(values: tuple[str, ...]) -> tuple[bool, tuple[str, ...]]:
+def preference(values: tuple[str, ...]) -> tuple[bool, tuple[str, ...]]:
     """A fixed order among spellings, so that the one shown does not depend on which came first. Names beat hosts."""
     return values[0].islower(), values

@@ -9,6 +9,7 @@ from typing import Any
 
 from socialminer.corpus import keys
 from socialminer.corpus.models import Link
+from socialminer.corpus.names import preference
 from socialminer.sources.outlets import OutletRef, outlet_of
 from socialminer.sources.records import DateOrigin, Record
 
@@ -105,7 +106,7 @@ def settle(sightings: Sequence[Seen]) -> Settled:
     }
     return Settled(
         Record(**values),
-        _first((seen.outlet for seen in sorted(ranked, key=lambda seen: not seen.record.outlet_url)), None),
+        _outlet(ranked),
         _first((seen.address for seen in ranked), None),
         any(not seen.filtered for seen in ranked),
         _distinct_references(ranked),
@@ -118,6 +119,13 @@ def _precedence(seen: Seen) -> tuple[Any, ...]:
     # Within one day a real time beats a bare date, which would otherwise always look earliest.
     earliest = (moment.date(), not isinstance(when, datetime), moment)
     return (bool(record.rejected), record.date_origin != DateOrigin.FEED, earliest, -len(record.text), seen.digest)
+
+
+def _outlet(ranked: Sequence[Seen]) -> OutletRef | None:
+    """The first that a source stated, else the first that an address implies; in its best spelling."""
+    outlets = [seen.outlet for seen in sorted(ranked, key=lambda seen: not seen.record.outlet_url) if seen.outlet]
+    spellings = (outlet for outlet in outlets if outlet.key == outlets[0].key)
+    return min(spellings, key=lambda outlet: preference((outlet.name, outlet.host, outlet.url)), default=None)
 
 
 def _first(values: Iterable[Any], default: Any) -> Any:

@@ -1,0 +1,120 @@
+import subprocess
+import sys
+import threading
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from socialminer.errors import UserError
+from socialminer.jobs import leases
+from socialminer.jobs.kinds import JobKind, all_kinds
+from socialminer.jobs.leases import LeaseLost, claim, free_abandoned
+from socialminer.jobs.models import Job
+from socialminer.jobs.progress import progress_of
+from socialminer.jobs.requests import Wanted, request, request_all
+from socialminer.jobs.worker import drain, execute, finish
+
+FIRST = JobKind("test.first", "Doing the first", f"{__name__}.handle")
+SECOND = JobKind("test.second", "Doing the second", f"{__name__}.handle", after=(FIRST,))
+KINDS = [FIRST, SECOND]
+handled = []
+
+
+def handle(assignment, error=""):
+    handled.append(assignment.job.key)
+    if error:
+        raise UserError("Choose another.") if error == "user" else ValueError("https://secret.example/key")
+    return {"key": assignment.job.key}
+
+
+@pytest.fixture(autouse=True)
+def kinds(monkeypatch):
+    handled.clear()
+    monkeypatch.setattr(leases, "RETRY_DELAY", timedelta(0))
+    for kind in KINDS:
+        monkeypatch.setitem(all_kinds(), kind.name, kind)
+
+
+def test_a_job_runs_once_for_each_version(db):
+    for version in "112":
+        request(FIRST, Wanted("a", version=version))
+        finish(KINDS, Job.objects.all())
+    assert handled == ["a", "a"]
+    assert Job.objects.get().result == {"key": "a"}
+
+
+def test_a_version_asked_for_during_a_run_runs_afterwards_and_never_beside_it(db):
+    request(FIRST, Wanted("a", version="1"))
+    assignment = claim(KINDS, Job.objects.all())
+    request(FIRST, Wanted("a", version="2"))
+    assert claim(KINDS, Job.objects.all()) is None
+    execute(assignment)
+    assert claim(KINDS, Job.objects.all()).job.version == "2"
+
+
+def test_a_job_waits_for_earlier_kinds_of_its_own_domain_only(db):
+    request_all(SECOND, [Wanted("blocked", 1), Wanted("free", 2)])
+    request(FIRST, Wanted("first", 1))
+    drain(KINDS, Job.objects.all())
+    assert handled == ["free", "first", "blocked"]
+
+
+def test_an_expired_worker_cannot_publish(db):
+    request(FIRST, Wanted("a"))
+    slow = claim(KINDS, Job.objects.all())
+    Job.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
+    free_abandoned()
+    assert claim(KINDS, Job.objects.all())
+    with pytest.raises(LeaseLost), slow.publishing():
+        pass
+    slow.succeed(None)
+    assert Job.objects.get().state == Job.State.RUNNING
+
+
+def test_a_dead_processes_job_is_taken_over_at_once_but_not_for_ever(db):
+    with subprocess.Popen([sys.executable, "-c", ""]) as dead:
+        dead.wait()
+    request(FIRST, Wanted("a"))
+    for _ in range(leases.MAX_ATTEMPTS):
+        assert claim(KINDS, Job.objects.all())
+        free_abandoned()
+        assert Job.objects.get().state == Job.State.RUNNING
+        Job.objects.update(worker_pid=dead.pid)
+        free_abandoned()
+    assert Job.objects.get().state == Job.State.FAILED
+
+
+@pytest.mark.parametrize(("error", "attempts", "said"), [("user", 1, "Choose another."), ("bug", 3, "ValueError")])
+def test_a_failing_job_stops_and_says_why(db, error, attempts, said):
+    request(FIRST, Wanted("a", 1, arguments={"error": error}))
+    assert len(finish(KINDS, Job.objects.all())) == 1
+    assert len(handled) == attempts
+    [failure] = progress_of(1).failures
+    assert said in failure
+    assert "secret" not in failure
+
+
+def test_progress_counts_finished_and_partly_done_jobs(db):
+    request_all(FIRST, [Wanted(key, 1) for key in "abcd"])
+    execute(claim(KINDS, Job.objects.all()))
+    claim(KINDS, Job.objects.all()).renew(done=1, total=2)
+    progress = progress_of(1)
+    assert (progress.busy, progress.label, progress.percent) == (True, "Doing the first", 37)
+    assert not progress_of(2).busy
+
+
+def test_racing_workers_do_each_job_once(transactional_db):
+    def work():
+        drain(KINDS, Job.objects.all())
+        connection.close()
+
+    request_all(FIRST, [Wanted(str(n)) for n in range(60)])
+    threads = [threading.Thread(target=work) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert Counter(handled) == {str(n): 1 for n in range(60)}
