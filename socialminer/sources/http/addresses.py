@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 from urllib3.util import parse_url
 
@@ -46,9 +46,17 @@ class AddressPolicy:
                 self._names.add(host)
 
     def allows(self, host: str, address: Address) -> bool:
-        if host.rstrip(".") in self._names:
-            return True
-        return any(_unwrapped(address) in network for network in self._networks) or is_public(address)
+        return self.lists(host) or self._holds(address) or is_public(address)
+
+    def lists(self, host: str) -> bool:
+        """Whether the host is listed as it is written, without looking its name up."""
+        try:
+            return self._holds(ip_address(host))
+        except ValueError:
+            return host.rstrip(".") in self._names
+
+    def _holds(self, address: Address) -> bool:
+        return any(_unwrapped(address) in network for network in self._networks)
 
 
 @dataclass(frozen=True, slots=True)

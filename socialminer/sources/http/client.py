@@ -46,7 +46,8 @@ class Client:
         patience: float = 30.0,
         tls: ssl.SSLContext | None = None,
     ):
-        self._transport = Transport(AddressPolicy(private_hosts), tls)
+        self._policy = AddressPolicy(private_hosts)
+        self._transport = Transport(self._policy, tls)
         self._pacer = pacer or LocalPacer()
         self._robots = Robots(self.get)
         self._gap = gap
@@ -124,13 +125,18 @@ class Client:
     ) -> Response:
         queued_at = time.monotonic()
         delay = self._robots.admit(target) if robots else 0.0
-        with self._turn(target.authority, max(gap if gap is not None and self._gap else self._gap, delay)):
+        with self._turn(target.authority, max(self._gap_at(target, gap), delay)):
             deadline.extend(time.monotonic() - queued_at)
             sent = {"User-Agent": self._agent, "Accept": "*/*", **headers}
             reply = self._transport.exchange(target, sent, body, deadline, max_bytes)
             if reply.throttled:
                 self.pause(reply.host, DEFAULT_PAUSE if reply.retry_after is None else reply.retry_after)
             return reply
+
+    def _gap_at(self, target: Target, named: float | None) -> float:
+        if named is not None and self._gap:
+            return named
+        return self._gap / 10 if self._policy.lists(target.host) else self._gap  # One's own servers can take more.
 
     @contextmanager
     def _turn(self, host: str, gap: float) -> Iterator[None]:

@@ -242,10 +242,17 @@ def test_one_host_is_asked_one_request_at_a_time(site, client):
 
 
 def test_the_wait_for_a_turn_is_not_taken_from_the_deadline(site):
-    client = Client(["127.0.0.1"], gap=0.6)
+    client = Client(["127.0.0.1"])
     started = time.monotonic()
-    assert [client.get(site.url, seconds=0.5).status for _ in range(2)] == [200, 200]
+    assert [client.get(site.url, gap=0.6, seconds=0.5).status for _ in range(2)] == [200, 200]
     assert time.monotonic() - started >= 0.6
+
+
+@pytest.mark.parametrize(("host", "gap"), [("127.0.0.1", 10), ("localhost", 100)])
+def test_a_host_listed_as_written_is_asked_ten_times_as_often(site, host, gap):
+    client, url = Client(["127.0.0.1"], gap=100, patience=1), f"http://{host}:{site.port}/"
+    client.get(url)
+    assert gap / 2 < failure(client, url).retry_after <= gap
 
 
 def test_different_hosts_are_asked_at_once(client):
