@@ -7,7 +7,7 @@ from .lexer import QUOTES
 from .parser import parse
 from .terms import MAX_PHRASE_WORDS, MAX_WORD_LENGTH
 from .tokens import forms
-from .tree import Query, wanted_terms
+from .tree import And, Field, Near, Node, Not, Query, Term, Together, wanted_terms
 
 _SPECIAL = re.compile(f"[{QUOTES}*?ǂǁ]")
 
@@ -34,12 +34,31 @@ def from_groups(groups: Iterable[Iterable[str]], *, require_all: bool = False) -
 
 def excluding(text: str, exclusions: Iterable[str]) -> str:
     """The query `text`, less the articles that hold any of the exclusions."""
-    unwanted = _any_of(exclusions)
-    return (
-        f"{text} NOT {unwanted}".strip()
-        if unwanted and _is_closed(text)
-        else every([text, unwanted and f"NOT {unwanted}"])
-    )
+    return without(text, _any_of(exclusions))
+
+
+def without(text: str, unwanted: str) -> str:
+    """The query `text`, less what the query `unwanted` finds. That must be one term, or stand in brackets."""
+    if not unwanted:
+        return text
+    needs_brackets = text.strip() and parse(f"{text} NOT x").warnings
+    return f"({text}) NOT {unwanted}" if needs_brackets else f"{text} NOT {unwanted}".strip()
+
+
+def written(node: Node) -> str:
+    """A text that parses to this node, in brackets unless it is one term."""
+    match node:
+        case Term():
+            return _scoped(node, quote(node.text) if node.text.isalnum() else _enclosed(node.text))
+        case Together():
+            return _scoped(node.parts[0], _enclosed(" ".join(part.text for part in node.parts))) + f"~{node.distance}"
+        case Near():
+            return f"({written(node.left)} {'O' * node.ordered}NEAR/{node.distance} {written(node.right)})"
+        case Field():
+            return f"{node.name}:({' OR '.join(map(_enclosed, node.values))})"
+        case Not():
+            return f"(NOT {written(node.part)})"
+    return f"({(' AND ' if isinstance(node, And) else ' OR ').join(map(written, node.parts))})"
 
 
 def every(texts: Iterable[str]) -> str:
@@ -62,9 +81,12 @@ def _join(texts: Iterable[str], operator: str) -> str:
     return parts[0] if len(parts) == 1 else operator.join(f"({part})" for part in parts)
 
 
-def _is_closed(text: str) -> bool:
-    """Whether an exclusion can follow with no brackets added, and raise no doubt about its reach."""
-    return not text.strip() or parse(f"{text} NOT x").warnings == parse(text).warnings == ()
+def _scoped(term: Term, text: str) -> str:
+    return "title:" * term.in_title + "raw:" * term.exact_case + text
+
+
+def _enclosed(text: str) -> str:
+    return '"' + re.sub(f"[{QUOTES}]", " ", text) + '"'
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from .tokens import SIGNS, bare, forms, offsets, tokens
-from .tree import And, Field, Near, Node, Not, Or, Query, Term, Together
+from .tree import And, Field, Near, Node, Not, Or, Query, Term, Together, exclusions
 
 Span = tuple[int, int]  # Start and end, the end excluded.
 _End = Literal["first", "last", "both"]
@@ -50,6 +50,12 @@ class Candidate:
 
 def matches(query: Query, candidate: Candidate) -> bool:
     return _holds(query.root, candidate)
+
+
+def is_excluded(query: Query, candidate: Candidate) -> bool:
+    """For an article known only in part, which may match by the rest but cannot shake off an exclusion."""
+    excluded = exclusions(query)
+    return excluded is not None and matches(excluded, candidate)
 
 
 def spans(query: Query, text: str, *, is_title: bool = False) -> list[Span]:

@@ -184,8 +184,11 @@ def _side(node: Node | None, near: Lexeme) -> Node:
 
 
 def _together(node: Node | None, phrase: Lexeme, slop: Lexeme) -> Node:
-    if not isinstance(node, Term) or phrase.kind != "phrase" or len(node.text.split()) < 2 or slop.text == "~":
+    parts: list[Term] = []
+    if isinstance(node, Term) and phrase.kind == "phrase" and slop.text != "~":
+        for piece in node.text.split():
+            if part := terms.term(replace(phrase, text=piece), exact_case=node.exact_case, in_title=node.in_title):
+                parts.append(part)
+    if len(parts) < 2:
         raise QueryError('fuzzy spelling is not supported; ~ needs a phrase and a number, as in "a b"~5', slop.position)
-    pieces = (replace(phrase, text=piece) for piece in node.text.split())
-    parts = [terms.term(piece, exact_case=node.exact_case, in_title=node.in_title) for piece in pieces]
-    return Together(tuple(dict.fromkeys(part for part in parts if part)), slop.distance)
+    return Near(parts[0], parts[1], slop.distance) if len(parts) == 2 else Together(tuple(parts), slop.distance)

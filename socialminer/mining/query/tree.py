@@ -104,6 +104,12 @@ def any_of(nodes: Iterable[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Or(tuple(parts))
 
 
+def exclusions(query: Query) -> Query | None:
+    """What the query as a whole excludes."""
+    last = query.root.parts[-1] if isinstance(query.root, And) else query.root
+    return Query(last.part) if isinstance(last, Not) else None
+
+
 def children(node: Node) -> tuple[Node, ...]:
     match node:
         case And() | Or() | Together():

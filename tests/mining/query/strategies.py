@@ -11,7 +11,7 @@ FIELDS = ["site:example.com", "site:blog.example.com", 'author:"Zoë Ray"', "aut
 
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)
 _words = st.sampled_from(WORDS + PATTERNS)
-_phrases = st.lists(_words, min_size=2, max_size=2).map(lambda words: f'"{" ".join(words)}"')
+_phrases = st.lists(_words, min_size=2, max_size=3).map(lambda words: f'"{" ".join(words)}"')
 _terms = st.one_of(_words, _words, _phrases, _words.map("title:{}".format), _words.map("{{{}}}".format))
 _leaves = st.one_of(
     _terms,

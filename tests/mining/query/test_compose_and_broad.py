@@ -50,3 +50,9 @@ def test_branches_find_whatever_the_query_finds(text, samples):
         broad = parse(compose.either(compose.every(map(compose.quote, branch)) for branch in branches(query)))
         for article in map(Candidate, samples):
             assert matches(broad, article) or not matches(query, article)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(queries)
+def test_a_written_query_parses_to_itself(text):
+    assert parse(compose.written(parse(text).root)) == parse(text)
