@@ -81,6 +81,7 @@ INSTALLED_APPS = [
     "socialminer.accounts",
     "socialminer.jobs",
     "socialminer.corpus",
+    "socialminer.corpus.workbench",
     "socialminer.monitoring",
     "socialminer.analysis",
     "socialminer.web",
