@@ -1,0 +1,27 @@
+"""Puts the example into a team's store, through the same path as any other articles."""
+
+from datetime import timedelta
+
+from django.db import transaction
+
+from socialminer.accounts.models import Team
+from socialminer.corpus.domains import create_domain
+from socialminer.corpus.ingest import finish_batch, ingest
+from socialminer.corpus.models import Batch, Domain, Source
+from socialminer.web.example.invent import invent_articles, invent_blogroll, script
+
+
+def install_example(team: Team) -> Domain:
+    """The team's example domain, made now if it has none. Its last day is yesterday."""
+    if existing := team.domains.filter(is_example=True).first():
+        return existing
+    brand = script()["brand"]
+    with transaction.atomic():
+        domain = create_domain(team, f"{brand} (example)", query=brand, language="en", is_example=True)
+        articles = invent_articles(domain.today() - timedelta(1))
+        for name, rows in (("Invented articles", articles), ("Invented blogroll", invent_blogroll())):
+            source = Source.objects.create(domain=domain, kind=Source.FILE, key=name, name=name)
+            batch = Batch.objects.create(source=source)
+            ingest(batch, rows)
+            finish_batch(batch)
+    return domain
