@@ -1,0 +1,173 @@
+"""Charts as plain dicts for plotly.js, so that no page imports Plotly. `{% chart %}` puts one on a page.
+
+A colour is a CSS variable from tokens.css, such as "var(--series-1)"; charts.js resolves it for the theme.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from html import escape
+from typing import Any, Literal
+
+PALETTE_SIZE = 8
+OTHER = "var(--series-other)"
+_DAY_MS = 86_400_000
+# A bar's label in the hover box (d3's notation) and in the table.
+_UNITS = {
+    "day": ("%a %-d %b %Y", "%a %d %b %Y"),
+    "week": ("Week of %-d %b %Y", "%d %b %Y"),
+    "month": ("%B %Y", "%b %Y"),
+}
+_MARK_COLORS = {"note": "var(--muted)", "peak": "var(--accent)", "warn": "var(--warn)"}
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: Sequence[float | None]  # None is a blank, which is not a zero.
+    links: Sequence[str] = ()  # What a click on each bar or point opens.
+    color: str = ""  # By default, the next of the palette.
+    url: str = ""  # What the legend's entry opens.
+    line: bool = False
+    dashed: bool = False  # For a line of reference, such as the usual level.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A numbered flag on a day, explained under the chart."""
+
+    day: date
+    text: str
+    kind: Literal["note", "peak", "warn"] = "note"
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    figure: dict[str, Any]
+    series: Sequence[Series] = ()
+    marks: Sequence[Mark] = ()
+    height: int = 260
+
+
+def series_color(position: int) -> str:
+    return f"var(--series-{position % PALETTE_SIZE + 1})"
+
+
+def time_chart(
+    title: str,
+    days: Sequence[date],
+    series: Sequence[Series],
+    *,
+    unit: str = "day",
+    marks: Sequence[Mark] = (),
+    incomplete: bool = False,
+    suffix: str = "",
+    height: int = 260,
+) -> Chart:
+    """Stacked bars and lines over `days`, each the start of a day, week or month. `incomplete` pales the last bar."""
+    hover_format, table_format = _UNITS[unit]
+    series = [replace(one, color=one.color or series_color(position)) for position, one in enumerate(series)]
+    x = [day.isoformat() for day in days]
+    traces = [_trace(one, x, suffix, incomplete) for one in series]
+    layout = _layout(series, suffix)
+    layout["xaxis"] |= {"type": "date", "hoverformat": hover_format, "tickformat": _tick_format(days, unit)}
+    if len(days) <= 8:
+        # Left alone, Plotly would put ticks between the days, and stretch a lone bar across the card.
+        layout["xaxis"] |= {"tickvals": x}
+        layout["bargap"] = 1 - max(len(days), 1) / 11
+    if len(days) == 1:
+        traces = [trace | {"width": 0.1 * _DAY_MS} if trace["type"] == "bar" else trace for trace in traces]
+        layout["xaxis"]["range"] = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[0]} 12:00"]
+    if marks:
+        layout |= _flags(marks)
+        layout["margin"]["t"] = 24
+    table = {
+        "heading": unit.title(),
+        "labels": [day.strftime(table_format) for day in days],
+        "names": [one.name for one in series],
+    }
+    return Chart(title, {"data": traces, "layout": layout, "table": table}, series, marks, height)
+
+
+def _tick_format(days: Sequence[date], unit: str) -> str:
+    return "%b %Y" if unit == "month" or (days and (days[-1] - days[0]).days > 300) else "%-d %b"
+
+
+def _trace(series: Series, x: list[str], suffix: str, incomplete: bool) -> dict[str, Any]:
+    # Plotly reads a subset of HTML in names, links included.
+    name = escape(series.name if len(series.name) <= 48 else series.name[:47] + "…", quote=False)
+    trace: dict[str, Any] = {
+        "name": name,
+        "x": x,
+        "y": list(series.values),
+        "hovertemplate": f"<b>%{{y:,.1~f}}{suffix}</b>  %{{fullData.name}}<extra></extra>",
+    }
+    if series.links:
+        trace["customdata"] = list(series.links)
+    if series.line or series.dashed:
+        line = {
+            "color": series.color,
+            "width": 1.5 if series.dashed else 2,
+            "dash": "dot" if series.dashed else "solid",
+        }
+        mode = "lines+markers" if len(x) <= 31 and not series.dashed else "lines"
+        return trace | {"type": "scatter", "mode": mode, "line": line, "marker": {"size": 5}}
+    marker: dict[str, Any] = {"color": series.color, "line": {"width": 0}}
+    if incomplete:
+        marker["opacity"] = [1] * (len(x) - 1) + [0.45]
+    return trace | {"type": "bar", "marker": marker}
+
+
+def _layout(series: Sequence[Series], suffix: str) -> dict[str, Any]:
+    axis = {"fixedrange": True, "automargin": True, "zeroline": False}
+    y_axis = axis | {"gridcolor": "var(--line)", "rangemode": "tozero", "nticks": 6, "ticklabelstandoff": 6}
+    y_axis |= {"tickformat": ",~f", "ticksuffix": suffix}
+    columns = zip(*(one.values for one in series), strict=True)
+    totals = [sum(value or 0 for value in column) for column in columns]
+    if max(totals, default=0) < 5 and all(total == int(total) for total in totals):
+        y_axis["dtick"] = 1  # There is no such thing as half an article.
+    return {
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"size": 11, "color": "var(--muted)"},
+        "barmode": "stack",
+        "barcornerradius": 2,
+        "bargap": 0.22 if len(totals) <= 120 else 0.08,
+        "showlegend": False,
+        "dragmode": False,
+        "hovermode": "x unified",
+        "hoverlabel": {
+            "bgcolor": "var(--surface)",
+            "bordercolor": "var(--line-strong)",
+            "font": {"size": 12, "color": "var(--text)"},
+            "namelength": -1,
+        },
+        "xaxis": axis
+        | {"showgrid": False, "linecolor": "var(--line-strong)", "ticklabelstandoff": 6, "tickangle": 0}
+        | {"spikecolor": "var(--line-strong)", "spikethickness": -1, "spikedash": "solid"},
+        "yaxis": y_axis,
+    }
+
+
+def _flags(marks: Sequence[Mark]) -> dict[str, Any]:
+    """One flag for each marked day, bearing the numbers of its marks."""
+    by_day: dict[date, list[tuple[int, Mark]]] = {}
+    for number, mark in enumerate(marks, 1):
+        by_day.setdefault(mark.day, []).append((number, mark))
+    shapes, annotations = [], []
+    for day, numbered in by_day.items():
+        color = _MARK_COLORS[numbered[0][1].kind]
+        x = day.isoformat()
+        line = {"color": color, "width": 1, "dash": "dot"}
+        shapes.append(
+            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line, "layer": "below"}
+        )
+        annotations.append(
+            {"x": x, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False, "bgcolor": color}
+            | {"text": f" {', '.join(str(number) for number, _ in numbered)} "}
+            | {"font": {"size": 10, "color": "var(--surface)", "weight": 600}}
+        )
+    return {"shapes": shapes, "annotations": annotations}

@@ -1,0 +1,51 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRefresh
+
+from socialminer.errors import UserError
+from socialminer.web.errors import error_page
+
+# Inline styles are allowed because Plotly writes its own. They can load nothing from elsewhere.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
+)
+
+
+def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return respond
+
+
+class LoginRequired(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        # Following a redirect, htmx would put the login page inside the element that asked.
+        if request.headers.get("HX-Request"):
+            return HttpResponseClientRefresh(status=401)
+        return super().handle_no_permission(request, view_func)
+
+
+class ShowUserErrors(MiddlewareMixin):
+    """A view may let a UserError go: it is shown on the page that sent the form, or else on a page of its own."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, UserError):
+            return None
+        origin = request.headers.get("Referer", "")
+        is_form = request.method == "POST" and not request.headers.get("HX-Request")
+        if is_form and url_has_allowed_host_and_scheme(origin, request.get_host()):
+            messages.error(request, str(exception))
+            return redirect(origin)
+        return error_page(request, 400, "That did not work", str(exception))

@@ -1,0 +1,23 @@
+"""The first screen: the ways to begin a domain."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from socialminer.jobs.worker import plan
+from socialminer.web.example.install import install_example
+from socialminer.web.routing import page, team_of
+
+
+def start(request: HttpRequest) -> HttpResponse:
+    return render(request, "domains/start.html")
+
+
+@require_POST
+def example(request: HttpRequest) -> HttpResponse:
+    domain = install_example(team_of(request))
+    plan()  # So that the overview opens with its progress bar.
+    return redirect("overview", domain.slug)
+
+
+urlpatterns = [page("new/", start, "start"), page("new/example/", example, "example")]

@@ -1,0 +1,99 @@
+// Draws each <figure class="chart"> from the JSON inside it. Plotly is large, so only pages with a chart load it.
+
+const CONFIG = { displayModeBar: false, responsive: true, showSendToCloud: false, doubleClick: false };
+let plotly;
+
+function loadPlotly(address) {
+  plotly ??= new Promise((resolve, reject) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: address, onload: resolve, onerror: reject }));
+  });
+  return plotly;
+}
+
+// Plotly cannot read CSS variables, so "var(--accent)" becomes the colour that it has in the present theme.
+function readFigure(chart) {
+  const probe = chart.querySelector("script");
+  const colors = new Map();
+  const resolve = (value) => {
+    if (typeof value !== "string" || !value.startsWith("var(--")) return value;
+    if (!colors.has(value)) {
+      probe.style.color = value;
+      colors.set(value, getComputedStyle(probe).color);
+    }
+    return colors.get(value);
+  };
+  return JSON.parse(probe.textContent, (key, value) => {
+    if (!key.endsWith("color")) return value;
+    return Array.isArray(value) ? value.map(resolve) : resolve(value);
+  });
+}
+
+// With one hover box for a whole day, a click reports every series; the analyst means the one under the pointer.
+function pointUnder({ points, event }, plot) {
+  const linked = points.filter((point) => point.customdata);
+  const y = event.clientY - plot.getBoundingClientRect().top;
+  const distance = ({ bbox }) => (bbox ? Math.abs(y - (bbox.y0 + bbox.y1) / 2) : 0);
+  if (linked.length < 2 || linked[0].data.type !== "bar") return linked.sort((a, b) => distance(a) - distance(b))[0];
+  const area = plot.querySelector(".nsewdrag").getBoundingClientRect();
+  const height = plot.layout.yaxis.range[1] * (area.bottom - event.clientY) / area.height;
+  let top = 0;
+  return linked.sort((a, b) => a.curveNumber - b.curveNumber).find((point) => (top += point.y) >= height) ?? linked.at(-1);
+}
+
+async function draw(chart) {
+  await loadPlotly(chart.dataset.plotly);
+  const plot = chart.querySelector(".chart-plot");
+  const { data, layout } = readFigure(chart);
+  layout.font = { ...layout.font, family: getComputedStyle(chart).fontFamily };
+  await Plotly.newPlot(plot, data, layout, CONFIG);
+  plot.classList.toggle("linked", data.some((trace) => trace.customdata));
+  plot.on("plotly_click", (click) => {
+    const address = pointUnder(click, plot)?.customdata;
+    if (address && (click.event.ctrlKey || click.event.metaKey)) window.open(address);
+    else if (address) location.assign(address);
+  });
+  chart.dataset.drawn = "";
+}
+
+function drawAll(root) {
+  if (root.matches?.(".chart")) draw(root);
+  root.querySelectorAll(".chart").forEach(draw);
+}
+
+// The same numbers and links as the plot, for keyboards and screen readers.
+function tabulate(chart) {
+  const { table: { heading, labels, names }, data } = readFigure(chart);
+  const table = document.createElement("table");
+  const add = (row, tag, content, className = "") => {
+    row.appendChild(Object.assign(document.createElement(tag), { className })).append(content);
+  };
+  const head = table.createTHead().insertRow();
+  add(head, "th", heading);
+  names.forEach((name) => add(head, "th", name, "number"));
+  const body = table.createTBody();
+  labels.forEach((label, index) => {
+    const row = body.insertRow();
+    add(row, "th", label, "nowrap");
+    for (const trace of data) {
+      const textContent = trace.y[index]?.toLocaleString("en") ?? "–";
+      const href = trace.customdata?.[index];
+      add(row, "td", href ? Object.assign(document.createElement("a"), { href, textContent }) : textContent, "number");
+    }
+  });
+  return table;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-chart-table]");
+  if (!button) return;
+  const chart = button.closest(".chart");
+  const holder = chart.querySelector(".chart-table");
+  holder.replaceChildren(tabulate(chart));
+  holder.hidden = !holder.hidden;
+});
+
+document.addEventListener("htmx:load", ({ target }) => target === document.body || drawAll(target));
+document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.matches?.(".js-plotly-plot") && Plotly.purge(target));
+document.addEventListener("themechange", () => drawAll(document));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawAll(document));
+drawAll(document);
