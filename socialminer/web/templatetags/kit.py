@@ -1,4 +1,4 @@
-"""The tags and filters that pages are built from. docs/design.md shows each in use."""
+"""The tags and filters that pages are built from. docs/building-pages.md shows each in use."""
 
 from collections.abc import Sequence
 from datetime import date
