@@ -1,0 +1,115 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from socialminer.corpus.models import Article, Domain, QueryVersion
+
+
+class ReadMark(models.Model):
+    """Each user's own. Stars, notes and tags belong to the team."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="read_marks")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "article"], name="one_read_mark_per_user")]
+
+
+class Star(models.Model):
+    article = models.ForeignKey(Article, models.CASCADE, related_name="stars", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["article"], name="one_star_per_article")]
+
+
+class Note(models.Model):
+    article = models.ForeignKey(Article, models.CASCADE, related_name="notes")
+    text = models.TextField()
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Tag(models.Model):
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="tags", db_index=False)
+    name = models.CharField(max_length=60)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["domain", "name"], name="one_tag_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Tagging(models.Model):
+    tag = models.ForeignKey(Tag, models.CASCADE, related_name="taggings", db_index=False)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="taggings")
+    automatic = models.BooleanField(default=False)  # Put there by a saved search, which may take it away again.
+    removed = models.BooleanField(default=False)  # An analyst took it off; the row keeps searches from putting it back.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tag", "article"], name="one_tagging_per_pair")]
+
+
+class SavedSearch(models.Model):
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="saved_searches", db_index=False)
+    name = models.CharField(max_length=60)
+    params = models.JSONField()  # Of a Selection.
+    tag = models.OneToOneField(Tag, models.SET_NULL, null=True, related_name="search")  # Given to all that it finds.
+    tagged_revision = models.BigIntegerField(default=-1)  # The domain's, when it last did so.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["domain", "name"], name="one_search_per_name")]
+
+
+class Rival(models.Model):
+    """A brand compared with the domain's own. It shares the exclusions of the domain's query."""
+
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="rivals")
+    name = models.CharField(max_length=100)
+    query = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True)  # When its query last changed.
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RivalSentiment(models.Model):
+    """The counterpart of `Article.sentiment`, which is about the own brand. Written by the analysis."""
+
+    rival = models.ForeignKey(Rival, models.CASCADE, related_name="sentiments", db_index=False)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="rival_sentiments")
+    sentiment = models.CharField(max_length=10)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["rival", "article"], name="one_sentiment_per_rival")]
+
+
+class RivalStory(models.Model):
+    """A week's topic among a rival's articles that the domain's own stories never see. Written by the analysis."""
+
+    rival = models.ForeignKey(Rival, models.CASCADE, related_name="stories")
+    week = models.DateField()  # Its Monday.
+    name = models.TextField()
+    articles = models.ManyToManyField(Article, related_name="rival_stories")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class QueryEdit(models.Model):
+    """What saving a version of the query did."""
+
+    version = models.OneToOneField(QueryVersion, models.CASCADE, primary_key=True, related_name="edit")
+    recounted = models.BooleanField()
+    left = models.PositiveIntegerField(default=0)
+    arrived = models.PositiveIntegerField(default=0)
+    filtered_imports = models.JSONField(default=list)  # Sources that came in whole and that this version filters.
+
+
+class Milestone(models.Model):
+    """A day to compare around, such as a launch."""
+
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="milestones")
+    day = models.DateField()
+    name = models.CharField(max_length=100)
