@@ -3,6 +3,7 @@
 import json
 import re
 
+from socialminer.sources.files.csv_writing import unquoted_formula
 from socialminer.sources.markup import bare_urls, plain_text, storable, usable_links
 
 # What R, pandas, databases and spreadsheets write into an empty cell.
@@ -35,7 +36,7 @@ _CHANNEL_WORDS = {
 
 def line(cell: str) -> str:
     """A title or a name: plain, and on one line."""
-    text = plain_text(cell)
+    text = plain_text(unquoted_formula(cell))
     return "" if text in GONE else text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 

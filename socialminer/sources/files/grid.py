@@ -15,3 +15,4 @@ class Grid:
     rows: Iterator[GridRow]
     encoding: str = ""
     delimiter: str = ""
+    sheets: tuple[str, ...] = ()  # All sheets of its workbook.

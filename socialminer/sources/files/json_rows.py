@@ -80,7 +80,7 @@ def _with_authors(posts: list[Any], includes: Any) -> list[Any]:
 
 
 def _flatten(item: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in item.items():
         if isinstance(value, dict):
             if depth < _MAX_DEPTH and key != "media_metadata":  # Reddit keys that one by image id.

@@ -6,6 +6,7 @@ from typing import Any
 
 from socialminer.sources.dates import DateOrder, parse_date, time_zone
 from socialminer.sources.files import cells
+from socialminer.sources.files.csv_writing import unquoted_formula
 from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.files.table import Table
 from socialminer.sources.locales import country_name, language_code
@@ -23,7 +24,7 @@ def _address(cell: str) -> str:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "title": cells.line,
-    "text": str,
+    "text": unquoted_formula,
     "url": _address,
     "outlet_url": _address,
     "site": _name,
@@ -57,7 +58,7 @@ def table_rows(table: Table, zone: str, order: DateOrder | None) -> Iterator[Row
             yield row
             continue
         number, values = row
-        fields = {
+        fields: dict[str, Any] = {
             field: read(value)
             for (field, read), value in zip(plan, values, strict=True)
             if value and value not in cells.BLANKS

@@ -32,6 +32,7 @@ class Header:
 
     layout: Layout
     encoding: str
+    sheets: tuple[str, ...]
     sample: list[Cells]
 
     @property
@@ -72,7 +73,7 @@ def read_header(path: Path, options: ReadOptions, name: str) -> Header:
                 with suppress(limits.NoArticles):
                     layout, rows = open_grid(grid, replace(options, columns=()))
                     sample = [row[1] for row in islice(rows, SAMPLE_ROWS) if not isinstance(row, Skipped)]
-                    found.append(Header(layout, grid.encoding, sample))
+                    found.append(Header(layout, grid.encoding, grid.sheets, sample))
     usable = [header for header in found if header.sample and (header.layout.has_content or _is_table(header))]
     if not usable:
         read_tables(path, options, name)

@@ -20,7 +20,11 @@ def sheet_grids(member: Member, options: ReadOptions) -> Iterator[Grid]:
         names = _sheet_names(workbook, member.name, options.sheet)
         for name in names:
             label = f"{member.name} (sheet “{name}”)" if len(names) > 1 else member.name
-            yield Grid(label, _rows(workbook.get_sheet_by_name(name, load_merged_cells=False)))
+            yield Grid(
+                label,
+                _rows(workbook.get_sheet_by_name(name, load_merged_cells=False)),
+                sheets=tuple(workbook.sheet_names),
+            )
     except CalamineError as error:
         if "Cell limit" in str(error):
             raise UserError(f"{member.name} has a sheet of over 100 million cells: delete stray ones.") from None

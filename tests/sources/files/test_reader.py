@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from socialminer.cli.read_options import add_read_options, read_options
 from socialminer.errors import UserError
 from socialminer.sources.files import cells, limits
+from socialminer.sources.files.csv_writing import csv_lines
 from socialminer.sources.files.reader import ReadOptions, read_file
 from socialminer.sources.records import Citation, ListedOutlet, Record, Skipped
 
@@ -146,6 +147,12 @@ def test_addresses_alone_list_outlets_unless_they_are_articles(read):
     assert read("id,url,site\n1,ann.example/blog,Ann") == [ListedOutlet("https://ann.example/blog", "Ann", "1")]
     with pytest.raises(UserError, match="no title or text column"):
         read("Rubrik,url\nHej,https://a.example/2026/hej")
+
+
+def test_our_own_csv_holds_no_formula_and_reads_back(read):
+    content = "".join(csv_lines(["title", "text", "engagement"], [["=1+1", "@ann hi", -3]]))
+    assert content.endswith("'=1+1,'@ann hi,-3\r\n")
+    assert read(content) == [Record("=1+1", "@ann hi", engagement=-3)]
 
 
 def test_very_long_cells_and_single_columns(read):

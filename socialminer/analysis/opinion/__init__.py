@@ -1,0 +1,1 @@
+"""How each brand is spoken of: ratings, the raters that made them, and the analyst's own judgements."""
