@@ -41,23 +41,23 @@ class Reading:
     surges: tuple[Surge, ...]
 
 
-def read_series(counts: Sequence[int | None], *, since: int = 0, last_day_elapsed: float = 1.0) -> Reading:
+def read_series(counts: Sequence[int | None], *, since: int = 0, today: int = -1, elapsed: float = 1.0) -> Reading:
     """Judge consecutive days from position `since` on. None is a day that nothing covered.
 
-    `last_day_elapsed` is the share of the last day that has passed: an incomplete day never sets the usual level.
+    Of the day at position `today`, only the share `elapsed` has passed. It never sets the usual level.
     """
     series = np.array([np.nan if count is None else count for count in counts], dtype=np.float64)
     known = _without_gaps(series)
     share = np.ones(len(series))
-    if len(series) and last_day_elapsed < 1:
-        known[-1] = False
-        share[-1] = min(1.0, last_day_elapsed + 0.25)  # Posting is uneven, so allow for a busy morning.
-    if known.sum() <= MIN_REFERENCE_DAYS or since >= len(series):
+    if 0 <= today < len(series):
+        known[today] = False
+        share[today] = min(1.0, elapsed + 0.25)  # Posting is uneven, so allow for a busy morning.
+    judged = since + np.flatnonzero(~np.isnan(series[since:]))
+    if known.sum() <= MIN_REFERENCE_DAYS or not len(judged):
         return Reading((None,) * len(series), ())
 
     usual, spread = np.full(len(series), np.nan), np.ones(len(series))
-    usual[since:], spread[since:] = _usual_levels(series, np.flatnonzero(known), np.arange(since, len(series)))
-    usual[np.isnan(series)] = np.nan
+    usual[judged], spread[judged] = _usual_levels(series, np.flatnonzero(known), judged)
     levels = tuple(None if np.isnan(level) else float(level) for level in usual)
     return Reading(levels, _surges(series, usual * share, spread))
 

@@ -59,8 +59,8 @@ def test_weekends_that_are_always_empty_are_expected_to_be():
 def test_an_incomplete_day_is_judged_by_the_part_that_has_passed():
     counts = [100] * 30 + [120]
     assert spans(counts) == []
-    assert spans(counts, last_day_elapsed=0.1) == [(30, 30)]
-    assert read_series([100] * 10 + [3], last_day_elapsed=0.1).usual[3] == pytest.approx(100, rel=0.01)
+    assert spans(counts, today=30, elapsed=0.1) == [(30, 30)]
+    assert read_series([100] * 10 + [3], today=10, elapsed=0.1).usual[3] == pytest.approx(100, rel=0.01)
 
 
 def test_too_short_a_series_has_no_usual_level():
@@ -76,7 +76,7 @@ def test_new_days_leave_old_verdicts_alone():
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.none() | st.integers(0, 12) | st.integers(0, 10**6), max_size=70), st.floats(0, 1))
 def test_peaks_are_apart_and_hold_their_days_counts(counts, elapsed):
-    surges = read_series(counts, last_day_elapsed=elapsed).surges
+    surges = read_series(counts, today=len(counts) - 1, elapsed=elapsed).surges
     for surge in surges:
         assert surge.count == sum(counts[surge.first : surge.last + 1]) > surge.usual
     assert all(surges[n].last + 1 < surges[n + 1].first for n in range(len(surges) - 1))

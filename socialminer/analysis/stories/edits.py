@@ -1,0 +1,183 @@
+"""What an analyst can decide. Each decision is an Edit row, which takes effect at once and can be undone."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from socialminer.accounts.models import User
+from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.stories.models import Edit, StoryRecord
+from socialminer.analysis.stories.replay import replay
+from socialminer.corpus.bulk import insert_rows
+from socialminer.corpus.changes import flag_articles, hide_outlets
+from socialminer.corpus.domains import update_domain
+from socialminer.corpus.models import Article, Domain, Outlet, Story
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.errors import UserError
+from socialminer.mining.text.words import all_words
+
+Kind = Edit.Kind
+LONGEST_NAME = 120
+MOST_STOP_WORDS = 500
+
+
+def rename_story(story: Story, name: str, by: User | None = None) -> Edit:
+    name = _clean_name(name)
+    summary = f"Renamed “{story}” to “{name}”"
+    return _make(Edit(domain=story.domain, kind=Kind.RENAME, story=story, text=name, summary=summary, created_by=by))
+
+
+def mute_story(story: Story, by: User | None = None) -> Edit:
+    """Its articles still count as volume, but the story leaves lists, charts and alerts."""
+    if story.muted:
+        raise UserError(f"“{story}” is muted already.")
+    return _make(Edit(domain=story.domain, kind=Kind.MUTE, story=story, summary=f"Muted “{story}”", created_by=by))
+
+
+def merge_stories(story: Story, into: Story, by: User | None = None) -> Edit:
+    if story.domain_id != into.domain_id or (story.merged_into_id or story.pk) == (into.merged_into_id or into.pk):
+        raise UserError("Choose another story of this domain to merge with.")
+    summary = f"Merged “{story}” into “{into}”"
+    return _make(Edit(domain=story.domain, kind=Kind.MERGE, story=story, target=into, summary=summary, created_by=by))
+
+
+@transaction.atomic
+def split_story(story: Story, name: str, *, query: str = "", since: date | None = None, by: User | None = None) -> Edit:
+    """Make a new story of the articles that match `query` from `since` on. Later ones that match follow them."""
+    name, query, domain = _clean_name(name), query.strip(), story.domain
+    whole = Selection(domain, story=story.pk)
+    ids = list(whole.but(start=since, query=query).articles().filter(thread=None).values_list("pk", flat=True))
+    if not ids:
+        raise UserError("None of this story’s articles match, so there is nothing to split off.")
+    if len(ids) == whole.articles().filter(thread=None).count():
+        raise UserError("That would take the whole story. Give words or a date that only some of its articles have.")
+    summary = f"Split “{name}” off “{story}”"
+    edit = Edit(domain=domain, kind=Kind.SPLIT, story=story, text=query, since=since, summary=summary, created_by=by)
+    edit.target = _new_story(domain, name)
+    return _make(edit, ids)
+
+
+@transaction.atomic
+def move_articles(domain: Domain, ids: Iterable[int], to: Story | str | None, by: User | None = None) -> Edit:
+    """Into a story, into a new story of this name, or out of any. A reply moves with its whole thread."""
+    openers = _own(domain, ids).values_list(Coalesce("thread", "pk"), flat=True)
+    articles = domain.articles.filter(pk__in=id_list(openers))
+    target = _new_story(domain, _clean_name(to)) if isinstance(to, str) else to
+    if target and target.domain_id != domain.pk:
+        raise UserError("Choose a story of this domain.")
+    summary = f"Moved {_describe(articles)} " + (f"to “{target}”" if target else "out of every story")
+    edit = Edit(domain=domain, kind=Kind.MOVE, target=target, summary=summary, created_by=by)
+    return _make(edit, articles.values_list("pk", flat=True))
+
+
+def hide_articles(domain: Domain, ids: Iterable[int], by: User | None = None) -> Edit:
+    articles = _own(domain, ids)
+    edit = Edit(domain=domain, kind=Kind.HIDE_ARTICLES, summary=f"Hid {_describe(articles)}", created_by=by)
+    return _make(edit, articles.values_list("pk", flat=True))
+
+
+def hide_outlet(outlet: Outlet, by: User | None = None) -> Edit:
+    summary = f"Hid everything from {outlet}"
+    return _make(Edit(domain=outlet.domain, kind=Kind.HIDE_OUTLET, outlet=outlet, summary=summary, created_by=by))
+
+
+def add_stop_words(domain: Domain, text: str, by: User | None = None) -> Edit:
+    known = set(domain.topic_settings.get("stop_words", ()))
+    words = sorted({word.lower for word in all_words(text)} - known)
+    if not words:
+        raise UserError("Give at least one word that is not a stop word yet.")
+    if len(words) + len(known) > MOST_STOP_WORDS:
+        raise UserError(f"A domain can have at most {MOST_STOP_WORDS} stop words of its own.")
+    summary = f"Added stop words: {', '.join(words)}"
+    return _make(Edit(domain=domain, kind=Kind.STOP_WORDS, text=" ".join(words), summary=summary, created_by=by))
+
+
+def undo(edit: Edit) -> None:
+    with _locked(edit.domain):
+        if Edit.objects.filter(pk=edit.pk, undone_at=None).update(undone_at=timezone.now()):
+            edit.refresh_from_db()
+            _take_effect(edit)
+
+
+def _make(edit: Edit, articles: Iterable[int] = ()) -> Edit:
+    with _locked(edit.domain):
+        edit.save()
+        insert_rows(Edit.articles.through, ["edit", "article"], [(edit.pk, pk) for pk in articles])
+        _take_effect(edit)
+    return edit
+
+
+@contextmanager
+def _locked(domain: Domain) -> Iterator[None]:
+    with transaction.atomic():
+        Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+        yield
+
+
+def _take_effect(edit: Edit) -> None:
+    """Bring whatever this edit is about in line with the edits that are in force."""
+    domain, applies = edit.domain, edit.undone_at is None
+    others = domain.edits.filter(kind=edit.kind, undone_at=None).exclude(pk=edit.pk)
+    named = edit.articles.values(current=Coalesce("merged_into", "pk"))
+    if edit.kind == Kind.HIDE_ARTICLES:
+        articles = domain.articles.filter(Q(pk__in=named) | Q(pk__in=edit.articles.all()))
+        flag_articles(domain, articles if applies else articles.exclude(edits__in=others), hidden=applies)
+    elif edit.outlet_id:
+        hide_outlets(domain, [edit.outlet_id], hidden=applies or others.filter(outlet=edit.outlet_id).exists())
+    elif edit.kind == Kind.STOP_WORDS:
+        domain.refresh_from_db()
+        known, words = set(domain.topic_settings.get("stop_words", ())), set(edit.text.split())
+        stop_words = sorted(known | words if applies else known - words)
+        update_domain(domain, topic_settings=domain.topic_settings | {"stop_words": stop_words})
+    elif edit.kind in (Kind.RENAME, Kind.MUTE):
+        replay(domain, (), stories=filter(None, [edit.story_id]))
+    else:
+        stories = _entangled(edit) if edit.kind != Kind.MOVE else {edit.target_id} - {None}
+        ids = set(named.values_list("current", flat=True))
+        if edit.kind != Kind.MOVE:
+            ids.update(Article.objects.filter(story__in=stories).values_list("pk", flat=True))
+        topics = {
+            *Membership.objects.filter(article__in=id_list(ids)).values_list("topic", flat=True),
+            *Topic.objects.filter(story__in=stories).values_list("pk", flat=True),
+        }
+        replay(domain, ids, topics=topics, stories=stories)
+
+
+def _entangled(edit: Edit) -> set[int]:
+    """The stories that merges and splits, past or present, connect with this edit's."""
+    pairs = list(edit.domain.edits.filter(kind__in=(Kind.MERGE, Kind.SPLIT)).values_list("story", "target"))
+    stories = {edit.story_id, edit.target_id}
+    while reached := {end for pair in pairs if stories.intersection(pair) for end in pair} - stories:
+        stories |= reached
+    return {story for story in stories if story}
+
+
+def _own(domain: Domain, ids: Iterable[int]) -> QuerySet[Article]:
+    articles = domain.articles.filter(pk__in=id_list(ids))
+    if not articles.exists():
+        raise UserError("Choose at least one article.")
+    return articles
+
+
+def _describe(articles: QuerySet[Article]) -> str:
+    count = articles.count()
+    return f"“{articles.get().headline}”" if count == 1 else f"{count:,} articles"
+
+
+def _new_story(domain: Domain, name: str) -> Story:
+    story = Story.objects.create(domain=domain, name=name)
+    StoryRecord.objects.create(story=story, given_name=name)
+    return story
+
+
+def _clean_name(name: str) -> str:
+    name = " ".join(name.replace("\0", "").split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise UserError(f"A story needs a name of 1 to {LONGEST_NAME} characters.")
+    return name

@@ -1,0 +1,109 @@
+"""The job that walks a domain's runs by date, from the earliest change, and stores the stories."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from django.db.models import F
+
+from socialminer.analysis.models import Membership, Profile, Run, Topic
+from socialminer.analysis.runs import window_of
+from socialminer.analysis.stories.models import Checkpoint, LinkedRun
+from socialminer.analysis.stories.placing import Verdicts, judge, read_documents, store
+from socialminer.analysis.stories.replay import replay
+from socialminer.corpus.bulk import insert_rows
+from socialminer.corpus.changes import changing
+from socialminer.corpus.models import Standing
+from socialminer.jobs.leases import Assignment
+from socialminer.mining.stories.linker import Linker
+from socialminer.mining.stories.saving import load_linker, save_linker
+from socialminer.mining.stories.types import LINKER_VERSION, RunResult, RunTopic
+
+# A stretch of runs is stored in one transaction and ends with a checkpoint.
+STRETCH_ARTICLES = 40_000
+
+
+def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | None:
+    profile = Profile.objects.select_related("domain").filter(pk=profile_id, active=True).first()
+    if profile is None:
+        return assignment.job.result
+    linker, runs = _resume(profile)
+    done = 0
+    for stretch in _stretches(runs, profile):
+        topics: dict[int, int] = {}
+        for run in stretch:
+            topics |= linker.link(_read_run(profile, run), read_documents)
+            assignment.report(done := done + 1, len(runs))
+        verdicts = judge(profile, linker, topics)
+        with assignment.publishing(), changing(profile.domain):
+            _publish(profile, linker, verdicts, stretch, is_last=done == len(runs))
+
+    # Replies, and articles that were hidden or lost their date, are in no run but still bear on stories.
+    seen = (assignment.job.result or {}).get("revision", 0)
+    changed = profile.domain.articles.filter(revision__gt=seen)
+    outside_runs = changed.exclude(thread=None, day__isnull=False, standing=Standing.MENTION)
+    with assignment.publishing(), changing(profile.domain):
+        replay(profile.domain, list(outside_runs.values_list("pk", flat=True)))
+    return {"revision": profile.published_revision}
+
+
+def _resume(profile: Profile) -> tuple[Linker, list[Run]]:
+    """The linker as it stood at the last checkpoint before the earliest change, and the runs from there on."""
+    runs = profile.runs.order_by("start")
+    linked = runs.filter(linked__fitted_revision=F("fitted_revision"), linked__linker_version=LINKER_VERSION)
+    earliest = runs.exclude(pk__in=linked.values("pk")).first()
+    if earliest is None:
+        return Linker(profile.settings), []
+    checkpoint = profile.checkpoints.filter(run_start__lt=earliest.start).order_by("run_start").last()
+    if checkpoint is None:
+        return Linker(profile.settings), list(runs)
+    return load_linker(bytes(checkpoint.state), profile.settings), list(runs.filter(start__gt=checkpoint.run_start))
+
+
+def _stretches(runs: Sequence[Run], profile: Profile) -> Iterator[list[Run]]:
+    """Stretches end where changes tend to begin: before the runs that hold the latest day, and a little earlier."""
+    overlap = -(-profile.window_days // profile.step_days)
+    stretch: list[Run] = []
+    for position, run in enumerate(runs, 1):
+        stretch.append(run)
+        is_full = sum(each.size for each in stretch) >= STRETCH_ARTICLES * overlap
+        if is_full or len(runs) - position in (0, overlap, overlap + 6):
+            yield stretch
+            stretch = []
+
+
+def _read_run(profile: Profile, run: Run) -> RunResult:
+    articles = window_of(profile.domain, run).articles().filter(thread=None).values_list("pk", "day")
+    days = {pk: day.toordinal() for pk, day in articles if day}
+    members: dict[int, list[tuple[int, int, float]]] = defaultdict(list)
+    for topic, *row in Membership.objects.filter(topic__run=run).values_list("topic", "position", "article", "fit"):
+        if row[1] in days:
+            members[topic].append(tuple(row))
+    topics = []
+    for topic in Topic.objects.filter(run=run).values_list("pk", flat=True):
+        if members[topic]:
+            _, ids, fits = zip(*sorted(members[topic]), strict=True)
+            topics.append(RunTopic(topic, ids, fits))
+    return RunResult(days, topics)
+
+
+def _publish(profile: Profile, linker: Linker, verdicts: Verdicts, runs: Sequence[Run], *, is_last: bool) -> None:
+    if not Profile.objects.filter(pk=profile.pk, active=True).exists():
+        return
+    linker.renumber(store(profile.domain, verdicts))
+    linker.forget_settled()
+    # Later runs were linked from a past that has now changed.
+    LinkedRun.objects.filter(run__profile=profile, run__start__gte=runs[0].start).delete()
+    rows = [(run.pk, run.fitted_revision, LINKER_VERSION) for run in runs]
+    insert_rows(LinkedRun, ["run", "fitted_revision", "linker_version"], rows)
+    profile.checkpoints.filter(run_start__gte=runs[0].start).delete()
+    if not is_last:
+        Checkpoint.objects.create(profile=profile, run_start=runs[-1].start, state=save_linker(linker))
+        _thin_checkpoints(profile, runs[-1].start)
+
+
+def _thin_checkpoints(profile: Profile, latest: date) -> None:
+    """Keep one for each doubling of age: a late article then costs about as much as it is late."""
+    newest_first = profile.checkpoints.order_by("-run_start").values_list("pk", "run_start")
+    kept = {((latest - start).days // profile.step_days).bit_length(): pk for pk, start in newest_first}
+    profile.checkpoints.exclude(pk__in=kept.values()).delete()

@@ -1,0 +1,136 @@
+"""Peaks, and what they are made of. Each split of a peak sums to it exactly."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from django.db.models import Count
+
+from socialminer.analysis.stories.levels import Raised, Volume, days_between, volume_of
+from socialminer.analysis.stories.notices import Notice, notices_in
+from socialminer.corpus.models import Story
+from socialminer.corpus.selection import FIRST_SOURCE, NO_STORY, Selection
+from socialminer.corpus.sql import id_list
+
+NAMED_SHARE = 0.08  # A smaller story is not named in the sentence.
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    count: int
+    selection: Selection  # Holds exactly `count` articles.
+    story: Story | None = None
+
+
+@dataclass(frozen=True)
+class Peak:
+    selection: Selection
+    start: date
+    end: date
+    count: int
+    usual: float | None  # Over as many days.
+    parts: list[Part]  # Every story, largest first, and then the articles in none.
+    notices: list[Notice] = field(default_factory=list)  # Changes in collection that may explain it.
+
+    @property
+    def ratio(self) -> float | None:
+        return self.count / self.usual if self.usual and self.usual >= 0.5 else None
+
+    def by_story(self, most: int = 8) -> list[Part]:
+        """The largest stories that are not muted, and "Other" for all the rest."""
+        shown = [part for part in self.parts if part.story and not part.story.muted][:most]
+        rest = self.count - sum(part.count for part in shown)
+        other = self.selection.but(other_than=(*self.selection.other_than, *(p.story.pk for p in shown if p.story)))
+        return [*shown, Part("Other", rest, other)] if rest else shown
+
+    @cached_property
+    def by_source(self) -> list[Part]:
+        """An article that several sources supplied counts for the first."""
+        counts = self.selection.articles().order_by().values_list(FIRST_SOURCE).annotate(Count("pk"))
+        names = dict(self.selection.domain.sources.values_list("pk", "name"))
+        parts = [Part(names[source], count, self.selection.but(first_source=source)) for source, count in counts]
+        return sorted(parts, key=lambda part: (-part.count, part.name))
+
+    @cached_property
+    def by_copies(self) -> list[Part]:
+        copies = self.selection.but(copies="copies")
+        count = copies.count()
+        originals = Part("Originals", self.count - count, self.selection.but(copies="originals"))
+        return [originals, Part("Copies", count, copies)]
+
+    @property
+    def sentence(self) -> str:
+        """Its size and its leading stories. Costs no query."""
+        return f"{self._size()} {self._drivers()}"
+
+    @property
+    def explanation(self) -> str:
+        """The sentence, and then its sources and copies where they matter."""
+        sentences = [self.sentence]
+        if len(self.by_source) > 1:
+            leading = self.by_source[0]
+            sentences.append(f"{leading.name} supplied {leading.count / self.count:.0%}.")
+        if (copies := self.by_copies[1].count) >= max(0.1 * self.count, 2):
+            sentences.append(f"{copies:,} ({copies / self.count:.0%}) are copies of earlier articles.")
+        return " ".join(sentences)
+
+    def _size(self) -> str:
+        days = (self.end - self.start).days + 1
+        size = f"{self.count:,} mention{'s' * (self.count != 1)}" + (f" in {days} days" if days > 1 else "")
+        if self.ratio:
+            return f"{size}, {self.ratio:.{0 if self.ratio >= 10 else 1}f} times the usual {self.usual:,.0f}."
+        return f"{size}." if self.usual is None else f"{size}, where there are usually none."
+
+    def _drivers(self) -> str:
+        named = [part for part in self.by_story(MOST_NAMED) if part.story and part.count >= NAMED_SHARE * self.count]
+        if not named:
+            return "No single story accounts for much of it."
+        if 2 * named[0].count > self.count:
+            return f"Mostly “{named[0].name}” ({named[0].count:,})."
+        *first, last = (f"“{part.name}” ({part.count:,})" for part in named)
+        listed = f"{', '.join(first)} and {last}" if first else last
+        verb = "make" if first else "makes"
+        return f"{listed} {verb} up {sum(part.count for part in named) / self.count:.0%}."
+
+
+def peaks_in(selection: Selection, volume: Volume | None = None) -> list[Peak]:
+    """Oldest first. Pass the selection's `volume` if it is at hand."""
+    return _explain(selection, (volume or volume_of(selection)).raised)
+
+
+def period_as_peak(selection: Selection) -> Peak | None:
+    """Any period split as a peak is, whether or not it stands out."""
+    volume = volume_of(selection)
+    if not any(day.count for day in volume.days):
+        return None
+    start, end = selection.start or volume.days[0].day, selection.end or volume.days[-1].day
+    levels = [day.usual for day in volume.days if day.usual is not None]
+    whole = Raised(start, end, sum(day.count or 0 for day in volume.days), sum(levels) if levels else None)
+    return _explain(selection, [one for one in volume.raised if (one.start, one.end) == (start, end)] or [whole])[0]
+
+
+def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
+    if not raised:
+        return []
+    peak_on = {day: n for n, one in enumerate(raised) for day in days_between(one.start, one.end)}
+    span = selection.but(start=raised[0].start, end=raised[-1].end)
+    sizes: list[Counter[int | None]] = [Counter() for _ in raised]
+    counts = span.articles().filter(day__in=peak_on).order_by().values_list("day", "story").annotate(Count("pk"))
+    for day, story, count in counts:
+        sizes[peak_on[day]][story] += count
+    ids = id_list({story for size in sizes for story in size if story})
+    stories = {story.pk: story for story in Story.objects.filter(pk__in=ids)}
+    notices = notices_in(span)
+
+    peaks = []
+    for one, size in zip(raised, sizes, strict=True):
+        within = selection.but(start=one.start, end=one.end)
+        ranked = sorted((pk for pk in size if pk), key=lambda pk: (-size[pk], pk))
+        parts = [Part(stories[pk].name, size[pk], within.but(story=pk), stories[pk]) for pk in ranked]
+        parts += [Part("No story", size[None], within.but(story=NO_STORY))] if size[None] else []
+        near = [notice for notice in notices if notice.raises and notice.touches(one.start, one.end)]
+        peaks.append(Peak(within, one.start, one.end, size.total(), one.usual, parts, near))
+    return peaks

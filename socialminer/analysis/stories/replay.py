@@ -1,0 +1,114 @@
+"""The one function that lays the analyst's edits over the machine's result. Callers hold the domain's lock."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+
+from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+
+from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.stories.models import Edit, StoryRecord
+from socialminer.corpus.bulk import update_rows
+from socialminer.corpus.models import Article, Domain, Standing, Story
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.mining.stories.shape import is_event
+
+Placed = dict[int, int | None]
+MOVING = (Edit.Kind.SPLIT, Edit.Kind.MOVE)
+
+
+class Merges:
+    """Which story stands for which, after the merges so far."""
+
+    def __init__(self) -> None:
+        self._into: dict[int | None, int | None] = {}
+
+    def add(self, story: int | None, target: int | None) -> None:
+        story, target = self.of(story), self.of(target)
+        if story != target:
+            self._into = {old: target if new == story else new for old, new in self._into.items()} | {story: target}
+
+    def of(self, story: int | None) -> int | None:
+        return self._into.get(story, story)
+
+
+def replay(domain: Domain, articles: Iterable[int], *, topics: Iterable[int] = (), stories: Iterable[int] = ()) -> None:
+    """Settle the story of these articles, their replies and these topics, and every story that this touches."""
+    edits = list(domain.edits.filter(undone_at=None).order_by("pk"))
+    columns = ("pk", "thread", "day", "placement__story", "story")
+    rows = list(Article.objects.filter(pk__in=id_list(articles)).values_list(*columns))
+    openers = {pk: placed if day else None for pk, thread, day, placed, _ in rows if thread is None}
+    stored = {pk: story for pk, *_, story in rows}
+
+    merges = Merges()
+    wanted = _apply(domain, edits, openers, merges)
+    changed = {pk: story for pk, story in wanted.items() if story != stored[pk]}
+    update_rows(Article, ["story"], [(story, pk) for pk, story in changed.items()])
+    _follow_openers(changed, stored.keys() - openers.keys())
+    _settle_topics(topics, merges, edits)
+    _settle_stories({*stories, *stored.values(), *wanted.values()} - {None}, merges, edits)
+
+
+def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges) -> Placed:
+    # An article that was found to be a duplicate hands its edits to the one that absorbed it.
+    named = Edit.articles.through.objects.filter(edit__in=[edit for edit in edits if edit.kind in MOVING])
+    pinned = defaultdict(set)
+    for edit_id, article in named.values_list("edit", Coalesce("article__merged_into", "article")):
+        pinned[edit_id].add(article)
+
+    for edit in edits:
+        if edit.kind == Edit.Kind.MERGE:
+            merges.add(edit.story_id, edit.target_id)
+        elif edit.kind in MOVING:
+            taken = pinned[edit.pk] & placed.keys()
+            if edit.text or edit.since:
+                source = merges.of(edit.story_id)
+                inside = id_list(pk for pk, story in placed.items() if merges.of(story) == source)
+                matching = Selection(domain, start=edit.since, query=edit.text).articles().filter(pk__in=inside)
+                taken.update(matching.values_list("pk", flat=True))
+            placed |= dict.fromkeys(taken, edit.target_id)
+    return {pk: merges.of(story) for pk, story in placed.items()}
+
+
+def _follow_openers(openers: Iterable[int], replies: Iterable[int]) -> None:
+    story = Subquery(Article.objects.filter(pk=OuterRef("thread")).values("story"))
+    Article.objects.filter(thread__in=id_list(openers)).update(story=story)
+    Article.objects.filter(pk__in=id_list(replies)).update(story=story)
+
+
+def _settle_topics(ids: Iterable[int], merges: Merges, edits: Sequence[Edit]) -> None:
+    """A topic follows its story into a merge, and follows most of its articles where the analyst moved them."""
+    topics = Topic.objects.filter(pk__in=id_list(ids))
+    rows = list(topics.values_list("pk", "placement__story", "story"))
+    wanted = {pk: merges.of(placed) for pk, placed, _ in rows}
+    if any(edit.kind in MOVING for edit in edits):
+        moved = Membership.objects.filter(topic__in=topics).exclude(article__story=F("article__placement__story"))
+        votes = moved.values_list("topic", "article__story", "topic__size").annotate(Count("pk"))
+        wanted |= {topic: story for topic, story, size, count in votes if story and 2 * count > size}
+    update_rows(Topic, ["story"], [(wanted[pk], pk) for pk, _, story in rows if story != wanted[pk]])
+
+
+def _settle_stories(ids: Collection[int], merges: Merges, edits: Sequence[Edit]) -> None:
+    names = {edit.story_id: edit.text for edit in edits if edit.kind == Edit.Kind.RENAME}
+    muted = {edit.story_id for edit in edits if edit.kind == Edit.Kind.MUTE}
+    curves = _curves(ids)
+    stories, records = [], []
+    for pk, given_name in StoryRecord.objects.filter(story__in=id_list(ids)).values_list("story", "given_name"):
+        curve = curves[pk]
+        kind = Story.Kind.EVENT if is_event({day.toordinal(): n for day, n in curve.items()}) else Story.Kind.ENTITY
+        merged_into = merges.of(pk) if merges.of(pk) != pk else None
+        stories.append((names.get(pk, given_name), kind.value, pk in muted, merged_into, pk))
+        records.append((min(curve, default=None), max(curve, default=None), pk))
+    update_rows(Story, ["name", "kind", "muted", "merged_into"], stories)
+    update_rows(StoryRecord, ["first_day", "last_day"], records)
+
+
+def _curves(stories: Collection[int]) -> Mapping[int, Mapping[date, int]]:
+    curves: dict[int, dict[date, int]] = defaultdict(dict)
+    counts = Article.objects.filter(story__in=id_list(stories)).values_list("story", "standing", "day")
+    for story, standing, day, count in counts.annotate(Count("pk")):
+        if day and standing == Standing.MENTION:
+            curves[story][day] = count
+    return curves

@@ -1,0 +1,76 @@
+"""Topics for any period or filter, found on request. They are kept with their job, and touch no story."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.utils import timezone
+
+from socialminer.analysis.documents import load_documents
+from socialminer.analysis.stories.work import SELECTION_TOPICS
+from socialminer.corpus.keys import hashed
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.errors import UserError
+from socialminer.jobs.leases import Assignment
+from socialminer.jobs.models import Job
+from socialminer.jobs.requests import Wanted, request
+from socialminer.mining.query.compose import keywords
+from socialminer.mining.query.parser import parse
+from socialminer.mining.topics.types import TopicSettings
+
+MOST_ARTICLES = 50_000
+KEPT_RESULTS = 20  # For each domain.
+
+
+@dataclass(frozen=True)
+class SelectionTopic:
+    name: str
+    terms: list[str]
+    articles: list[int]  # Best fit first.
+
+
+def request_topics(selection: Selection) -> Job:
+    count, domain = selection.count(), selection.domain
+    if count > MOST_ARTICLES:
+        raise UserError(f"This selection has {count:,} articles. Narrow it to {MOST_ARTICLES:,} to find its topics.")
+    wanted = Wanted(_key(selection), domain.pk, timezone.now().isoformat(), {"params": selection.params()})
+    job = request(SELECTION_TOPICS, wanted)
+    ours = Job.objects.filter(kind=SELECTION_TOPICS.name, domain_id=domain.pk)
+    ours.filter(pk__in=list(ours.order_by("-requested_at").values_list("pk", flat=True)[KEPT_RESULTS:])).delete()
+    return job
+
+
+def job_for(selection: Selection) -> Job | None:
+    return Job.objects.filter(kind=SELECTION_TOPICS.name, key=_key(selection)).first()
+
+
+def topics_of(job: Job, selection: Selection) -> list[SelectionTopic]:
+    """The job's topics, without articles that have left the selection since."""
+    present = set(selection.articles().filter(pk__in=id_list(_ids(job))).values_list("pk", flat=True))
+    topics = [SelectionTopic(name, terms, [pk for pk in ids if pk in present]) for name, terms, ids in job.result]
+    return [topic for topic in topics if topic.articles]
+
+
+def find_in_selection(assignment: Assignment, params: dict[str, str]) -> list[Any]:
+    from socialminer.mining.topics.detect import find_topics
+
+    selection = Selection.from_params(Domain.objects.get(pk=assignment.job.domain_id or 0), params)
+    entries = load_documents(selection.articles())
+    profile = selection.domain.profiles.order_by("pk").last()
+    settings = profile.settings if profile else TopicSettings()
+    if selection.query:  # Every article has the words that were searched for, so they name nothing.
+        settings = replace(settings, keywords=(*settings.keywords, *keywords(parse(selection.query))))
+    found = find_topics([entry.document for entry in entries], settings) if entries else []
+    return [
+        [topic.name, [term.word for term in topic.terms], [entries[member].article_id for member in topic.members]]
+        for topic in found
+    ]
+
+
+def _ids(job: Job) -> list[int]:
+    return [pk for *_, ids in job.result for pk in ids]
+
+
+def _key(selection: Selection) -> str:
+    return f"{selection.domain.pk}:{hashed(selection.query_string())}"

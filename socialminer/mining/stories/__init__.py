@@ -1,0 +1,1 @@
+"""Following subjects across runs."""

@@ -1,0 +1,139 @@
+"""Groups of documents as vectors, weighed against everything the domain has said so far."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from socialminer.mining.text.embedding import embed
+from socialminer.mining.text.words import Word
+from socialminer.mining.topics.types import Document, TopicSettings
+from socialminer.mining.topics.window import read_window
+
+Floats = NDArray[np.float32]
+
+# Stems are hashed, so a saved state needs no vocabulary. The upper half of the columns holds their beginnings,
+# which join "Somali" to "Somalia" and "Ukraine" to "Ukrainian".
+COLUMNS = 2**18
+DIMENSIONS = 256
+BEGINNING = 5
+MEANING_SHARE = 0.4
+NAME_BOOST = 1.3
+RARE = 4  # Words seen less often than this weigh about the same: a village is no stronger a clue than its country.
+# 0 compares groups by their members' mean likeness, which starves broad stories; 1 by centroids, which bloats them.
+BREADTH_ALLOWANCE = 0.55
+HALF_LIFE_DAYS = 180
+
+
+@dataclass(frozen=True, slots=True)
+class Profiles:
+    """One row for each group: the share of its documents that hold each word, and their mean embedding."""
+
+    words: sparse.csr_array
+    meaning: Floats
+
+    @staticmethod
+    def empty() -> "Profiles":
+        return Profiles(sparse.csr_array((0, COLUMNS), dtype=np.float32), np.zeros((0, DIMENSIONS), np.float32))
+
+    def take(self, rows: NDArray) -> "Profiles":
+        return Profiles(self.words[rows], self.meaning[rows])
+
+    def followed_by(self, other: "Profiles") -> "Profiles":
+        return Profiles(sparse.vstack([self.words, other.words], "csr"), np.vstack([self.meaning, other.meaning]))
+
+    def averaged(self, rows: NDArray, groups: NDArray, weights: NDArray, size: int) -> "Profiles":
+        """`size` new rows: each of `rows` goes into its group with its weight."""
+        shares = (weights / np.bincount(groups, weights, size)[groups]).astype(np.float32)
+        mixer = sparse.csr_array((shares, (groups, rows)), (size, len(self.meaning)))
+        return Profiles(mixer @ self.words, mixer @ self.meaning)
+
+
+@dataclass(frozen=True, slots=True)
+class Vectors:
+    words: sparse.csr_array
+    meaning: Floats
+    focus: Floats  # Squared length of the group's mean: 1 when all its documents say the same.
+
+    def take(self, rows: NDArray | slice) -> "Vectors":
+        return Vectors(self.words[rows], self.meaning[rows], self.focus[rows])
+
+    def likeness(self, other: "Vectors") -> Floats:
+        """(own rows, other's rows)"""
+        products = self.meaning @ other.meaning.T + (other.words @ self.words.T).toarray().T
+        return products * self._allowance()[:, None] * other._allowance()
+
+    def _allowance(self) -> Floats:
+        return np.maximum(self.focus, 0.1) ** (-BREADTH_ALLOWANCE / 2)
+
+
+@dataclass(slots=True)
+class Background:
+    """What is ordinary in a domain. Old days fade out."""
+
+    counts: Floats  # (3, COLUMNS): documents with a word; those in sentence case; those that capitalise it.
+    meaning: Floats  # The sum of the embeddings.
+    documents: Floats  # Their number, as an array of one.
+
+    @staticmethod
+    def empty() -> "Background":
+        return Background(*(np.zeros(shape, np.float32) for shape in ((3, COLUMNS), DIMENSIONS, 1)))
+
+    def age(self, days: int) -> None:
+        for values in (self.counts, self.meaning, self.documents):
+            values *= 0.5 ** (days / HALF_LIFE_DAYS)
+
+    def read(self, documents: Sequence[Document], unseen: Sequence[bool], settings: TopicSettings) -> Profiles:
+        """A profile for each document. Those not seen before become part of the background."""
+        window = read_window(documents, settings)
+        allowed = set(window.stems)
+        rows = [
+            {column for word in row if word.stem in allowed for column in _columns(word.stem)} for row in window.words
+        ]
+        ends = np.cumsum([0, *map(len, rows)])
+        columns = np.fromiter(chain.from_iterable(rows), np.int32, ends[-1])
+        words = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), COLUMNS))
+        meaning = embed([headline.lower() for headline in window.headlines])
+
+        new = np.flatnonzero(unseen)
+        cased = [word for n in new for word in _case_evidence(window.words[n])]
+        np.add.at(self.counts[0], words[new].indices, 1)
+        np.add.at(self.counts[1], [c for word in cased for c in _columns(word.stem)], 1)
+        np.add.at(self.counts[2], [c for word in cased if not word.text.islower() for c in _columns(word.stem)], 1)
+        self.meaning += meaning[new].sum(axis=0)
+        self.documents += len(new)
+        return Profiles(words, meaning)
+
+    def weigh(self, profiles: Profiles) -> Vectors:
+        """Vectors whose dot product is the mean likeness between two groups' documents."""
+        words = profiles.words.copy()
+        holding, cased, capitalised = self.counts[:, words.indices]
+        weights = np.log((self.documents + 20) / (holding + RARE)) * (1 + NAME_BOOST * capitalised / (cased + 0.3))
+        rows = np.repeat(np.arange(words.shape[0]), np.diff(words.indptr))
+        squares = np.bincount(rows, words.data * weights**2, words.shape[0]) + 1e-9
+        words.data *= weights * np.sqrt((1 - MEANING_SHARE) / squares).astype(np.float32)[rows]
+
+        centre = self.meaning / (self.documents + 10)
+        squares = np.maximum(1 - 2 * profiles.meaning @ centre + centre @ centre, 0.05)
+        # A document without words, such as a lone emoji or link, is like nothing.
+        scale = np.sqrt(MEANING_SHARE / squares) * (np.diff(words.indptr) > 0)
+        meaning = (profiles.meaning - centre) * scale[:, None]
+        focus = np.bincount(rows, words.data**2, words.shape[0]) + np.einsum("ij,ij->i", meaning, meaning)
+        return Vectors(words, meaning, focus.astype(np.float32))
+
+
+@lru_cache(maxsize=100_000)
+def _columns(stem: str) -> tuple[int, int]:
+    half = COLUMNS // 2
+    return zlib.crc32(stem.encode()) % half, half + zlib.crc32(stem[:BEGINNING].encode()) % half
+
+
+def _case_evidence(words: Sequence[Word]) -> list[Word]:
+    """The words whose case tells whether they are names: not the first, and none in A Title Like This."""
+    later = [word for word in words[1:] if word.stem and word.text[0].isalpha()]
+    return later if 4 * sum(word.text.islower() for word in later) >= len(later) else []

@@ -1,0 +1,48 @@
+"""A linker's state as bytes, so that a new day need not walk the whole history again."""
+
+import io
+
+import numpy as np
+from scipy import sparse
+
+from socialminer.mining.stories.features import COLUMNS, Background, Profiles
+from socialminer.mining.stories.linker import Linker
+from socialminer.mining.stories.memory import Groups
+from socialminer.mining.topics.types import TopicSettings
+
+
+def save_linker(linker: Linker) -> bytes:
+    background, profiles = linker.background, linker.memory.profiles
+    used = np.flatnonzero(background.counts[0]).astype(np.int32)
+    buffer = io.BytesIO()
+    np.savez(
+        buffer,
+        today=linker.today,
+        used=used,
+        counts=background.counts[:, used],
+        meaning_sum=background.meaning,
+        documents=background.documents,
+        rows=linker.memory.rows,
+        shares=profiles.words.data,
+        columns=profiles.words.indices.astype(np.int32),
+        ends=profiles.words.indptr,
+        meaning=profiles.meaning.astype(np.float16),
+        recent=np.array(list(linker.fits), np.int64),
+        fits=np.array(list(linker.fits.values())),
+        stories=np.array([linker.stories[article] for article in linker.fits], np.int64),
+    )
+    return buffer.getvalue()
+
+
+def load_linker(state: bytes, settings: TopicSettings) -> Linker:
+    saved = dict(np.load(io.BytesIO(state)))
+    background = Background(Background.empty().counts, saved["meaning_sum"], saved["documents"])
+    background.counts[:, saved["used"]] = saved["counts"]
+    words = sparse.csr_array((saved["shares"], saved["columns"], saved["ends"]), (len(saved["rows"]), COLUMNS))
+    memory = Groups(saved["rows"], Profiles(words, saved["meaning"].astype(np.float32)))
+    fits, stories = (
+        dict(zip(saved["recent"].tolist(), saved[key].tolist(), strict=True)) for key in ("fits", "stories")
+    )
+    linker = Linker(settings, background, memory, int(saved["today"]), fits, stories)
+    linker.forget_settled()
+    return linker
