@@ -39,6 +39,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+    except Exception as error:
+        from socialminer.jobs.outages import outage_of
+
+        if not (problem := outage_of(error)):
+            raise
     print(problem, file=sys.stderr)
     return 1
 

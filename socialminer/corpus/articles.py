@@ -10,8 +10,9 @@ from socialminer.corpus.changes import Change
 from socialminer.corpus.models import Article, Body, Domain, Link, Sighting
 from socialminer.corpus.names import author_ids, author_key, outlet_ids, outlet_key
 from socialminer.corpus.sightings import Seen, Settled, as_moment, read_record, settle
-from socialminer.mining.query.matcher import Candidate, matches
+from socialminer.mining.query.matcher import Candidate, is_excluded, matches
 from socialminer.mining.query.parser import parse
+from socialminer.mining.query.tree import Query
 from socialminer.mining.text.titles import copy_key
 
 LEAD_LENGTH = 400
@@ -68,7 +69,7 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
         lead = record.text[:LEAD_LENGTH]
         is_reply = any(kind != Link.Kind.CITES for kind, _, _ in one.references)
         copy = "" if is_reply else copy_key(record.title or lead, outlet.name if outlet else "")
-        mention = one.imported or record.matched_by_source or query is None or matches(query, _candidate(one))
+        mention = one.imported or query is None or _is_kept(query, one)
         rows.append(
             (
                 domain.pk,
@@ -102,9 +103,11 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
     return rows
 
 
-def _candidate(one: Settled) -> Candidate:
-    record = one.record
-    return Candidate(record.title, record.text, one.outlet.host if one.outlet else "", record.author, record.language)
+def _is_kept(query: Query, one: Settled) -> bool:
+    """What `judging.kept_by` decides for stored articles, for one that is not in the index yet."""
+    record, host = one.record, one.outlet.host if one.outlet else ""
+    candidate = Candidate(record.title, record.text, host, record.author, record.language)
+    return matches(query, candidate) or (record.matched_by_source and not is_excluded(query, candidate))
 
 
 def _write_parts(domain: Domain, settled: Mapping[int, Settled]) -> None:

@@ -12,6 +12,7 @@ from socialminer.accounts.models import Team, User
 from socialminer.corpus import index
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.changes import Change, changing
+from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Domain, QueryVersion
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
@@ -63,13 +64,18 @@ def update_domain(domain: Domain, **fields: Any) -> None:
     domain.refresh_from_db()
 
 
-def set_query(domain: Domain, text: str, *, reason: str = "", by: User | None = None, recount: bool = True) -> None:
-    """Save a new version of the query. With `recount`, the stored articles are judged by it as well."""
+def set_query(
+    domain: Domain, text: str, *, reason: str = "", by: User | None = None, recount: bool = True, always: bool = False
+) -> None:
+    """Save a new version of the query. With `recount`, the stored articles are judged by it as well.
+
+    An unchanged text makes no new version, unless `always`.
+    """
     text = text.strip()
     if text:
         parse(text)
     with changing(domain) as change:
-        if text != change.domain.query_text:
+        if always or text != change.domain.query_text:
             number = (domain.query_versions.aggregate(last=Max("number"))["last"] or 0) + 1
             change.domain.query = QueryVersion.objects.create(
                 domain=domain, number=number, text=text, reason=reason, created_by=by
@@ -103,8 +109,8 @@ def read_topic_settings(stored: dict[str, Any]) -> TopicSettings:
 
 def _recount(change: Change) -> None:
     domain = change.domain
-    judged = domain.articles.filter(imported=False, matched_by_source=False, merged_into=None)
-    matching = index.narrow(judged, domain.pk, parse(domain.query_text)) if domain.query_text else judged
+    judged = domain.articles.filter(imported=False, merged_into=None)
+    matching = judged.filter(kept_by(domain.pk, domain.query_text))
     now, before = (set(rows.values_list("pk", flat=True)) for rows in (matching, judged.filter(mention=True)))
     for ids, mention in ((now - before, True), (before - now, False)):
         for chunk in chunks(ids):

@@ -1,5 +1,6 @@
 """The Celery application. Its messages carry no work, only "look at this queue", so losing one loses nothing."""
 
+import logging
 import signal
 import sys
 import threading
@@ -10,14 +11,19 @@ from typing import Any
 import celery.beat
 from celery import Celery
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
+from kombu.exceptions import OperationalError as BrokerError
 
 from socialminer.errors import UserError
 from socialminer.jobs import requests
 from socialminer.jobs.kinds import COMPUTE, FETCH, QUEUES, JobKind, all_kinds
 from socialminer.jobs.leases import claimable, stopping
 from socialminer.jobs.models import Job
+from socialminer.jobs.outages import outage_of
+from socialminer.jobs.pulses import PULSE_SECONDS, SCHEDULER_PULSE, pulse
 from socialminer.jobs.worker import drain, plan
+
+log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 3
 # Jobs that one process runs at once. The caps keep a long analysis from taking the threads that polls need.
@@ -29,7 +35,7 @@ SCHEDULER = "celery.beat:Scheduler"
 app = Celery("socialminer")
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://localhost/",
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.05},
+    broker_transport_options={"socket_connect_timeout": 3} if settings.REDIS_URL else {"polling_interval": 0.05},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_ignore_result=True,
@@ -45,24 +51,24 @@ _slots = {queue: threading.Semaphore(count) for queue, count in SLOTS.items()}
 
 @app.task(name="sweep")
 def sweep() -> None:
-    close_old_connections()
-    plan()
-    for queue in SLOTS:
-        for _ in range(claimable(_kinds_of(queue), Job.objects.all())[:MOST_WOKEN].count()):
-            work.apply_async((queue,), queue=queue, expires=SWEEP_SECONDS)
+    with _outlasting_outages():
+        plan()
+        for queue in SLOTS:
+            for _ in range(claimable(_kinds_of(queue), Job.objects.all())[:MOST_WOKEN].count()):
+                work.apply_async((queue,), queue=queue, expires=SWEEP_SECONDS)
 
 
 @app.task(name="work")
 def work(queue: str) -> None:
     if not _slots[queue].acquire(blocking=False):
         return
-    try:
-        close_old_connections()
-        worked = drain(_kinds_of(queue), Job.objects.all())
-    finally:
-        _slots[queue].release()
-    if worked and not stopping.is_set():
-        sweep()
+    with _outlasting_outages():
+        try:
+            worked = drain(_kinds_of(queue), Job.objects.all())
+        finally:
+            _slots[queue].release()
+        if worked and not stopping.is_set():
+            sweep()
 
 
 def send_sweep() -> None:
@@ -82,18 +88,18 @@ def waking_workers() -> Iterator[None]:
 @contextmanager
 def working_in_process() -> Iterator[None]:
     """Run a worker and the scheduler in threads. Beat cannot be a child process: the memory broker is not shared."""
-    with _running(_worker(QUEUES)), _running(_scheduler()), waking_workers():
+    with _running(_worker(QUEUES), QUEUES), _running(_scheduler(), [SCHEDULER_PULSE]), waking_workers():
         send_sweep()
         yield
 
 
 def run_worker(queues: Sequence[str]) -> None:
-    with _running(_worker(queues)) as thread:
+    with _running(_worker(queues), queues) as thread:
         _until_stopped(thread)
 
 
 def run_scheduler() -> None:
-    with _running(_scheduler()) as thread:
+    with _running(_scheduler(), [SCHEDULER_PULSE]) as thread:
         _until_stopped(thread)
 
 
@@ -115,15 +121,36 @@ def _scheduler() -> Any:
 
 
 @contextmanager
-def _running(service: Any) -> Iterator[threading.Thread]:
+def _running(service: Any, pulses: Sequence[str]) -> Iterator[threading.Thread]:
     stopping.clear()
     thread = threading.Thread(target=service.start, daemon=True)
     thread.start()
+    threading.Thread(target=_keep_pulse, args=(thread, pulses), daemon=True).start()
     try:
         yield thread
     finally:
         stopping.set()
         service.stop()
+
+
+def _keep_pulse(service: threading.Thread, names: Sequence[str]) -> None:
+    while service.is_alive() and not stopping.is_set():
+        with _outlasting_outages():
+            pulse(names)
+        stopping.wait(PULSE_SECONDS)
+    connection.close()
+
+
+@contextmanager
+def _outlasting_outages() -> Iterator[None]:
+    """The rows keep the work, so the next sweep takes it up once the database, disk or broker is back."""
+    try:
+        close_old_connections()
+        yield
+    except Exception as error:
+        if not (outage := outage_of(error) or (isinstance(error, BrokerError) and "Redis cannot be reached.")):
+            raise
+        log.warning('outage="%s"', outage)
 
 
 def _until_stopped(thread: threading.Thread) -> None:

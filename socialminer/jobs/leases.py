@@ -12,14 +12,15 @@ from typing import Any
 
 import psutil
 from django.db import transaction
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
 
 LEASE = timedelta(seconds=90)
-MAX_ATTEMPTS = 3
+MAX_FAILURES = 3
+MAX_DEATHS = 5
 RETRY_DELAY = timedelta(seconds=2)
 PROGRESS_INTERVAL_SECONDS = 0.25
 
@@ -40,6 +41,7 @@ class Assignment:
 
     def __init__(self, job: Job) -> None:
         self.job = job
+        self.is_dropped = False  # Nobody works on it any more, but the database could not be told.
         self._reported_at = time.monotonic()
 
     def report(self, done: int, total: int = 0) -> None:
@@ -57,30 +59,41 @@ class Assignment:
             yield
 
     def renew(self, **fields: int) -> None:
-        if not self._held().update(leased_until=timezone.now() + LEASE, **fields):
+        if not self._row().update(leased_until=timezone.now() + LEASE, **fields):
             raise LeaseLost
+
+    def is_current(self) -> bool:
+        return self._row().exists()
 
     def succeed(self, result: Any) -> None:
         self._release(Job.State.DONE, result=result, error="")
 
     def fail(self, error: str, *, permanent: bool) -> None:
-        if permanent or self.job.attempts >= MAX_ATTEMPTS:
-            self._release(Job.State.FAILED, error=error)
-        else:
-            self._release(Job.State.WAITING, error=error, not_before=timezone.now() + RETRY_DELAY * self.job.attempts)
+        failures = self.job.failures + 1
+        state = Job.State.FAILED if permanent or failures >= MAX_FAILURES else Job.State.WAITING
+        self._release(state, error=error, failures=failures, not_before=timezone.now() + RETRY_DELAY * failures)
 
     def hand_back(self) -> None:
-        """An orderly stop, which does not count as an attempt."""
-        self._release(Job.State.WAITING, attempts=self.job.attempts - 1)
+        """A stop that is not the job's fault, and does not count against it."""
+        self._release(Job.State.WAITING)
 
     def _release(self, state: str, **fields: Any) -> None:
         finished_at = None if state == Job.State.WAITING else timezone.now()
-        unchanged = self._held().filter(version=self.job.version)
-        if not unchanged.update(state=state, lease="", finished_at=finished_at, **fields):
-            self._held().update(state=Job.State.WAITING, lease="")
+        unchanged = self._row().filter(version=self.job.version)
+        try:
+            if not unchanged.update(state=state, lease="", finished_at=finished_at, **fields):
+                self._row().update(state=Job.State.WAITING, lease="")
+        except BaseException:
+            self.is_dropped = True
+            raise
+        _held.pop(self.job.lease, None)
 
-    def _held(self) -> QuerySet[Job]:
+    def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, lease=self.job.lease)
+
+
+# By lease: what this process has claimed and not yet released.
+_held: dict[str, Assignment] = {}
 
 
 def claimable(kinds: Iterable[JobKind], jobs: QuerySet[Job]) -> QuerySet[Job]:
@@ -99,38 +112,52 @@ def claim(kinds: list[JobKind], jobs: QuerySet[Job]) -> Assignment | None:
     next_up = claimable(kinds, jobs).order_by(urgency, "requested_at", "pk").values_list("pk", flat=True)
     while candidates := list(next_up[:10]):
         for pk in candidates:
-            lease = uuid.uuid4().hex
-            Job.objects.filter(pk=pk, state=Job.State.WAITING).update(
+            if assignment := _take(pk):
+                return assignment
+    return None
+
+
+def _take(pk: int) -> Assignment | None:
+    lease = uuid.uuid4().hex
+    try:
+        # One transaction, so that no other thread sees the lease before `_held` has it.
+        with transaction.atomic():
+            if not Job.objects.filter(pk=pk, state=Job.State.WAITING).update(
                 state=Job.State.RUNNING,
                 lease=lease,
                 leased_until=timezone.now() + LEASE,
                 worker_host=socket.gethostname(),
                 worker_pid=os.getpid(),
-                attempts=F("attempts") + 1,
-            )
-            if job := Job.objects.filter(pk=pk, lease=lease).first():
-                return Assignment(job)
-    return None
+            ):
+                return None
+            _held[lease] = Assignment(Job.objects.get(pk=pk))
+    except BaseException:
+        _held.pop(lease, None)
+        raise
+    return _held[lease]
 
 
 def free_abandoned() -> None:
     """Take jobs back from workers whose lease has run out, and at once from dead processes of this machine."""
-    host, now = socket.gethostname(), timezone.now()
-    for job in Job.objects.filter(state=Job.State.RUNNING):
-        expired = job.leased_until is not None and job.leased_until < now
-        if expired or (job.worker_host == host and not _is_alive(job.worker_pid)):
-            error = f"Its worker stopped {job.attempts} times before finishing. It may have run out of memory."
-            gives_up = job.attempts >= MAX_ATTEMPTS
-            Job.objects.filter(pk=job.pk, lease=job.lease).update(
-                state=Job.State.FAILED if gives_up else Job.State.WAITING,
-                lease="",
-                error=error if gives_up else "",
-                finished_at=now if gives_up else None,
-            )
+    for assignment in [held for held in list(_held.values()) if held.is_dropped]:
+        assignment.hand_back()
+    now = timezone.now()
+    for job in Job.objects.filter(state=Job.State.RUNNING).defer("arguments", "result"):
+        if (job.leased_until and job.leased_until < now) or _has_died(job):
+            deaths = job.deaths + 1
+            outcome: dict[str, Any] = {"state": Job.State.WAITING}
+            if deaths >= MAX_DEATHS:
+                error = f"Its worker stopped {deaths} times before finishing. It may have run out of memory."
+                outcome = {"state": Job.State.FAILED, "error": error, "finished_at": now}
+            Job.objects.filter(pk=job.pk, lease=job.lease).update(lease="", deaths=deaths, **outcome)
 
 
-def _is_alive(pid: int | None) -> bool:
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
+def _has_died(job: Job) -> bool:
+    if job.worker_host != socket.gethostname():
         return False
+    if job.worker_pid == os.getpid():  # A restarted container gives its process the same number again.
+        return job.lease not in _held
+    try:
+        return psutil.Process(job.worker_pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

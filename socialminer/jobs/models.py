@@ -23,7 +23,8 @@ class Job(models.Model):
     requested_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
+    failures = models.PositiveSmallIntegerField(default=0)  # Errors that its handler raised.
+    deaths = models.PositiveSmallIntegerField(default=0)  # Workers that stopped while they held it.
 
     lease = models.CharField(max_length=32, blank=True)
     leased_until = models.DateTimeField(null=True)
@@ -41,3 +42,10 @@ class Job(models.Model):
             models.Index(fields=["state", "kind", "domain_id"], name="job_by_state"),
             models.Index(fields=["domain_id", "finished_at"], name="job_by_domain"),
         ]
+
+
+class Pulse(models.Model):
+    """When the scheduler, or a worker of a queue, was last seen alive."""
+
+    name = models.CharField(max_length=30, primary_key=True)
+    at = models.DateTimeField()

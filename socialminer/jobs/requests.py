@@ -56,6 +56,12 @@ def retry(jobs: QuerySet[Job]) -> None:
     _wait_again(jobs.filter(state=Job.State.FAILED), requested_at=now, not_before=now)
 
 
+def cancel(jobs: QuerySet[Job]) -> None:
+    """A running job loses its lease, so it publishes nothing more. `retry` takes it up again."""
+    unfinished = jobs.filter(state__in=Job.UNFINISHED)
+    unfinished.update(state=Job.State.FAILED, lease="", error="It was cancelled.", finished_at=timezone.now())
+
+
 def wake() -> None:
     """Have the planners and workers look now, or as soon as the open transaction commits."""
     for waker in wakers:
@@ -75,4 +81,4 @@ def _fields(want: Wanted, now: datetime) -> dict[str, Any]:
 def _wait_again(jobs: QuerySet[Job], **fields: Any) -> None:
     # A running job keeps its lease, and goes back to waiting when it ends and finds that its version has moved.
     state = Case(When(state=Job.State.RUNNING, then=F("state")), default=Value(Job.State.WAITING))
-    jobs.update(state=state, attempts=0, done=0, total=0, error="", finished_at=None, **fields)
+    jobs.update(state=state, failures=0, deaths=0, done=0, total=0, error="", finished_at=None, **fields)

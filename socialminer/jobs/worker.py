@@ -15,6 +15,7 @@ from socialminer.errors import UserError
 from socialminer.jobs.kinds import COMPUTE, JobKind, all_kinds, planners
 from socialminer.jobs.leases import LEASE, Assignment, LeaseLost, Stopping, claim, free_abandoned, stopping
 from socialminer.jobs.models import Job
+from socialminer.jobs.outages import outage_of
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,9 @@ def plan() -> None:
     for planner in planners():
         try:
             planner()
-        except Exception:
+        except Exception as error:
+            if outage_of(error):
+                raise
             log.exception("planner=%s failed", planner.__module__)
 
 
@@ -63,30 +66,32 @@ def finish(kinds: list[JobKind], jobs: QuerySet[Job]) -> list[Job]:
 
 
 def execute(assignment: Assignment) -> None:
-    job = assignment.job
+    """Raises only when the database or the disk has given out, which is no fault of the job's."""
+    job, started = assignment.job, time.monotonic()
     try:
         with _heartbeat(assignment):
             result = import_string(all_kinds()[job.kind].handler)(assignment, **job.arguments)
-    except LeaseLost:
-        log.info("job=%s kind=%s lost its lease", job.pk, job.kind)
-    except Stopping:
+    except (LeaseLost, Stopping):
         assignment.hand_back()
     except UserError as error:
         assignment.fail(str(error), permanent=True)
-    except Exception as error:
-        log.exception("job=%s kind=%s attempt=%s failed", job.pk, job.kind, job.attempts)
+    except BaseException as error:
+        if not isinstance(error, Exception) or outage_of(error):
+            assignment.hand_back()
+            raise
+        if assignment.is_current():
+            log.exception("job=%s kind=%s domain=%s outcome=error", job.pk, job.kind, job.domain_id)
         # The message may quote an address or a key, so only the log has it.
         assignment.fail(f"An unexpected error ({type(error).__name__}) stopped it; the log has more.", permanent=False)
-    except BaseException:
-        assignment.hand_back()
-        raise
     else:
         assignment.succeed(result)
+        seconds = time.monotonic() - started
+        log.info("job=%s kind=%s domain=%s outcome=done seconds=%.2f", job.pk, job.kind, job.domain_id, seconds)
 
 
 def _pending(jobs: QuerySet[Job]) -> bool:
     """Jobs scheduled for later do not count, but those about to be retried do."""
-    due = Q(not_before__lte=timezone.now()) | Q(attempts__gt=0)
+    due = Q(not_before__lte=timezone.now()) | Q(failures__gt=0)
     return jobs.filter(due, state__in=Job.UNFINISHED).exists()
 
 

@@ -133,6 +133,14 @@ def test_collected_articles_count_only_where_they_match(domain):
     assert_days_agree(domain)
 
 
+def test_a_service_is_believed_unless_its_headline_is_excluded(domain):
+    set_query(domain, "kettle NOT jobs")
+    add(domain, [record(title, matched_by_source=True) for title in ("Maker grows", "Maker cuts jobs")], filtered=True)
+    assert [article.title for article in Selection(domain).articles()] == ["Maker grows"]
+    set_query(domain, "kettle NOT grows")
+    assert [article.title for article in Selection(domain).articles()] == ["Maker cuts jobs"]
+
+
 def test_hidden_articles_stay_stored_and_stop_counting(domain):
     add(domain, [record(f"Story {n}", url=f"https://{host}.example/{n}") for n, host in enumerate("aab")])
     hide_outlets(domain, [domain.outlets.get(key="a.example").pk])

@@ -1,3 +1,4 @@
+import errno
 import subprocess
 import sys
 import threading
@@ -14,7 +15,7 @@ from socialminer.jobs.kinds import JobKind, all_kinds
 from socialminer.jobs.leases import LeaseLost, claim, free_abandoned
 from socialminer.jobs.models import Job
 from socialminer.jobs.progress import progress_of
-from socialminer.jobs.requests import Wanted, request, request_all
+from socialminer.jobs.requests import Wanted, cancel, request, request_all, retry
 from socialminer.jobs.worker import drain, execute, finish
 
 FIRST = JobKind("test.first", "Doing the first", f"{__name__}.handle")
@@ -25,6 +26,8 @@ handled = []
 
 def handle(assignment, error=""):
     handled.append(assignment.job.key)
+    if error == "disk":
+        raise OSError(errno.ENOSPC, "No space left on device")
     if error:
         raise UserError("Choose another.") if error == "user" else ValueError("https://secret.example/key")
     return {"key": assignment.job.key}
@@ -78,7 +81,7 @@ def test_a_dead_processes_job_is_taken_over_at_once_but_not_for_ever(db):
     with subprocess.Popen([sys.executable, "-c", ""]) as dead:
         dead.wait()
     request(FIRST, Wanted("a"))
-    for _ in range(leases.MAX_ATTEMPTS):
+    for _ in range(leases.MAX_DEATHS):
         assert claim(KINDS, Job.objects.all())
         free_abandoned()
         assert Job.objects.get().state == Job.State.RUNNING
@@ -95,6 +98,25 @@ def test_a_failing_job_stops_and_says_why(db, error, attempts, said):
     [failure] = progress_of(1).failures
     assert said in failure
     assert "secret" not in failure
+
+
+def test_a_full_disk_does_not_count_against_a_job(db):
+    request(FIRST, Wanted("a", arguments={"error": "disk"}))
+    for _ in range(leases.MAX_FAILURES + 1):
+        with pytest.raises(OSError, match="No space"):
+            drain(KINDS, Job.objects.all())
+    assert Job.objects.get().state == Job.State.WAITING
+
+
+def test_a_cancelled_job_publishes_nothing_and_can_be_retried(db):
+    request(FIRST, Wanted("a"))
+    assignment = claim(KINDS, Job.objects.all())
+    cancel(Job.objects.all())
+    with pytest.raises(LeaseLost), assignment.publishing():
+        pass
+    retry(Job.objects.all())
+    assert finish(KINDS, Job.objects.all()) == []
+    assert handled == ["a"]
 
 
 def test_progress_counts_finished_and_partly_done_jobs(db):
