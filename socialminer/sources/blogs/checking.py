@@ -47,8 +47,8 @@ class Checker:
         self._feeds: dict[str, Feed | None] = {}
         self._locks: dict[str, threading.Lock] = {}
 
-    def check(self, result: Record) -> Finding:
-        """Raises FetchError where a later try may succeed."""
+    def check(self, result: Record, *, listed: bool = False) -> Finding:
+        """Raises FetchError where a later try may succeed. A `listed` result comes from its blog's feed already."""
         if reason := validation.judge_address(result.url):
             return _rejected(result, reason)
         try:
@@ -66,16 +66,17 @@ class Checker:
                 return _rejected(result, Reason.GONE if reason is Reason.HOME else reason)
         if not is_html(reply):
             return _rejected(result, Reason.NOT_AN_ARTICLE)
-        return self._read(result, read_document(reply))
+        return self._read(result, read_document(reply), listed)
 
-    def _read(self, result: Record, document: Document) -> Finding:
+    def _read(self, result: Record, document: Document, listed: bool) -> Finding:
         page = read_page(document)
-        feed = self._feed_of(document, page)
+        feed = None if listed else self._feed_of(document, page)
         if "#" in canonical_url(result.url):  # One post among many on the page: only the feed can single it out.
             entry = feed.entry_for(result.url) if feed else None
             return Finding(entry.record, Listing.CONFIRMED, True) if entry else Finding(result)
         entry = (feed.entry_for(page.record.url, document.url, result.url) or _titled(feed, page)) if feed else None
-        if reason := validation.judge_page(page, in_feed=entry is not None):
+        stayed = canonical_url(document.url) == canonical_url(result.url)
+        if reason := validation.judge_page(page, in_feed=entry is not None or (listed and stayed)):
             return _rejected(result, reason)
         record = _merged(result, page, entry)
         return Finding(

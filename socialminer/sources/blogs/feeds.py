@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from socialminer.sources.blogs.documents import resolve
@@ -23,6 +23,7 @@ _ALERT_ID = "state/com.google/alerts/"
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{200}")
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)[\])]?$|(?:continue reading|read more|appeared first on)[^\n]*$", re.IGNORECASE)
 _NAME_AND_ADDRESS = re.compile(r"\S+@\S+ \((.+)\)|(.+) \(\S+@\S+\)")
+_COMMENT_ADDRESS = re.compile(r"(.+?)(?:(?:/comment-page-[0-9]+/?)?#comment-[0-9]+|[?]showComment=[0-9]+#c[0-9]+)$")
 _SUMMARY_LENGTH = 600  # Where a feed does not say which it gives, a longer text is taken for the whole.
 
 
@@ -43,7 +44,9 @@ class Feed:
     home: str
     entries: tuple[Entry, ...] = ()
     blogroll: str = ""
+    older: str = field(default="", repr=False)  # The next page.
     is_alert: bool = False
+    is_wordpress: bool = False  # It has older pages without saying so.
     fresh_for: float = 0.0  # Seconds, from the feed's own ttl.
     unreadable: int = 0
 
@@ -84,26 +87,32 @@ def read_feed(reply: Response) -> Feed:
 
 def comments_in(feed: Feed, opener: str) -> list[Record]:
     """The entries of a comment feed as replies to the article at `opener`."""
-    records = {}
-    for entry in feed.entries:
-        record = replace(entry.record, title="", site="", outlet_url=opener, thread=opener)
-        if canonical_url(record.url) in ("", canonical_url(opener)):
-            record = replace(record, url="", vendor_id=_made_up_id(opener, entry.guid or record.author + record.text))
-        if record.text:
-            records[entry] = record
-    keys = {entry.guid: record.url or record.vendor_id for entry, record in records.items() if entry.guid}
-    return [replace(record, parent=keys.get(entry.answers, opener)) for entry, record in records.items()]
+    ids = {e: _made_up_id(opener, e.guid or e.record.author + e.record.text) for e in feed.entries if e.record.text}
+    parents = {entry.guid: made_up for entry, made_up in ids.items() if entry.guid}
+    return [
+        replace(
+            entry.record,
+            title="",
+            url=entry.record.url if canonical_url(entry.record.url) != canonical_url(opener) else "",
+            site="",
+            outlet_url=opener,
+            vendor_id=made_up,
+            thread=opener,
+            parent=parents.get(entry.answers, opener),
+        )
+        for entry, made_up in ids.items()
+    ]
 
 
 def _xml_feed(reply: Response) -> Feed | None:
     import feedparser
 
-    stated = reply.headers.get("content-type", "")
+    charset = reply.headers.get("content-type", "").partition(";")[2]
     try:
         # No base address is given, or feedparser would turn opaque guids into addresses.
         parsed = feedparser.parse(
             io.BytesIO(reply.body),
-            response_headers={"content-type": stated if "charset" in stated else "application/xml"},
+            response_headers={"content-type": f"application/xml;{charset}"},
             sanitize_html=False,
             resolve_relative_uris=False,
         )
@@ -118,7 +127,11 @@ def _xml_feed(reply: Response) -> Feed | None:
         title=_line(head.get("title", "")),
         home="" if is_alert else _home(reply.url, head.get("link", "")),
         blogroll=resolve(reply.url, str(head.get("source_blogroll", ""))),
+        older=resolve(
+            reply.url, next((e.get("href", "") for e in head.get("links", ()) if e.get("rel") == "next"), "")
+        ),
         is_alert=is_alert,
+        is_wordpress="wordpress" in head.get("generator", "").lower(),
         fresh_for=60.0 * minutes,
     )
     # An Atom entry inherits the feed's author; in RSS that is only the editor.
@@ -167,7 +180,8 @@ def _json_feed(reply: Response) -> Feed | None:
         return None
     if "jsonfeed.org" not in _text(data, "version") or not isinstance(data.get("items"), list):
         return None
-    feed = Feed(title=_line(_text(data, "title")), home=_home(reply.url, _text(data, "home_page_url")))
+    home, older = _home(reply.url, _text(data, "home_page_url")), resolve(reply.url, _text(data, "next_url"))
+    feed = Feed(_line(_text(data, "title")), home, older=older)
     return _with_entries(feed, reply.url, data["items"], lambda item: _json_item(item, _json_author(data)))
 
 
@@ -226,6 +240,8 @@ def _entry(item: _Item, feed: Feed, feed_url: str) -> Entry:
         links=tuple(dict.fromkeys(filter(None, (about, *links)))),
         matched_by_source=feed.is_alert,
     )
+    if comment := _COMMENT_ADDRESS.match(url):  # From a feed of all of a site's comments.
+        return Entry(replace(record, title="", site="", thread=comment[1]), item.guid, own, True, answers=item.answers)
     full = own and (item.is_content or len(text) > _SUMMARY_LENGTH) and not _CUT_SHORT.search(text[-200:])
     return Entry(record, item.guid, own, full, resolve(feed_url, item.comments), record.engagement, item.answers)
 

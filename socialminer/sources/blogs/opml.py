@@ -39,6 +39,13 @@ def read_opml(body: bytes) -> list[Outline]:
     return parser.close()
 
 
+def listed_addresses(body: bytes) -> list[str]:
+    """What to subscribe to: each feed, or the site where the file names no feed."""
+    if addresses := [outline.feed or outline.home for outline in read_opml(body)]:
+        return addresses
+    raise UserError("That OPML file lists no feeds.")
+
+
 def feed_address(text: str) -> str:
     """A feed's address as people paste it, or an empty string."""
     return usable_url(_FEED_SCHEME.sub("", text.strip().strip("<>")))

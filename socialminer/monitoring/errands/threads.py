@@ -1,0 +1,50 @@
+"""Errands for an article's comments and replies."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from socialminer.corpus.models import Domain
+from socialminer.monitoring.credentials import connect
+from socialminer.monitoring.errands.base import Visitor
+from socialminer.monitoring.harvest import Harvest, next_visit
+from socialminer.monitoring.models import Errand
+from socialminer.monitoring.outcomes import SUCCESSES
+from socialminer.sources.blogs.feeds import comments_in, read_feed
+from socialminer.sources.http.errors import FetchError, Problem
+from socialminer.sources.services.types import Outcome, Replies, Status
+
+_AFTER_A_FAILURE = timedelta(hours=1)
+_MOST_FAILURES = 4
+
+
+class ThreadVisitor(Visitor):
+    def __init__(self, domain: Domain, errands: list[Errand]):
+        super().__init__(domain, errands)
+        sources = {errand.source for errand in errands if errand.details["thread"]}
+        self._services = {s.pk: connect(domain.team_id, s.kind, s.collector.address) for s in sources}
+        self._refusals: dict[int, Outcome] = {}
+
+    def fetch(self, errand: Errand) -> Replies:
+        details = errand.details
+        if not details["thread"]:
+            feed = read_feed(self.client.get(details["feed"], robots=True).ensure_ok())
+            comments = (replace(one, channel=details["channel"]) for one in comments_in(feed, details["opener"]))
+            return Replies(tuple(comments), Outcome(Status.COMPLETE))
+        # A service that has turned one request away is spared the rest, as each could cost a sign-in.
+        if refusal := self._refusals.get(errand.source_id):
+            raise FetchError(Problem.THROTTLED, refusal.message, retry_after=refusal.retry_after or 3600)
+        replies = self._services[errand.source_id].replies(details["thread"])
+        if replies.outcome.status in (Status.THROTTLED, Status.NEEDS_CREDENTIALS):
+            self._refusals[errand.source_id] = replies.outcome
+        return replies
+
+    def keep(self, harvest: Harvest, errand: Errand, result: Replies) -> None:
+        for record in result.records:
+            harvest.keep(self.batch_for(harvest, errand), record)
+        harvest.follow(tuple(pingback.source for pingback in result.citations), errand.dated, 0)
+        errand.verdict = result.outcome.message or result.outcome.status
+        if result.outcome.status in SUCCESSES:
+            errand.due_at, errand.attempts = next_visit(errand.dated, harvest.now), 0
+        elif not result.gone and errand.attempts < _MOST_FAILURES:
+            errand.attempts += 1
+            errand.due_at = harvest.now + max(_AFTER_A_FAILURE, timedelta(seconds=result.outcome.retry_after or 0))

@@ -1,0 +1,137 @@
+"""Polling a domain's feeds, many at once."""
+
+from copy import copy
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from socialminer.corpus.bulk import update_rows
+from socialminer.corpus.models import Batch, Domain, Source
+from socialminer.errors import UserError
+from socialminer.jobs.leases import Assignment
+from socialminer.monitoring.gathering import Mishap, gather, store_apart
+from socialminer.monitoring.harvest import Harvest
+from socialminer.monitoring.models import FEED, Collector, Errand, Event, Poll, Track
+from socialminer.monitoring.outcomes import conclude, note_results, save_tracks, spans
+from socialminer.monitoring.pacing import shared_client
+from socialminer.monitoring.subscriptions import address_key
+from socialminer.monitoring.tracks import due_tracks
+from socialminer.monitoring.work import FEEDS_PER_JOB
+from socialminer.sources.blogs.refresh import Refresh, refresh_feed
+from socialminer.sources.http.errors import FetchError, Problem
+from socialminer.sources.outlets import outlet_of
+from socialminer.sources.services.types import Outcome, Period, Status
+from socialminer.sources.urls import split_url
+
+THREADS = 100
+BACK_FILL = timedelta(days=90)
+_OVERFLOWED = "More was published between two polls than the feed holds, so some entries may be missing."
+
+Fetched = list[tuple[Track, Refresh | UserError]]
+
+
+def poll_feeds(assignment: Assignment, first_id: int) -> None:
+    now, client = timezone.now(), shared_client()
+    domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.job.domain_id or 0)
+    due = due_tracks(now).filter(collector__source__domain=domain, collector__source__kind=FEED)
+    block = due.filter(pk__gte=first_id, pk__lt=first_id + FEEDS_PER_JOB)
+    tracks = list(block.select_related("collector__source").order_by("due_at", "pk"))
+    for track in tracks:
+        track.collector.source.domain = domain
+
+    def fetch(track: Track) -> Refresh:
+        return refresh_feed(client, track.collector.address, track.position, now - BACK_FILL)
+
+    done = 0
+    for fetched in gather(tracks, lambda track: track.collector.host, fetch, THREADS):
+        store_apart(lambda some: _store(assignment, domain, now, some), fetched, Mishap)
+        done += len(fetched)
+        assignment.report(done, len(tracks))
+
+
+def _store(assignment: Assignment, domain: Domain, now: datetime, fetched: Fetched) -> None:
+    harvest = Harvest(domain, assignment)
+    fetched = [(copy(track), result) for track, result in fetched]  # A failed attempt must move no position.
+    fruitful = [(track, found) for track, found in fetched if isinstance(found, Refresh) and found.entries]
+    batches = {track: Batch(source=track.collector.source, finished_at=now) for track, _ in fruitful}
+    Batch.objects.bulk_create(batches.values())
+    for track, found in fruitful:
+        _gather_entries(harvest, batches[track], track.collector, found)
+    harvest.store()
+
+    polls, events = [], []
+    for track, result in fetched:
+        outcome = _advance(harvest, track, result, now) if isinstance(result, Refresh) else _failure(result)
+        events += conclude(track, outcome, now, domain.schedule.interval)
+        if isinstance(result, FetchError) and result.problem is Problem.GONE:
+            track.due_at = None
+        poll = Poll(source_id=track.collector_id, batch=batches.get(track), started_at=now, status=outcome.status)
+        poll.message, poll.found = outcome.message, len(result.entries) if isinstance(result, Refresh) else 0
+        polls.append(poll)
+    with assignment.publishing():
+        save_tracks([track for track, _ in fetched])
+        Poll.objects.bulk_create(polls)
+        Event.objects.bulk_create(events)
+        _describe_sources(domain, [(track.collector, found) for track, found in fetched if isinstance(found, Refresh)])
+
+
+def _gather_entries(harvest: Harvest, batch: Batch, collector: Collector, found: Refresh) -> None:
+    assert found.feed
+    for entry in found.entries:
+        outlet = outlet_of(entry.record.url)
+        channel = (outlet.channel if outlet else "") or ("" if found.feed.is_alert else collector.channel)
+        record = replace(entry.record, channel=channel)
+        if record.url and not entry.own:
+            harvest.visit(Errand.Kind.CHECK, batch, record, brand="", vouched=not found.feed.is_alert)
+            continue
+        if harvest.keep(batch, record, blogroll=found.feed.blogroll):
+            harvest.watch(collector.source, record, entry.comment_count, feed=entry.comments)
+        if record.url and not entry.full:  # A summary may leave out the very mention.
+            harvest.visit(Errand.Kind.READ, batch, record, comments=entry.comments, replies=entry.comment_count)
+    harvest.skip(batch, found.feed.unreadable, "The entry has neither a title nor a text.")
+
+
+def _advance(harvest: Harvest, track: Track, found: Refresh, now: datetime) -> Outcome:
+    track.position = found.position
+    note_results(track, [harvest.dated(entry.record) for entry in found.entries])
+    before = track.succeeded_at
+    if before is None:
+        track.covered = spans([Period(min(found.oldest or now, now), now)])
+    elif found.overlaps or (found.oldest and found.oldest <= before):
+        track.covered = [*track.covered[:-1], [track.covered[-1][0], int(now.timestamp())]]
+    else:
+        resumed = min(found.oldest or now, now)
+        track.capped = track.capped + spans([Period(before, resumed)])
+        track.covered = track.covered + spans([Period(resumed, now)])
+        return Outcome(Status.CAPPED, _OVERFLOWED)
+    return Outcome(Status.COMPLETE, retry_after=found.fresh_for)
+
+
+def _failure(error: UserError) -> Outcome:
+    if not isinstance(error, FetchError):
+        return Outcome(Status.FAILED, str(error))
+    if error.problem is Problem.THROTTLED:
+        return Outcome(Status.THROTTLED, str(error), error.retry_after)
+    return Outcome(Status.NEEDS_CREDENTIALS if error.status == 401 else Status.FAILED, str(error), error.retry_after)
+
+
+def _describe_sources(domain: Domain, refreshed: list[tuple[Collector, Refresh]]) -> None:
+    """Take the feeds' own titles and their new addresses."""
+    names = []
+    for collector, found in refreshed:
+        if found.feed and found.feed.title and found.feed.title[:200] != collector.source.name:
+            names.append((found.feed.title[:200], collector.pk))
+        if found.url != collector.address or (found.feed and found.feed.is_alert and not collector.is_alert):
+            _move(domain, collector, found)
+    update_rows(Source, ["name"], names)
+
+
+def _move(domain: Domain, collector: Collector, found: Refresh) -> None:
+    key, this = address_key(found.url), Collector.objects.filter(pk=collector.pk)
+    is_alert = found.feed.is_alert if found.feed else collector.is_alert
+    this.update(address=found.url, address_key=key, host=split_url(found.url)[0], is_alert=is_alert)
+    twins = Collector.objects.filter(source__domain=domain, address_key=key, enabled=True).exclude(pk=collector.pk)
+    if twins.exists():
+        this.update(enabled=False)
+        collector.tracks.update(message="It leads to a feed that this domain already has.")

@@ -1,0 +1,147 @@
+"""Storing what was collected, and noting the pages and threads that it leads to."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from socialminer.corpus import keys
+from socialminer.corpus.bulk import chunks
+from socialminer.corpus.ingest import ingest_together
+from socialminer.corpus.models import ArticleKey, Batch, Domain, Source
+from socialminer.corpus.names import outlet_key
+from socialminer.corpus.sightings import Seen, as_moment
+from socialminer.jobs.leases import Assignment
+from socialminer.monitoring.gathering import Mishap, store_apart
+from socialminer.monitoring.models import LINKS, Errand
+from socialminer.monitoring.subject import Subject
+from socialminer.sources.blogs.documents import resolve
+from socialminer.sources.blogs.validation import judge_address
+from socialminer.sources.outlets import outlet_of
+from socialminer.sources.records import Record, Row, Skipped
+from socialminer.sources.urls import canonical_url, split_url
+
+MOST_STEPS = 4  # From a search result or a feed's entry to a linked article.
+LINKS_PER_ARTICLE = 20
+LINKS_PER_DAY = 5000
+YOUNG = timedelta(days=7)
+_SHORTEST_REVISIT = timedelta(hours=2)
+_CLOCK_SLACK = timedelta(days=1)
+
+
+class Harvest:
+    """Collects in memory; `store` writes. Everything here is safe to repeat."""
+
+    def __init__(self, domain: Domain, assignment: Assignment):
+        self.domain = domain
+        self.subject = Subject.of(domain)
+        self.now = timezone.now()
+        self._assignment = assignment
+        self._links = Source.objects.filter(domain=domain, kind=LINKS, collector__enabled=True).first()
+        self._rows: list[tuple[Batch, Row]] = []
+        self._errands: dict[tuple[int, str, int], Errand] = {}
+
+    def dated(self, record: Record) -> datetime:
+        return min(as_moment(record.published), self.now) if record.published else self.now
+
+    def keep(self, batch: Batch, record: Record, *, steps: int = 0, blogroll: str = "") -> bool:
+        """Store the record. Returns whether it is about the subject, in which case its links are followed."""
+        if record.published and as_moment(record.published) > self.now + _CLOCK_SLACK:
+            record = replace(record, published=None)
+        self._rows.append((batch, record))
+        if not self.subject.wants(record):
+            return False
+        self.follow(record.links, self.dated(record), steps)
+        if record.channel == "blog" and record.url and not record.thread:
+            self._note_blog(record, blogroll)
+        return True
+
+    def skip(self, batch: Batch, count: int, reason: str) -> None:
+        self._rows += [(batch, Skipped(0, reason))] * count
+
+    def visit(self, kind: Errand.Kind, batch: Batch, record: Record, **details: Any) -> None:
+        """Have a result checked, or an entry's page read."""
+        key = keys.hashed(canonical_url(record.url), details.get("brand", ""))
+        details |= {"record": Seen.of(record, batch.source_id, True).stored, "engagement": record.engagement}
+        host, dated = split_url(record.url)[0], self.dated(record)
+        self._add(Errand(source=batch.source, batch=batch, kind=kind, key=key, host=host, dated=dated, details=details))
+
+    def watch(self, source: Source, opener: Record, replies: int | None, *, thread: str = "", feed: str = "") -> None:
+        """Read an article's replies, from a service's `thread` or a comment `feed`, and again while it is young."""
+        dated = self.dated(opener)
+        due_at = self.now if replies != 0 else next_visit(dated, self.now)
+        if due_at and (thread or (feed and opener.url)):
+            errand = Errand(source=source, kind=Errand.Kind.THREAD, key=keys.hashed(thread or feed), dated=dated)
+            errand.host, errand.due_at = split_url(feed)[0] or f"source {source.pk}", due_at
+            errand.details = {"thread": thread, "feed": feed, "opener": opener.url, "channel": opener.channel}
+            errand.details["replies"] = replies or 0
+            self._add(errand)
+
+    def follow(self, urls: tuple[str, ...], dated: datetime, steps: int) -> None:
+        if not (urls and self._links and "" in self.subject.queries and steps < MOST_STEPS):
+            return
+        for url in [url for url in urls if _may_be_an_article(url)][:LINKS_PER_ARTICLE]:
+            key, details = keys.hashed("url", canonical_url(url)), {"url": url, "steps": steps + 1}
+            errand = Errand(source=self._links, kind=Errand.Kind.LINK, key=key, host=split_url(url)[0], dated=dated)
+            errand.details = details
+            self._add(errand)
+
+    def store(self) -> None:
+        store_apart(self._ingest, self._rows, lambda error: Skipped(0, str(Mishap(error))))
+        if self._errands:
+            errands = self._within_bounds(list(self._errands.values()))
+            with self._assignment.publishing():
+                self._reopen_grown_threads([errand for errand in errands if errand.details.get("replies")])
+                Errand.objects.bulk_create(errands, ignore_conflicts=True)
+        self._rows.clear()
+        self._errands.clear()
+
+    def _ingest(self, rows: list[tuple[Batch, Row]]) -> None:
+        ingest_together(((batch, [row]) for batch, row in rows), self._assignment.publishing)
+
+    def _add(self, errand: Errand) -> None:
+        self._errands.setdefault((errand.source_id, errand.kind, errand.key), errand)
+
+    def _note_blog(self, record: Record, named_by_feed: str) -> None:
+        outlet = outlet_of(record.url, record.site, record.outlet_url)
+        if not (self._links and outlet and outlet.channel in ("", "blog")):
+            return
+        kind, key = Errand.Kind.BLOGROLL, keys.hashed(outlet.key)
+        if (self._links.pk, kind, key) not in self._errands:
+            home = record.outlet_url or (resolve(record.url, "/") if outlet.key == outlet.host else outlet.url)
+            details = {"outlet": outlet_key(outlet), "home": home, "feed": named_by_feed}
+            self._add(Errand(source=self._links, kind=kind, key=key, host=outlet.host, dated=self.now, details=details))
+
+    def _within_bounds(self, errands: list[Errand]) -> list[Errand]:
+        links = {errand.key: errand for errand in errands if errand.kind == Errand.Kind.LINK}
+        if not links:
+            return errands
+        earlier = Errand.objects.filter(source=self._links, kind=Errand.Kind.LINK)
+        for chunk in chunks(list(links)):
+            for known in (earlier, ArticleKey.objects.filter(domain=self.domain)):
+                for key in known.filter(key__in=chunk).values_list("key", flat=True):
+                    links.pop(key, None)
+        left = LINKS_PER_DAY - earlier.filter(created_at__gt=self.now - timedelta(days=1)).count()
+        return [errand for errand in errands if errand.kind != Errand.Kind.LINK] + list(links.values())[: max(left, 0)]
+
+    def _reopen_grown_threads(self, threads: list[Errand]) -> None:
+        fresh = {(errand.source_id, errand.key): errand for errand in threads}
+        sources, wanted = {errand.source_id for errand in threads}, {errand.key for errand in threads}
+        for stored in Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, key__in=wanted):
+            errand = fresh.get((stored.source_id, stored.key))
+            if errand and errand.details["replies"] > stored.details["replies"]:
+                stored.details["replies"], stored.due_at = errand.details["replies"], self.now
+                stored.save(update_fields=["details", "due_at"])
+
+
+def next_visit(opened: datetime, now: datetime) -> datetime | None:
+    """Replies thin out, so each wait is twice the thread's age: four or five visits in its first week."""
+    age = now - opened
+    return now + min(max(2 * age, _SHORTEST_REVISIT), YOUNG - age + _SHORTEST_REVISIT) if age < YOUNG else None
+
+
+def _may_be_an_article(url: str) -> bool:
+    """Links to social networks, forums and review sites stay links: they have their own sources, or forbid it."""
+    outlet = outlet_of(url)
+    return bool(outlet and outlet.channel in ("", "blog")) and not judge_address(url)

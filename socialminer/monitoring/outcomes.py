@@ -1,0 +1,64 @@
+"""What the end of a poll means for its track: the state, the next poll, and any event."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from socialminer.jobs.leases import Assignment
+from socialminer.monitoring.models import Event, HostTurn, Poll, Track
+from socialminer.sources.http.pacing import backoff
+from socialminer.sources.services.types import Outcome, Period, Status
+
+SUCCESSES = (Status.COMPLETE, Status.CAPPED)
+FIRST_RETRY = timedelta(minutes=5)
+GO_ON_AFTER = timedelta(minutes=1)
+KEEP_EMPTY_POLLS = timedelta(days=14)
+
+_STATE = (
+    *("asked", "horizon", "position", "due_at", "status", "message", "failures"),
+    *("succeeded_at", "newest_at", "found", "covered", "capped"),
+)
+
+
+def conclude(track: Track, outcome: Outcome, now: datetime, interval: timedelta) -> list[Event]:
+    """Apply the outcome of a poll that began at `now`. Nothing is saved."""
+    kinds = []
+    if outcome.status in SUCCESSES:
+        if track.failures:
+            kinds.append(Event.Kind.RECOVERED)
+        track.failures, track.succeeded_at = 0, now
+        pause = max(interval, timedelta(seconds=outcome.retry_after or 0))
+    else:
+        if not track.failures:
+            kinds.append(Event.Kind.FAILED)
+        track.failures += 1
+        pause = timedelta(seconds=backoff(track.failures, FIRST_RETRY.total_seconds(), outcome.retry_after))
+    if outcome.status is Status.CAPPED and not outcome.unfinished and track.status != Status.CAPPED:
+        kinds.append(Event.Kind.CAPPED)
+    track.due_at = timezone.now() + (GO_ON_AFTER if outcome.unfinished else pause)
+    track.asked, track.status, track.message = track.query, outcome.status, outcome.message
+    return [Event(source_id=track.collector_id, brand=track.brand, kind=kind, at=now) for kind in kinds]
+
+
+def note_results(track: Track, dates: Sequence[datetime]) -> None:
+    track.found += len(dates)
+    track.newest_at = max(filter(None, (track.newest_at, *dates)), default=None)
+
+
+def spans(periods: Iterable[Period]) -> list[list[int]]:
+    return [[int(start.timestamp()), int(end.timestamp())] for start, end in periods]
+
+
+def save_tracks(tracks: Sequence[Track]) -> None:
+    """In a transaction. An upsert is many times faster than `bulk_update`, but must not revive removed tracks."""
+    alive = set(Track.objects.filter(pk__in=[t.pk for t in tracks]).select_for_update().values_list("pk", flat=True))
+    kept = [track for track in tracks if track.pk in alive]
+    Track.objects.bulk_create(kept, update_conflicts=True, unique_fields=["id"], update_fields=_STATE)
+
+
+def forget_old_polls(assignment: Assignment) -> None:
+    long_ago = timezone.now() - KEEP_EMPTY_POLLS
+    with assignment.publishing():
+        Poll.objects.filter(batch=None, started_at__lt=long_ago).delete()
+        HostTurn.objects.filter(free_at__lt=long_ago.timestamp()).delete()

@@ -1,0 +1,147 @@
+"""Choosing what a domain collects from, and when."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from socialminer.accounts.models import Team
+from socialminer.corpus.models import Domain, Source
+from socialminer.errors import UserError
+from socialminer.jobs.requests import Wanted, request, wake
+from socialminer.monitoring.allowed import is_allowed
+from socialminer.monitoring.credentials import site_address, source_name, usual_services
+from socialminer.monitoring.models import FEED, LINKS, Collector, Errand, Event, Schedule, Track
+from socialminer.monitoring.tracks import sync_tracks
+from socialminer.monitoring.work import REMOVE
+from socialminer.sources.blogs.opml import feed_address
+from socialminer.sources.services.table import SERVICES
+from socialminer.sources.urls import canonical_url, split_url
+
+MOST_FEEDS = 10_000
+CHANNELS = ("blog", "news", "forum", "review")
+
+
+def start_monitoring(domain: Domain, services: Iterable[str] | None = None) -> None:
+    """Poll these services, or the usual ones. Those that the domain has already stay as they are."""
+    with transaction.atomic():
+        _schedule(domain)
+        if domain.query_text:
+            for key in usual_services(domain.team) if services is None else services:
+                add_service(domain, key)
+
+
+def add_service(domain: Domain, key: str, address: str = "") -> Source:
+    """`address` names the server or forum, for a service that has many."""
+    if key not in SERVICES:
+        raise UserError(f"There is no service called “{key}”; there are {', '.join(SERVICES)}.")
+    service = SERVICES[key]
+    if not is_allowed(key):
+        raise UserError(f"{service.name} is not among the services that SOCIALMINER_SERVICES allows.")
+    if not domain.query_text:
+        raise UserError(f"{service.name} needs a query to search for. Give the domain one first.")
+    site = site_address(key, address)
+    host = split_url(site)[0]
+    with transaction.atomic():
+        schedule = _schedule(domain)
+        name = source_name(key, site)
+        source, _ = Source.objects.get_or_create(
+            domain=domain, kind=key, key=address_key(site), defaults={"name": name}
+        )
+        Collector.objects.get_or_create(source=source, defaults={"address": site, "host": host})
+        sync_tracks(schedule)
+    return source
+
+
+def add_keyed_service(team: Team, key: str) -> None:
+    """A service that has just been given its key joins the team's domains that search."""
+    searching = team.domains.filter(sources__kind__in=SERVICES, sources__collector__enabled=True).distinct()
+    if not SERVICES[key].per_site and is_allowed(key):
+        for domain in searching:
+            if domain.query_text:
+                add_service(domain, key)
+
+
+def checked_addresses(typed: Iterable[str]) -> list[str]:
+    addresses = [feed_address(text) for text in typed]
+    if "" in addresses:
+        # The text is not repeated: a mistyped secret address is still a secret.
+        which = "That" if len(addresses) == 1 else f"Address {addresses.index('') + 1} of {len(addresses)}"
+        raise UserError(f"{which} is not a web address, such as https://example.com/feed.")
+    return addresses
+
+
+def add_feeds(domain: Domain, addresses: Iterable[str], channel: str = "blog") -> int:
+    """Each address is a feed's or a site's. Returns how many were new to the domain."""
+    wanted = {address_key(address): address for address in checked_addresses(addresses)}
+    with transaction.atomic():
+        _schedule(domain)
+        known = list(domain.sources.filter(kind=FEED).values_list("key", "collector__address_key"))
+        for key in {key for pair in known for key in pair}:
+            wanted.pop(key, None)
+        if len(known) + len(wanted) > MOST_FEEDS:
+            raise UserError(f"A domain can have at most {MOST_FEEDS:,} feeds.")
+        new = [Source(domain=domain, kind=FEED, key=key, name=split_url(url)[0]) for key, url in wanted.items()]
+        collectors = [
+            Collector(source=one, address=wanted[one.key], address_key=one.key, host=one.name, channel=channel)
+            for one in Source.objects.bulk_create(new)
+        ]
+        Track.objects.bulk_create(Track(collector=one) for one in Collector.objects.bulk_create(collectors))
+    return len(new)
+
+
+def address_key(address: str) -> str:
+    return hashlib.sha256(canonical_url(address).encode()).hexdigest() if address else ""
+
+
+def switch(source: Source, *, on: bool) -> None:
+    """What a source has supplied stays when it is switched off."""
+    with transaction.atomic():
+        if Collector.objects.filter(source=source, enabled=not on).update(enabled=on):
+            Event.objects.create(source=source, kind=Event.Kind.ON if on else Event.Kind.OFF)
+            Track.objects.filter(collector=source.pk).update(due_at=timezone.now())
+            wake()
+
+
+def remove(source: Source) -> None:
+    """Its articles go too, unless another source has also found them."""
+    with transaction.atomic():
+        Collector.objects.filter(source=source).delete()
+        Source.objects.filter(pk=source.pk).update(key=f"removed:{source.pk}")  # It may be added again at once.
+        request(REMOVE, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
+
+
+def set_schedule(domain: Domain, minutes: int, *, paused: bool) -> None:
+    with transaction.atomic():
+        Schedule.objects.filter(domain=domain).update(minutes=minutes, paused=paused)
+        soon = timezone.now() + timedelta(minutes=minutes)
+        _tracks(domain).filter(failures=0, due_at__gt=soon).update(due_at=soon)
+        wake()
+
+
+def poll_soon(domain: Domain, source: Source | None = None) -> None:
+    """Make the sources and their young threads due. A host that asked for a pause still gets it."""
+    now = timezone.now()
+    sources = domain.sources.filter(pk=source.pk) if source else domain.sources.all()
+    with transaction.atomic():
+        Track.objects.filter(collector__source__in=sources).update(due_at=now)
+        Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, due_at__gt=now).update(due_at=now)
+        wake()
+
+
+def _tracks(domain: Domain) -> QuerySet[Track]:
+    return Track.objects.filter(collector__source__domain=domain)
+
+
+def _schedule(domain: Domain) -> Schedule:
+    if domain.is_example:
+        raise UserError("The example is invented, and collects nothing. Monitor a subject of your own instead.")
+    schedule, created = Schedule.objects.select_for_update().get_or_create(domain=domain)
+    schedule.domain = domain
+    if created:
+        Collector.objects.create(source=Source.objects.create(domain=domain, kind=LINKS, name="Links from articles"))
+    wake()
+    return schedule
