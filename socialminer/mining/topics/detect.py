@@ -39,7 +39,7 @@ def describe_groups(
     if not groups:
         return []
     window = read_window(documents, settings)
-    return _put_into_words(window, given_factors(window, [np.array(sorted(group)) for group in groups], settings))
+    return _put_into_words(window, given_factors(window, [np.array(sorted(group)) for group in groups]))
 
 
 def _put_into_words(window: Window, factors: Sequence[Factor]) -> list[FoundTopic]:

@@ -1,51 +1,65 @@
 """A window's documents as words and as a matrix of term counts."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from socialminer.mining.text.titles import bare_title
-from socialminer.mining.text.words import Word, all_words, stem
+from socialminer.mining.text.words import Word, all_words, content_words, stem
 from socialminer.mining.topics.types import Document, TopicSettings
+
+_TELLING_TITLE = 4  # A title with fewer content words says little,
+_LEAD_WORDS = 15  # and is followed by this many from the text.
+_MAX_HEADLINE = 500
 
 
 @dataclass(frozen=True, slots=True)
 class Window:
     documents: Sequence[Document]
-    language: str  # The commonest one, which also serves documents whose own is unknown.
-    headlines: list[str]  # Titles without their outlets' additions; an untitled post's opening.
-    words: list[tuple[Word, ...]]  # The headlines' words, stop words included.
+    languages: list[str]  # A document whose own language is unknown takes the window's commonest.
+    headlines: list[str]  # Titles without their outlets' additions; for an untitled post, its opening.
+    words: list[tuple[Word, ...]]  # Each document's content words.
     stems: list[str]  # The columns of `counts`, sorted.
     counts: sparse.csr_array  # (documents, stems)
     keywords: frozenset[str]  # Stems of the domain's own words.
+    banned: frozenset[str]  # Stems of the analyst's stop words.
 
 
-def read_window(documents: Sequence[Document], settings: TopicSettings) -> Window:
-    languages = Counter(document.language for document in documents if document.language)
-    language = max(sorted(languages), key=languages.__getitem__, default="en")
-    read = [_read(d.title or d.lead, d.outlet, d.language or language) for d in documents]
-    keywords = {word.lower for keyword in settings.keywords for word in all_words(keyword, language) if word.stem}
-    banned = {word.lower for text in settings.stop_words for word in all_words(text, language)}
-    banned_stems = {stem(word, each) for word in banned for each in {language, *languages}}
-    words = [words for _, words in read]
-    stems = sorted({word.stem for row in words for word in row} - banned_stems - {""})
-    counts = count_matrix([[word.stem for word in row] for row in words], stems)
-    keyword_stems = frozenset(stem(word, language) for word in keywords)
-    return Window(documents, language, [text for text, _ in read], words, stems, counts, keyword_stems)
+def read_window(documents: Sequence[Document], settings: TopicSettings, *, with_leads: bool = True) -> Window:
+    known = Counter(document.language for document in documents if document.language)
+    commonest = max(sorted(known), key=known.__getitem__, default="en")
+    languages = [document.language or commonest for document in documents]
+    keywords = _stems(settings.keywords, set(languages))
+    banned = _stems(settings.stop_words, set(languages))
+    # A brand called "Next" or "On" is no stop word, but the "of" in "Bank of America" stays one.
+    protected = frozenset(text.lower() for text in settings.keywords if " " not in text)
+
+    headlines, words = [], []
+    for document, language in zip(documents, languages, strict=True):
+        headline, row = _read(document.title or document.lead, document.outlet, language, protected)
+        if with_leads and document.title and document.lead and _says_little(row, keywords):
+            row += _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
+        headlines.append(headline)
+        words.append(tuple(word for word in row if word.stem not in banned) if banned else row)
+    rows = [[word.stem for word in row] for row in words]
+    stems = sorted(set(chain.from_iterable(rows)))
+    return Window(documents, languages, headlines, words, stems, count_matrix(rows, stems), keywords, banned)
 
 
-def count_matrix(rows: Sequence[Sequence[str]], columns: Sequence[str]) -> sparse.csr_array:
-    """How often each row holds each column's string."""
+def count_matrix(rows: Sequence[Sequence[Hashable]], columns: Sequence[Hashable]) -> sparse.csr_array:
+    """How often each row holds each column's value. Other values are ignored."""
     index = {name: column for column, name in enumerate(columns)}
-    kept = [[index[name] for name in row if name in index] for row in rows]
-    ends = np.cumsum([0, *map(len, kept)])
-    indices = np.array([column for row in kept for column in row], np.int32)
-    counts = sparse.csr_array((np.ones(len(indices), np.float32), indices, ends), (len(rows), len(columns)))
+    found = np.fromiter(map(index.get, chain.from_iterable(rows), repeat(-1)), np.int32)
+    kept = found >= 0
+    ends = np.concatenate([[0], np.cumsum(kept)])[np.cumsum([0, *map(len, rows)])].astype(np.int32)
+    counts = sparse.csr_array((np.ones(ends[-1], np.float32), found[kept], ends), (len(rows), len(columns)))
     counts.sum_duplicates()
     return counts
 
@@ -54,17 +68,36 @@ def document_frequencies(counts: sparse.csr_array) -> NDArray[np.intp]:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
+def row_numbers(matrix: sparse.csr_array) -> NDArray[np.intp]:
+    """The row of each stored value."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
 def weigh(counts: sparse.csr_array, weights: NDArray[np.floating]) -> sparse.csr_array:
     """Multiply each column by its weight, then scale each row to length 1."""
     matrix = counts.copy()
     matrix.data *= weights[matrix.indices].astype(np.float32)
     matrix.eliminate_zeros()
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    rows = row_numbers(matrix)
     matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2))[rows]
     return matrix
 
 
-@lru_cache(maxsize=60_000)  # Windows overlap, so each document is read at least twice.
-def _read(title: str, outlet: str, language: str) -> tuple[str, tuple[Word, ...]]:
-    headline = bare_title(title, outlet)
-    return headline, tuple(all_words(headline, language))
+@lru_cache(maxsize=50_000)  # Windows overlap, so each document is read at least twice.
+def _read(text: str, outlet: str, language: str, protected: frozenset[str]) -> tuple[str, tuple[Word, ...]]:
+    headline = bare_title(unicodedata.normalize("NFC", text[:_MAX_HEADLINE]), outlet)
+    if not protected:
+        return headline, tuple(content_words(headline, language))
+    words = all_words(headline, language)
+    restored = (word._replace(stem=stem(word.lower, language)) if word.lower in protected else word for word in words)
+    return headline, tuple(word for word in restored if word.stem)
+
+
+def _says_little(words: Sequence[Word], keywords: frozenset[str]) -> bool:
+    return sum(word.stem not in keywords for word in words) < _TELLING_TITLE
+
+
+def _stems(texts: Sequence[str], languages: set[str]) -> frozenset[str]:
+    return frozenset(
+        stem(word.lower, language) for text in texts for language in languages for word in all_words(text, language)
+    )

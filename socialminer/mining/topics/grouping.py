@@ -1,0 +1,88 @@
+"""Average-linkage clustering that stays near linear: a large window is worked on in blocks of like points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from socialminer.mining.text.embedding import Vectors, unit_rows
+from socialminer.mining.topics.points import Points
+
+Labels = NDArray[np.intp]
+
+BLOCK = 2500  # The most points whose similarities are all held at once.
+# Multiples of the cut. Tight groups form first, so that pieces which a block's edge parted can meet in the next round.
+_ROUNDS = (2.5, 1.8, 1.3, 1.0, 1.0)
+_MAX_CELLS = 32
+_K_MEANS_STEPS = 4
+
+
+def agglomerate(points: Points, cut: float) -> Labels:
+    """Join groups while the mean similarity between their members is above `cut`. Labels run from 0 without gaps."""
+    if len(points) <= BLOCK:
+        return _link(points, cut)
+    labels = np.arange(len(points))
+    for seed, multiple in enumerate(_ROUNDS):
+        centres = points.combine(averaging(labels))
+        joined = np.empty(len(centres), np.intp)
+        for block in blocks(centres.meaning, seed):
+            joined[block] = block[_link(centres.take(block), cut * multiple)]
+        labels = renumber(joined[labels])
+    return labels
+
+
+def blocks(vectors: Vectors, seed: int) -> Iterator[NDArray[np.intp]]:
+    """Split the rows into sets of at most BLOCK by spherical k-means, again and again where a cell is too large."""
+    generator = np.random.default_rng(seed)
+    pending = [np.arange(len(vectors))]
+    while pending:
+        rows = pending.pop()
+        if len(rows) <= BLOCK:
+            yield rows
+            continue
+        cells = split_by(_k_means(vectors[rows], min(2 * len(rows) // BLOCK, _MAX_CELLS), generator))
+        if max(map(len, cells)) > 0.9 * len(rows):  # The rows are all but identical.
+            cells = np.array_split(np.arange(len(rows)), 2)
+        pending += [rows[cell] for cell in cells]
+
+
+def summing(labels: Labels) -> sparse.csr_array:
+    """The (groups, points) matrix that adds up each group's rows."""
+    ends = np.concatenate([[0], np.cumsum(np.bincount(labels))])
+    order = np.argsort(labels, kind="stable")
+    return sparse.csr_array((np.ones(len(labels), np.float32), order, ends), (len(ends) - 1, len(labels)))
+
+
+def averaging(labels: Labels) -> sparse.csr_array:
+    matrix = summing(labels)
+    matrix.data /= np.bincount(labels)[labels[matrix.indices]]
+    return matrix
+
+
+def split_by(labels: Labels) -> list[NDArray[np.intp]]:
+    """The positions that have each label."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def renumber(labels: NDArray[np.integer]) -> Labels:
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _link(points: Points, cut: float) -> Labels:
+    if len(points) < 2:
+        return np.zeros(len(points), np.intp)
+    ceiling = 4  # Above any similarity, so that distances are positive.
+    distances = ceiling - squareform(points.similarities(points), checks=False).astype(np.float64)
+    return renumber(fcluster(linkage(distances, "average"), ceiling - cut, "distance"))
+
+
+def _k_means(vectors: Vectors, cells: int, generator: np.random.Generator) -> Labels:
+    vectors = vectors - vectors.mean(axis=0)
+    centres = vectors[generator.choice(len(vectors), cells, replace=False)]
+    for _ in range(_K_MEANS_STEPS):
+        labels = renumber((vectors @ unit_rows(centres).T).argmax(axis=1))
+        centres = summing(labels) @ vectors
+    return labels

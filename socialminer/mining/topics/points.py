@@ -1,0 +1,135 @@
+"""Documents as points whose dot product is their similarity: shared words, like meaning and common links."""
+
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from socialminer.mining.text.embedding import Vectors, embed, token_sums, unit_rows
+from socialminer.mining.topics.links import link_features
+from socialminer.mining.topics.window import Window, count_matrix, document_frequencies, weigh
+
+_MEANING_SHARE = 0.45  # Of a similarity; the rest comes from shared words.
+_LINK_BONUS = 0.35  # Added for two documents with the same links.
+_CENTRING = 0.5  # Taking away the whole mean would split a story that fills most of its window.
+_IDF_POWER = 0.8
+_UNSHARED = 0.8  # A word that no other document has only dilutes the similarities.
+_UBIQUITY_POWER = 10
+_TYPICAL_NORM = 10  # Of a content word's static vector.
+# A small window says little about what is common, so its counts are padded with this many unrelated documents.
+_PADDING = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Points:
+    exact: sparse.csr_array  # (points, stems + links)
+    meaning: Vectors  # (points, dimensions)
+
+    def __len__(self) -> int:
+        return len(self.meaning)
+
+    def take(self, rows: NDArray[np.intp]) -> "Points":
+        return Points(self.exact[rows], self.meaning[rows])
+
+    def combine(self, weights: sparse.csr_array) -> "Points":
+        """A weighted sum of points for each row of `weights`."""
+        return Points(weights @ self.exact, weights @ self.meaning)
+
+    def similarities(self, others: "Points") -> Vectors:
+        matrix = self.meaning @ others.meaning.T
+        matrix += (self.exact @ others.exact.T).toarray()
+        return matrix
+
+    def squares(self) -> Vectors:
+        """Each point's similarity to itself."""
+        return self.exact.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.meaning, self.meaning)
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    """A window's distinct documents. Copies are one point, so that syndication cannot bend a topic."""
+
+    point_of: NDArray[np.intp]  # For each document.
+    points: Points
+    present: sparse.csr_array  # (points, stems): 1 where the point has the stem.
+    tf_idf: sparse.csr_array  # (points, stems), rows of length 1.
+    specificity: NDArray[np.floating]  # For each stem: about 1, less for a word that is common in the language.
+    crowding: float  # The mean likeness of two points: near 0 for general news, 0.3 for news of one brand.
+
+
+def place(window: Window, sentence_model: str = "") -> Space:
+    links = link_features(window.documents)
+    point_of, firsts = _distinct(window, links)
+    size = len(firsts)
+    present = window.counts[firsts].sign()
+    frequencies = document_frequencies(present)
+
+    words = sorted({(word.lower, word.stem) for first in firsts for word in window.words[first]})
+    column_of = {stem: column for column, stem in enumerate(window.stems)}
+    stem_of = np.array([column_of[stem] for _, stem in words], np.intp)
+    vectors = token_sums([lower for lower, _ in words])
+    has_word = count_matrix([[word[1:] for word in window.words[first]] for first in firsts], words).sign()
+    specificity = _specificity(vectors, stem_of, len(window.stems))
+
+    # What nearly every document says, such as the domain's keyword, tells nothing apart.
+    distinctive = 1 - (frequencies / (size + _PADDING)) ** _UBIQUITY_POWER
+    weights = _idf(frequencies, size) * specificity * distinctive * np.where(frequencies > 1, 1, _UNSHARED)
+    tf_idf = weigh(present, weights)
+
+    usual = _mean(unit_rows(has_word @ vectors))
+    meaning = _centred(unit_rows(weigh(has_word, distinctive[stem_of]) @ vectors), _CENTRING)
+    if sentence_model:
+        sentences = _centred(embed([window.headlines[first] for first in firsts], sentence_model), 1)
+        meaning = np.hstack([meaning, sentences]) * np.float32(0.5**0.5)
+
+    exact = tf_idf * np.float32((1 - _MEANING_SHARE) ** 0.5)
+    if any(links):
+        exact = sparse.hstack([exact, _link_matrix(links, point_of, size)], format="csr")
+    points = Points(exact, meaning * np.float32(_MEANING_SHARE**0.5))
+    return Space(point_of, points, present, tf_idf, specificity, float(usual @ usual))
+
+
+def _distinct(window: Window, links: list[tuple[int, ...]]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each document's point, and each point's first document: by headline, so that their order cannot matter."""
+    columns, ends = window.counts.indices.tolist(), window.counts.indptr.tolist()
+    # Documents without words are no copies of one another.
+    keys = [tuple(columns[start:end]) or (-1, *links[n], n) for n, (start, end) in enumerate(pairwise(ends))]
+    first_of: dict[tuple[int, ...], int] = {}
+    for position in sorted(range(len(keys)), key=window.headlines.__getitem__):
+        first_of.setdefault(keys[position], position)
+    number = {key: n for n, key in enumerate(first_of)}
+    return np.array([number[key] for key in keys], np.intp), np.array(list(first_of.values()), np.intp)
+
+
+def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int) -> NDArray[np.floating]:
+    """A static vector's length stands in for the word's rarity in the language, which one window cannot show."""
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    mean = np.bincount(stem_of, norms, stems) / np.maximum(np.bincount(stem_of, minlength=stems), 1)
+    return np.sqrt(mean / _TYPICAL_NORM)
+
+
+def _idf(frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
+    return np.log((size + _PADDING) / (frequencies + 0.5)) ** _IDF_POWER
+
+
+def _mean(vectors: Vectors) -> Vectors:
+    return vectors.sum(axis=0) / np.float32(len(vectors) + _PADDING)
+
+
+def _centred(vectors: Vectors, share: float) -> Vectors:
+    return unit_rows(vectors - np.float32(share) * _mean(vectors)) * vectors.any(axis=1)[:, None]
+
+
+def _link_matrix(links: list[tuple[int, ...]], point_of: NDArray[np.intp], size: int) -> sparse.csr_array:
+    """Rows of one length, so that each link of a long round-up counts for little."""
+    rows: list[set[int]] = [set() for _ in range(size)]
+    for point, keys in zip(point_of.tolist(), links, strict=True):
+        rows[point].update(keys)
+    matrix = count_matrix([list(row) for row in rows], sorted(set(chain.from_iterable(rows))))
+    frequencies = document_frequencies(matrix)
+    matrix = weigh(matrix, _idf(frequencies, size))
+    # A page that a large part of the window cites, such as the brand's home page, is no evidence.
+    matrix.data *= _LINK_BONUS**0.5 * np.clip(1 - 2 * frequencies / (size + _PADDING), 0, 1)[matrix.indices]
+    return matrix[:, np.flatnonzero(frequencies > 1)]

@@ -1,0 +1,113 @@
+"""A second look at every point: clustering never undoes a merge, so some points sit in the wrong group or in none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from socialminer.mining.topics.grouping import BLOCK, Labels, averaging, blocks, renumber, summing
+from socialminer.mining.topics.points import Points, Space
+from socialminer.mining.topics.window import document_frequencies, row_numbers
+
+MIN_TOPIC_SIZE = 3
+
+_PASSES = 3
+_WORD_EVIDENCE = 0.06  # The weight of a log-likelihood ratio, beside a closeness of about 1 for a typical member.
+_SIZE_EVIDENCE = 0.07  # Likewise for the log of the group's size: large stories draw more articles.
+_UNSEEN_WORDS = 10  # Added to a group's word count, so that a small group's words are trusted less.
+_UNSEEN_BACKGROUND = 500  # Likewise for the window, or in a small one every word would seem common.
+_TYPICAL_LENGTH = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    points: Points
+    present: sparse.csr_array
+    trust: NDArray[np.floating]  # For each value of `present`, how much it counts as evidence.
+    background: NDArray[np.floating]  # Each stem's share of the whole window's words.
+    copies: NDArray[np.intp]  # How many documents each point stands for.
+
+
+def refine(space: Space, labels: Labels, threshold: float) -> Labels:
+    """Move each point to the group that suits it best, or to a group of its own if none scores above `threshold`."""
+    refined = np.empty_like(labels)
+    for rows in _whole_groups(space, labels):
+        block, local = _block(space, rows), renumber(labels[rows])
+        for _ in range(_PASSES):
+            local = _reassign(block, local, threshold)
+        refined[rows] = rows[local]
+    return renumber(refined)
+
+
+def _whole_groups(space: Space, labels: Labels) -> list[NDArray[np.intp]]:
+    if len(labels) <= BLOCK:
+        return [np.arange(len(labels))]
+    centres = averaging(labels) @ space.points.meaning
+    return [np.flatnonzero(np.isin(labels, groups)) for groups in blocks(centres, seed=0)]
+
+
+def _block(space: Space, rows: NDArray[np.intp]) -> _Block:
+    frequencies = document_frequencies(space.present)
+    present = space.present[rows]
+    # The words of a long text are far from independent.
+    damping = np.sqrt(_TYPICAL_LENGTH / np.maximum(np.diff(present.indptr), _TYPICAL_LENGTH))
+    trust = space.specificity[present.indices] * damping[row_numbers(present)]
+    background = (frequencies + 0.5) / (frequencies.sum() + _UNSEEN_BACKGROUND)
+    return _Block(space.points.take(rows), present, trust, background, np.bincount(space.point_of)[rows])
+
+
+def _reassign(block: _Block, labels: Labels, threshold: float) -> Labels:
+    sizes = np.bincount(labels)
+    topics = np.flatnonzero(np.bincount(labels, block.copies) >= MIN_TOPIC_SIZE)
+    if not len(topics):
+        return labels
+    members = summing(labels)[topics]
+    inside = np.flatnonzero(np.isin(labels, topics))
+    own = np.searchsorted(topics, labels[inside])
+    scores = _closeness(block.points, members, inside, own)
+    scores += _WORD_EVIDENCE * _word_evidence(block, members, inside, own)
+    scores += _SIZE_EVIDENCE * np.log(sizes[topics], dtype=np.float32)
+    only_copies = sizes[topics[own]] == 1  # Such a point has no others to be judged by.
+    scores[inside[only_copies], own[only_copies]] = threshold + 0.01
+
+    stays = scores.max(axis=1) > threshold
+    moved = np.where(stays, scores.argmax(axis=1), len(topics) + np.arange(len(labels)))
+    return renumber(moved)
+
+
+def _closeness(
+    points: Points, members: sparse.csr_array, inside: NDArray[np.intp], own: NDArray[np.intp]
+) -> NDArray[np.float32]:
+    """(points, groups): a point's mean similarity to a group, over the group's own. No point vouches for itself."""
+    totals = points.combine(members)
+    sizes, cohesion = np.diff(members.indptr), totals.squares()
+    sums = points.similarities(totals)
+    with_self, alone = sums[inside, own], points.squares()[inside]
+    closeness = sums * (sizes / np.maximum(cohesion, 1e-3)).astype(np.float32)
+    others = np.maximum(cohesion[own] - 2 * with_self + alone, 1e-3)
+    closeness[inside, own] = (with_self - alone) * (sizes[own] - 1) / others
+    return closeness
+
+
+def _word_evidence(
+    block: _Block, members: sparse.csr_array, inside: NDArray[np.intp], own: NDArray[np.intp]
+) -> NDArray[np.float32]:
+    """(points, groups): how much likelier a point's words are if half come from the group than if none do."""
+    present = block.present
+    counts = members @ present
+    totals = counts.sum(axis=1) + _UNSEEN_WORDS
+    lifts = counts.copy()
+    lifts.data = np.log1p(counts.data / totals[row_numbers(counts)] / block.background[counts.indices])
+    trusted = sparse.csr_array((block.trust, present.indices, present.indptr), present.shape)
+    evidence = (trusted @ lifts.T).astype(np.float32).toarray()
+
+    held = trusted[inside]
+    rows = row_numbers(held)
+    if len(rows):
+        shares = (counts[own[rows], held.indices] - 1) / (totals[own] - np.diff(held.indptr))[rows]
+        evidence[inside, own] = np.bincount(
+            rows, held.data * np.log1p(shares / block.background[held.indices]), len(inside)
+        )
+    evidence -= (np.log(2) * trusted.sum(axis=1))[:, None]
+    return evidence
