@@ -1,24 +1,94 @@
 """Reading lists, in the paper's three modes. Authority is joined here, when a list is read."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Max, QuerySet
 
 from socialminer.analysis.models import Membership, Topic
 from socialminer.analysis.runs import members_of, window_of
 from socialminer.corpus.models import AUTHORITY, Article, Domain
+from socialminer.corpus.sql import id_list
 from socialminer.mining.query.compose import from_groups
+from socialminer.mining.reading import Candidate, ReadingOrder, reading_order
 from socialminer.mining.topics.types import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    article: Article
+    copies: tuple[int, ...]  # The ids of its other copies in the list.
+    reason: str
+    is_earliest: bool
+
+
+class ReadingList:
+    """Ranked articles, one for each set of copies. A slice loads only its own articles, so a Paginator can take it."""
+
+    def __init__(self, order: ReadingOrder) -> None:
+        self._order = order
+        self.total = order.total  # Copies included.
+        self.basis = order.basis
+
+    def __len__(self) -> int:
+        return len(self._order.picks)
+
+    def __iter__(self) -> Iterator[Reading]:
+        return iter(self[:])
+
+    def __getitem__(self, part: slice) -> list[Reading]:
+        picks = self._order.picks[part]
+        articles = _load([pick.candidate.id for pick in picks])
+        return [
+            Reading(article, pick.copies, pick.reason, pick.candidate is self._order.earliest)
+            for pick in picks
+            if (article := articles.get(pick.candidate.id))
+        ]
+
+    def earliest(self) -> Article | None:
+        first = self._order.earliest
+        return _load([first.id]).get(first.id) if first else None
 
 
 def terms_query(terms: Sequence[Term], *, require_all: bool = True) -> str:
     return from_groups([term.forms for term in terms], require_all=require_all)
 
 
-def reading_list(domain: Domain, topic: Topic, query: str = "", *, whole_run: bool = False) -> QuerySet[Article]:
+def reading_list(domain: Domain, topic: Topic, query: str = "", *, whole_run: bool = False) -> ReadingList:
     """The topic's articles, those of them that match the query, or the run's that match it."""
     articles = window_of(domain, topic.run).but(query=query).articles()
-    position = Membership.objects.filter(topic=topic, article=OuterRef("pk")).values("position")
-    found = articles if whole_run else members_of(topic, articles)
-    ranked = found.alias(rank=AUTHORITY, position=Subquery(position)).select_related("outlet", "author")
-    return ranked.order_by("-rank", F("position").asc(nulls_last=True), "published", "title")
+    fits = dict(topic.memberships.values_list("article", "fit"))
+    return _ranked(articles if whole_run else members_of(topic, articles), fits)
+
+
+def reading_list_of(articles: QuerySet[Article]) -> ReadingList:
+    """Any articles, such as a story's. Each one's fit is its best to any topic."""
+    memberships = Membership.objects.filter(article__in=articles.values("pk"), topic__run__profile__active=True)
+    return _ranked(articles, dict(memberships.values_list("article").annotate(Max("fit"))))
+
+
+def reading_orders(topics: QuerySet[Topic], articles: QuerySet[Article]) -> dict[int, ReadingOrder]:
+    """By topic id, the order of each topic that holds some of these articles. Two queries serve them all."""
+    candidates = {candidate.id: candidate for candidate in _candidates(articles)}
+    members = defaultdict(list)
+    for topic, article, fit in Membership.objects.filter(topic__in=topics).values_list("topic", "article", "fit"):
+        if article in candidates:
+            members[topic].append(candidates[article]._replace(fit=fit))
+    return {topic: reading_order(held) for topic, held in members.items()}
+
+
+def _ranked(articles: QuerySet[Article], fits: dict[int, float]) -> ReadingList:
+    return ReadingList(reading_order(one._replace(fit=fits.get(one.id, 0)) for one in _candidates(articles)))
+
+
+def _candidates(articles: QuerySet[Article]) -> Iterator[Candidate]:
+    columns = ("pk", "title", "lead", "copy_key", "published", "rank", "cited_by", "outlet__listed_by", "engagement")
+    rows = articles.annotate(rank=AUTHORITY).values_list(*columns)
+    for pk, title, lead, copy_key, published, authority, cited_by, listed_by, engagement in rows:
+        yield Candidate(pk, title or lead, copy_key, published, authority, cited_by, listed_by or 0, 0, engagement)
+
+
+def _load(ids: list[int]) -> dict[int, Article]:
+    articles = Article.objects.filter(pk__in=id_list(ids)).select_related("outlet", "author")
+    return {article.pk: article for article in articles}

@@ -19,6 +19,16 @@ you'd you'll you're you've your yours yourself
 arent cant couldnt didnt doesnt dont hasnt isnt wasnt wont youre amp rt
 """
 
+_PICTURE_NOTES = ("组图", "图文")  # "With pictures", which Chinese sites add to any headline.
+_CALENDAR = """
+january february march april june july august september october november december jan feb apr jun jul aug sep sept oct
+nov dec monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow
+janvier février avril mai juin juillet août septembre octobre novembre décembre
+januar februar märz juni juli oktober dezember
+enero febrero marzo abril junio agosto septiembre octubre noviembre diciembre
+"""
+CALENDAR_WORDS = frozenset(_CALENDAR.split())
+
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
@@ -27,4 +37,4 @@ def stop_words(language: str) -> frozenset[str]:
         return frozenset(_ENGLISH.split())
     import stopwordsiso
 
-    return frozenset(stopwordsiso.stopwords(language))
+    return frozenset(stopwordsiso.stopwords(language)).union(_PICTURE_NOTES)

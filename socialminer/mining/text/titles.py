@@ -30,7 +30,8 @@ _LOWER_CASE_COMPOUND = re.compile(r"(?<=[a-z\d]) - (?=[a-z])")
 
 _DESK_NOTE = re.compile(
     r"^(?:(?:update\s*\d*|wrapup\s*\d*|breaking(?: news)?|exclusive|corrected|refile|rpt|watch|video|just in"
-    r"|re|fwd?|rt @\w+)\s*:\s*|(?-i:(?:UPDATE|WRAPUP) \d+|CORRECTED|REFILE|RPT|EXCLUSIVE)\s*-\s*"
+    r"|re|fwd?|rt @\w+|(?:show|ask|tell) hn)\s*:\s*|(?:组图|图文|视频|快讯)\s*[:：-]\s*"
+    r"|(?-i:(?:UPDATE|WRAPUP) \d+|CORRECTED|REFILE|RPT|EXCLUSIVE)\s*-\s*"
     r"|[(\[](?:\d\w\w ld|lead|update[d\s\d]*|video|watch)[)\]]\s*)+",
     re.IGNORECASE,
 )

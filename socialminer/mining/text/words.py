@@ -14,11 +14,13 @@ from socialminer.mining.text.stopwords import stop_words
 _UNSPACED = r"\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 # Python's \w leaves out the vowel signs of Hebrew, Arabic, Indic and Thai writing.
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e])"
+_SPACED_WORD = (
+    r"\b(?:[A-Za-z]\.){2,}"  # U.S.
+    r"|LETTER+(?:(?:['’&]|(?<=\d)[.,](?=\d))LETTER+)*(?:(?<=[A-Za-z])(?:\+\+?|(?<=\b[CFcf])#)(?!\w))?"
+)
+_ASCII_WORD = re.compile(_SPACED_WORD.replace("LETTER", "[A-Za-z0-9]"))
 _WORD = re.compile(
-    r"(?P<skip>https?://\S+|www\.\S+)"
-    r"|\b(?:[A-Za-z]\.){2,}"  # U.S.
-    rf"|{_LETTER}+(?:(?:['’&]|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=[A-Za-z])(?:\+\+?|(?<=\b[CFcf])#)(?!\w))?"
-    rf"|(?P<unspaced>[{_UNSPACED}]+)"
+    rf"(?P<skip>https?://\S+|www\.\S+)|{_SPACED_WORD.replace('LETTER', _LETTER)}|(?P<unspaced>[{_UNSPACED}]+)"
 )
 _JAPANESE_WORD = re.compile(r"[\u30a1-\u30ff]+|[\u3400-\u9fff]+")  # Hiragana mostly spells endings and particles.
 _KANA = re.compile(r"[\u3041-\u30fa]")
@@ -46,7 +48,8 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def all_words(text: str, language: str = "") -> list[Word]:
     """Every word of a text in order, stop words too."""
-    text = unicodedata.normalize("NFKC", text)
+    if text.isascii() and "://" not in text and "www." not in text:  # The usual case, at a third of the cost.
+        return [read_word(word, language) for word in _ASCII_WORD.findall(text)]
     return [read_word(text[start:end], language) for start, end in word_spans(text)]
 
 
@@ -60,7 +63,7 @@ def read_word(text: str, language: str = "") -> Word:
     if language in _ELIDING_LANGUAGES:
         text = _ELISION.sub("", text)
     text = _POSSESSIVE.sub("", text)
-    lower = text.lower().replace("’", "'")
+    lower = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     if lower.endswith("."):
         lower = lower.replace(".", "")
     if (len(lower) < 2 and not lower.isdigit()) or _is_stop_word(text, lower, language):

@@ -5,10 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from socialminer.mining.topics.factors import Factor
+from socialminer.mining.topics.names import Namer
 from socialminer.mining.topics.seeded import given_factors, seeded_factors
-from socialminer.mining.topics.terms import spellings, top_terms
+from socialminer.mining.topics.terms import Vocabulary
 from socialminer.mining.topics.types import Document, FoundTopic, TopicSettings
 from socialminer.mining.topics.window import Window, read_window
+
+_FIT_DIGITS = 4  # Further ones depend on the order in which the processor adds.
 
 
 def _classic_factors(window: Window, settings: TopicSettings) -> list[Factor]:
@@ -25,7 +28,7 @@ METHODS: dict[str, Callable[[Window, TopicSettings], list[Factor]]] = {
 
 def find_topics(documents: Sequence[Document], settings: TopicSettings) -> list[FoundTopic]:
     """The window's topics, largest first. A document is in one topic or in none."""
-    window = read_window(documents, settings)
+    window = read_window(documents, settings, with_leads=settings.method != "classic")  # The paper reads titles only.
     if not window.stems:
         return []
     factors = METHODS[settings.method](window, settings)
@@ -43,11 +46,12 @@ def describe_groups(
 
 
 def _put_into_words(window: Window, factors: Sequence[Factor]) -> list[FoundTopic]:
-    forms = spellings(window)
+    vocabulary = Vocabulary(window)
+    namer = Namer(window, vocabulary)
     topics = []
     for factor in factors:
-        order = np.argsort(-factor.fits, kind="stable")
-        members = tuple(factor.members[order].tolist())
-        terms = top_terms(window, members, factor.columns, factor.weights, forms)
-        topics.append(FoundTopic(window.headlines[members[0]][:80], terms, members, tuple(factor.fits[order].tolist())))
+        fits = factor.fits.astype(float).round(_FIT_DIGITS)
+        order = np.argsort(-fits, kind="stable")
+        members, terms = tuple(factor.members[order].tolist()), vocabulary.terms(factor)
+        topics.append(FoundTopic(namer.name(members, terms), terms, members, tuple(fits[order].tolist())))
     return topics

@@ -28,22 +28,22 @@ def agglomerate(points: Points, cut: float) -> Labels:
     for seed, multiple in enumerate(_ROUNDS):
         centres = points.combine(averaging(labels))
         joined = np.empty(len(centres), np.intp)
-        for block in blocks(centres.meaning, seed):
+        for block in blocks(centres.meaning, BLOCK, seed):
             joined[block] = block[_link(centres.take(block), cut * multiple)]
         labels = renumber(joined[labels])
     return labels
 
 
-def blocks(vectors: Vectors, seed: int) -> Iterator[NDArray[np.intp]]:
-    """Split the rows into sets of at most BLOCK by spherical k-means, again and again where a cell is too large."""
+def blocks(vectors: Vectors, limit: int, seed: int = 0) -> Iterator[NDArray[np.intp]]:
+    """Split the rows into sets of at most `limit` by spherical k-means, again and again where a cell is too large."""
     generator = np.random.default_rng(seed)
     pending = [np.arange(len(vectors))]
     while pending:
         rows = pending.pop()
-        if len(rows) <= BLOCK:
+        if len(rows) <= limit:
             yield rows
             continue
-        cells = split_by(_k_means(vectors[rows], min(2 * len(rows) // BLOCK, _MAX_CELLS), generator))
+        cells = split_by(_k_means(vectors[rows], min(2 * len(rows) // limit, _MAX_CELLS), generator))
         if max(map(len, cells)) > 0.9 * len(rows):  # The rows are all but identical.
             cells = np.array_split(np.arange(len(rows)), 2)
         pending += [rows[cell] for cell in cells]

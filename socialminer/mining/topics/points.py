@@ -73,22 +73,21 @@ def place(window: Window, sentence_model: str = "") -> Space:
     has_word = count_matrix([[word[1:] for word in window.words[first]] for first in firsts], words).sign()
     specificity = _specificity(vectors, stem_of, len(window.stems))
 
-    # What nearly every document says, such as the domain's keyword, tells nothing apart.
-    distinctive = 1 - (frequencies / (size + _PADDING)) ** _UBIQUITY_POWER
+    distinctive = _distinctiveness(window, frequencies, size)
     weights = _idf(frequencies, size) * specificity * distinctive * np.where(frequencies > 1, 1, _UNSHARED)
     tf_idf = weigh(present, weights)
 
-    usual = _mean(unit_rows(has_word @ vectors))
-    meaning = _centred(unit_rows(weigh(has_word, distinctive[stem_of]) @ vectors), _CENTRING)
+    languages = np.array(window.languages)[firsts]
+    meaning = _centred(unit_rows(weigh(has_word, distinctive[stem_of]) @ vectors), languages, _CENTRING)
     if sentence_model:
-        sentences = _centred(embed([window.headlines[first] for first in firsts], sentence_model), 1)
+        sentences = _centred(embed([window.headlines[first] for first in firsts], sentence_model), languages, 1)
         meaning = np.hstack([meaning, sentences]) * np.float32(0.5**0.5)
 
     exact = tf_idf * np.float32((1 - _MEANING_SHARE) ** 0.5)
     if any(links):
         exact = sparse.hstack([exact, _link_matrix(links, point_of, size)], format="csr")
     points = Points(exact, meaning * np.float32(_MEANING_SHARE**0.5))
-    return Space(point_of, points, present, tf_idf, specificity, float(usual @ usual))
+    return Space(point_of, points, present, tf_idf, specificity, _mean_likeness(unit_rows(has_word @ vectors)))
 
 
 def _distinct(window: Window, links: list[tuple[int, ...]]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -110,16 +109,37 @@ def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int) -> NDA
     return np.sqrt(mean / _TYPICAL_NORM)
 
 
+def _distinctiveness(window: Window, frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
+    """Near 0 for a stem that almost every document has, and 1 for the rest.
+
+    In a small window such stems may all belong to its one story. There, only the domain's keywords are suspects or,
+    if it has none, the commonest stem.
+    """
+    shares = frequencies / (size + _PADDING)
+    suspects = [column for column, stem in enumerate(window.stems) if stem in window.keywords]
+    if not suspects and len(shares):
+        suspects = [int(frequencies.argmax())]
+    shares[suspects] = frequencies[suspects] / size
+    return np.maximum(1 - shares**_UBIQUITY_POWER, 0.05)
+
+
+def _mean_likeness(vectors: Vectors) -> float:
+    total, size = vectors.sum(axis=0), len(vectors)
+    return max(float(total @ total) - size, 0) / max(size * (size - 1), 1)
+
+
 def _idf(frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
     return np.log((size + _PADDING) / (frequencies + 0.5)) ** _IDF_POWER
 
 
-def _mean(vectors: Vectors) -> Vectors:
-    return vectors.sum(axis=0) / np.float32(len(vectors) + _PADDING)
-
-
-def _centred(vectors: Vectors, share: float) -> Vectors:
-    return unit_rows(vectors - np.float32(share) * _mean(vectors)) * vectors.any(axis=1)[:, None]
+def _centred(vectors: Vectors, languages: NDArray[np.str_], share: float) -> Vectors:
+    """Take away `share` of the mean. To the model all French looks alike, so other languages lose all of theirs."""
+    centred = np.empty_like(vectors)
+    for language in np.unique(languages):
+        rows = languages == language
+        taken = share if language == "en" else 1
+        centred[rows] = vectors[rows] - vectors[rows].sum(axis=0) * np.float32(taken / (rows.sum() + _PADDING))
+    return unit_rows(centred) * vectors.any(axis=1)[:, None]
 
 
 def _link_matrix(links: list[tuple[int, ...]], point_of: NDArray[np.intp], size: int) -> sparse.csr_array:

@@ -16,8 +16,9 @@ _PASSES = 3
 _WORD_EVIDENCE = 0.06  # The weight of a log-likelihood ratio, beside a closeness of about 1 for a typical member.
 _SIZE_EVIDENCE = 0.07  # Likewise for the log of the group's size: large stories draw more articles.
 _UNSEEN_WORDS = 10  # Added to a group's word count, so that a small group's words are trusted less.
-_UNSEEN_BACKGROUND = 500  # Likewise for the window, or in a small one every word would seem common.
+_UNSEEN_BACKGROUND = 1000  # Likewise for the window, or in a small one every word would seem common.
 _TYPICAL_LENGTH = 8
+_MIN_COHESION = 0.25  # Or anything would be close to a loose group, which would grow looser with every pass.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ def _whole_groups(space: Space, labels: Labels) -> list[NDArray[np.intp]]:
     if len(labels) <= BLOCK:
         return [np.arange(len(labels))]
     centres = averaging(labels) @ space.points.meaning
-    return [np.flatnonzero(np.isin(labels, groups)) for groups in blocks(centres, seed=0)]
+    return [np.flatnonzero(np.isin(labels, groups)) for groups in blocks(centres, BLOCK)]
 
 
 def _block(space: Space, rows: NDArray[np.intp]) -> _Block:
@@ -81,13 +82,17 @@ def _closeness(
 ) -> NDArray[np.float32]:
     """(points, groups): a point's mean similarity to a group, over the group's own. No point vouches for itself."""
     totals = points.combine(members)
-    sizes, cohesion = np.diff(members.indptr), totals.squares()
+    sizes, squares = np.diff(members.indptr), totals.squares()
     sums = points.similarities(totals)
     with_self, alone = sums[inside, own], points.squares()[inside]
-    closeness = sums * (sizes / np.maximum(cohesion, 1e-3)).astype(np.float32)
-    others = np.maximum(cohesion[own] - 2 * with_self + alone, 1e-3)
-    closeness[inside, own] = (with_self - alone) * (sizes[own] - 1) / others
+    closeness = sums * _scale(sizes, squares)
+    closeness[inside, own] = (with_self - alone) * _scale(sizes[own] - 1, squares[own] - 2 * with_self + alone)
     return closeness
+
+
+def _scale(sizes: NDArray[np.integer], squares: NDArray[np.float32]) -> NDArray[np.float32]:
+    sizes = np.maximum(sizes, 1)
+    return (1 / sizes / np.maximum(squares / sizes**2, _MIN_COHESION)).astype(np.float32)
 
 
 def _word_evidence(

@@ -1,5 +1,6 @@
 """The default method: groups of like documents give a non-negative factorisation its rank and its start."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,19 +8,27 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from socialminer.mining.topics.factors import Factor
-from socialminer.mining.topics.grouping import agglomerate, split_by
-from socialminer.mining.topics.points import Space, place
+from socialminer.mining.topics.grouping import agglomerate, averaging, blocks, split_by
+from socialminer.mining.topics.points import Points, Space, place
 from socialminer.mining.topics.refining import MIN_TOPIC_SIZE, refine
 from socialminer.mining.topics.types import TopicSettings
 from socialminer.mining.topics.window import Window, row_numbers, weigh
 
-_CUT = 0.085
+_CUT = 0.07
 # Where all articles are alike, as in the news of one brand, two must be more alike to share a topic.
-_CUT_PER_CROWDING = 0.3
+_CUT_PER_CROWDING = 0.36
 _MAX_CROWDING = 0.25
-_MEMBERSHIP = 0.62
+# Likewise in a large window, where any article has near neighbours by chance.
+_SMALL_WINDOW = 400
+_MAX_DOUBLINGS = 3
+_CUT_PER_DOUBLING = 0.03
+_MEMBERSHIP = 0.6
+_MEMBERSHIP_PER_DOUBLING = 0.07
 _GRANULARITY = {1: 0.5, 2: 0.7, 3: 1.0, 4: 1.5, 5: 2.2}  # Multiples of the cut.
 _NMF_STEPS = 3
+_RIVALRY = 0.6
+_RIVALS = 500  # In a large window, the nearest other group is sought among this many like it.
+_LEAST_FIT = 0.01
 
 
 def seeded_factors(window: Window, settings: TopicSettings) -> list[Factor]:
@@ -27,15 +36,21 @@ def seeded_factors(window: Window, settings: TopicSettings) -> list[Factor]:
     if len(window.documents) < MIN_TOPIC_SIZE:
         return []
     space = place(window, settings.sentence_model)
-    multiple = _GRANULARITY[settings.granularity]
-    cut = (_CUT + _CUT_PER_CROWDING * min(space.crowding, _MAX_CROWDING)) * multiple
-    labels = refine(space, agglomerate(space.points, cut), _MEMBERSHIP * min(multiple, 1) ** 0.5)
+    cut, membership = _thresholds(space, settings.granularity)
+    labels = refine(space, agglomerate(space.points, cut), membership)
     groups = [group for group in split_by(labels[space.point_of]) if len(group) >= MIN_TOPIC_SIZE]
     return [factor for factor in _factorise(space, groups) if len(factor.columns)]
 
 
 def given_factors(window: Window, groups: Sequence[NDArray[np.intp]]) -> list[Factor]:
     return _factorise(place(window), groups)
+
+
+def _thresholds(space: Space, granularity: int) -> tuple[float, float]:
+    doublings = min(max(math.log2(len(space.points) / _SMALL_WINDOW), 0), _MAX_DOUBLINGS)
+    cut = _CUT + _CUT_PER_CROWDING * min(space.crowding, _MAX_CROWDING) + _CUT_PER_DOUBLING * doublings
+    multiple = _GRANULARITY[granularity]
+    return cut * multiple, (_MEMBERSHIP + _MEMBERSHIP_PER_DOUBLING * doublings) * min(multiple, 1) ** 0.5
 
 
 def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]:
@@ -51,7 +66,7 @@ def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]
     ends = np.cumsum([0, *(len(points) for points, _ in distinct)])
     loadings = sparse.csr_array((np.ones(len(rows), np.float32), rows, ends), (len(groups), len(space.points)))
     group_of = row_numbers(loadings)
-    fits = _fits(space, loadings)
+    fits = _fits(space.points.take(rows), group_of)
 
     tf_idf, unweighted = space.tf_idf[rows], np.ones(space.tf_idf.shape[1])
     for _ in range(_NMF_STEPS):
@@ -65,13 +80,18 @@ def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]
     return factors
 
 
-def _fits(space: Space, members: sparse.csr_array) -> NDArray[np.floating]:
-    """For each stored value of `members`, the point's mean similarity to its group."""
-    group_of = row_numbers(members)
-    totals, points = space.points.combine(members), space.points.take(members.indices)
-    sums = _paired_products(points.exact, totals.exact, group_of)
-    sums += np.einsum("ij,ij->i", points.meaning, totals.meaning[group_of])
-    return np.clip(sums / np.diff(members.indptr)[group_of], 0, 1)
+def _fits(points: Points, group_of: NDArray[np.intp]) -> NDArray[np.floating]:
+    """A point's mean similarity to its group, less part of that to the nearest other: a round-up fits neither well."""
+    centres = points.combine(averaging(group_of))
+    fits = np.empty(len(points))
+    for groups in blocks(centres.meaning, _RIVALS):
+        rows = np.flatnonzero(np.isin(group_of, groups))
+        similarities = points.take(rows).similarities(centres.take(groups))
+        own = np.arange(len(rows)), np.searchsorted(groups, group_of[rows])
+        fits[rows] = similarities[own]
+        similarities[own] = 0
+        fits[rows] -= _RIVALRY * similarities.max(axis=1)
+    return fits.clip(_LEAST_FIT, 1)
 
 
 def _paired_products(

@@ -1,37 +1,40 @@
 """A topic's terms, as words that people wrote."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
+from socialminer.mining.text.stopwords import CALENDAR_WORDS
+from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.types import Term
 from socialminer.mining.topics.window import Window
 
 _MAX_TERMS = 10
+_BARE_NUMBER = re.compile(r"[\d,]+(?:st|nd|rd|th)?")
 
 
-def spellings(window: Window) -> dict[str, tuple[str, ...]]:
-    """For each stem, the lower-case words in the window that have it."""
-    forms = defaultdict(set)
-    for word in {word for row in window.words for word in row}:
-        forms[word.stem].add(word.lower)
-    return {stem: tuple(sorted(words)) for stem, words in forms.items()}
+class Vocabulary:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._forms = defaultdict(set)
+        for word in set(chain.from_iterable(window.words)):
+            self._forms[word.stem].add(word.lower)
 
+    def is_filler(self, stem: str) -> bool:
+        """Numbers, months and weekdays help to group articles, but do not say what a group is about."""
+        return all(form in CALENDAR_WORDS or _BARE_NUMBER.fullmatch(form) for form in self._forms[stem])
 
-def top_terms(
-    window: Window,
-    members: Sequence[int],
-    columns: NDArray[np.integer],
-    weights: NDArray[np.floating],
-    forms: dict[str, tuple[str, ...]],
-) -> tuple[Term, ...]:
-    """The strongest of a topic's weighted columns, each spelled as the topic's members most often spell it."""
-    best = [n for n in np.argsort(-weights, kind="stable")[:_MAX_TERMS] if weights[n] > 0]
-    used = Counter(word.lower for member in members for word in window.words[member])
-    terms = []
-    for n in best:
-        choices = forms[window.stems[columns[n]]]
-        terms.append(Term(max(choices, key=used.__getitem__), round(float(weights[n] / weights[best[0]]), 4), choices))
-    return tuple(terms)
+    def terms(self, factor: Factor) -> tuple[Term, ...]:
+        """The factor's strongest stems, each spelled as the topic's members most often spell it."""
+        strongest = np.argsort(-factor.weights, kind="stable")[: 4 * _MAX_TERMS]
+        pairs = zip(factor.columns[strongest].tolist(), factor.weights[strongest].tolist(), strict=True)
+        weighted = [(self._window.stems[column], weight) for column, weight in pairs if weight > 0]
+        weighted = ([pair for pair in weighted if not self.is_filler(pair[0])] or weighted)[:_MAX_TERMS]
+        used = Counter(word.lower for member in factor.members.tolist() for word in self._window.words[member])
+        terms = []
+        for stem, weight in weighted:
+            forms = tuple(sorted(self._forms[stem]))
+            terms.append(Term(max(forms, key=used.__getitem__), round(weight / weighted[0][1], 4), forms))
+        return tuple(terms)

@@ -1,0 +1,148 @@
+"""The order in which to read a set of articles, and why. Loads no NumPy."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+# The most that copies and engagement can add to a fit of 1, the list's best.
+_COPIES_WEIGHT = 0.1
+_MANY_COPIES = 20
+_ENGAGEMENT_WEIGHT = 0.25
+
+_SAME_WORDING = 0.75  # The share of two headlines' words that both have.
+_KEPT_VARIED = 20  # Further down, nobody reads in order.
+_WORD_START = re.compile(r"[\u3041-\u9fff]|\b\w{3,5}|\b\d+")
+
+
+class Candidate(NamedTuple):
+    id: int
+    headline: str
+    copy_key: int | None = None
+    published: datetime | None = None
+    authority: float = 0.0
+    cited_by: int = 0  # Articles of other outlets that link to it.
+    listed_by: int = 0  # Blogrolls that name its outlet.
+    fit: float = 0.0  # To the topic; 0 for an article outside it.
+    engagement: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    candidate: Candidate
+    copies: tuple[int, ...]  # The ids of its other copies in the list, earliest first.
+    fit: float  # As a share of the list's best.
+    engagement: int  # Over all copies.
+    repeats: bool  # It was moved down, for wording all but the same as an earlier pick's.
+
+    @property
+    def reason(self) -> str:
+        """Why it stands where it does, as a sentence."""
+        own = self.candidate
+        parts = []
+        if own.authority and own.cited_by:
+            parts.append(f"cited by {_count(own.cited_by, 'article')}")
+        if own.authority and own.listed_by:
+            parts.append(f"its outlet is on {_count(own.listed_by, 'blogroll')}")
+        if self.repeats:
+            parts.append("worded much like a headline above")
+        elif self.fit and not parts:
+            parts.append(_fit_in_words(self.fit))
+        if self.copies:
+            parts.append(f"published {len(self.copies) + 1:,} times")
+        if self.engagement:
+            parts.append(_count(self.engagement, "interaction"))
+        sentence = "; ".join(parts) or "placed by date"
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingOrder:
+    picks: list[Pick]
+    earliest: Candidate | None  # The first to be published, even if a copy of it is the pick.
+    total: int  # Articles, copies included.
+    by_authority: bool
+
+    @property
+    def basis(self) -> str:
+        """Which measures ranked the list, as a sentence."""
+        used = {
+            "fit to the topic": any(pick.fit for pick in self.picks),
+            "copies": any(pick.copies for pick in self.picks),
+            "engagement": any(pick.engagement for pick in self.picks),
+        }
+        *first, last = [name for name, present in used.items() if present] or ["date"]
+        measures = f"{', '.join(first)} and {last}" if first else last
+        if self.by_authority:
+            return f"Ranked by authority from links, then by {measures}."
+        return f"Links do not separate these articles, so they are ranked by {measures}."
+
+
+def reading_order(candidates: Iterable[Candidate]) -> ReadingOrder:
+    """Authority first; among equals, fit, copies and engagement. Copies appear once, as the most cited or the first."""
+    by_date = sorted(candidates, key=_date_order)
+    families: dict[tuple[bool, int], list[Candidate]] = defaultdict(list)
+    for one in by_date:
+        families[(True, one.id) if one.copy_key is None else (False, one.copy_key)].append(one)
+    best_fit = max((one.fit for one in by_date), default=0) or 1
+    picks = [_pick(family, best_fit) for family in families.values()]
+    most_engagement = max((pick.engagement for pick in picks), default=0) or 1
+    picks.sort(key=lambda pick: (-pick.candidate.authority, -_merit(pick, most_engagement)))
+    return ReadingOrder(
+        _without_repetition(picks),
+        by_date[0] if by_date and by_date[0].published else None,
+        len(by_date),
+        by_authority=len({one.authority for one in by_date}) > 1,
+    )
+
+
+def _date_order(one: Candidate) -> tuple[float, str, int]:
+    return one.published.timestamp() if one.published else math.inf, one.headline, one.id
+
+
+def _pick(family: Sequence[Candidate], best_fit: float) -> Pick:
+    shown = max(family, key=lambda one: one.authority)
+    copies = tuple(one.id for one in family if one is not shown)
+    engagement = sum(max(one.engagement or 0, 0) for one in family)
+    return Pick(shown, copies, max(one.fit for one in family) / best_fit, engagement, repeats=False)
+
+
+def _merit(pick: Pick, most_engagement: int) -> float:
+    copies = min(math.log1p(len(pick.copies)) / math.log(_MANY_COPIES), 1)
+    engagement = math.log1p(pick.engagement) / math.log1p(most_engagement)
+    return pick.fit + _COPIES_WEIGHT * copies + _ENGAGEMENT_WEIGHT * engagement
+
+
+def _without_repetition(picks: Sequence[Pick]) -> list[Pick]:
+    """Move a headline that only rewords an earlier one to the end. One that links vouch for keeps its place."""
+    fresh: list[Pick] = []
+    repeats = []
+    seen: list[set[str]] = []
+    for position, pick in enumerate(picks):
+        if len(fresh) == _KEPT_VARIED:
+            return [*fresh, *picks[position:], *repeats]
+        words = set(_WORD_START.findall(pick.candidate.headline.lower()))
+        if pick.candidate.authority == picks[-1].candidate.authority and any(_alike(words, other) for other in seen):
+            repeats.append(Pick(pick.candidate, pick.copies, pick.fit, pick.engagement, repeats=True))
+        else:
+            fresh.append(pick)
+            seen.append(words)
+    return fresh + repeats
+
+
+def _alike(first: set[str], second: set[str]) -> bool:
+    shared = len(first & second)
+    return shared > 0 and shared >= _SAME_WORDING * (len(first) + len(second) - shared)
+
+
+def _fit_in_words(share: float) -> str:
+    if share == 1:
+        return "the closest fit to the topic"
+    return "close to the topic's core" if share >= 0.75 else "on the topic" if share >= 0.4 else "at the topic's edge"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

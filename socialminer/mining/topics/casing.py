@@ -1,0 +1,40 @@
+"""Turning A Headline In Title Case into a sentence, where the window shows how its words are normally written."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from socialminer.mining.text.words import Word
+from socialminer.mining.topics.window import Window
+
+
+def is_sentence_case(words: Sequence[Word]) -> bool:
+    return any(word.stem and word.text.islower() and word.text.isalpha() and len(word.text) > 3 for word in words)
+
+
+class Casing:
+    """How each word is written in the middle of the window's sentence-case headlines."""
+
+    def __init__(self, window: Window) -> None:
+        uses = Counter(word for row in window.words if is_sentence_case(row) for word in row[1:])
+        self._lower: dict[str, int] = defaultdict(int)  # By stem: lower-case uses less the others.
+        self._spelling = {}
+        for word, count in sorted(uses.items(), key=lambda use: (use[1], use[0])):
+            self._lower[word.stem] += count if word.text.islower() else -count
+            self._spelling[word.lower] = word.text
+
+    def spell(self, lower: str) -> str:
+        return self._spelling.get(lower, lower)
+
+    def as_sentence(self, text: str, words: Sequence[Word]) -> str:
+        """All or nothing: a word of unknown case leaves the text as it is, since a lowered name reads as a fault."""
+        capitalised = [word for word in words[1:] if word.text.istitle() and word.text.isalpha()]
+        known = all(not word.stem or word.stem in self._lower for word in capitalised)
+        if known and not is_sentence_case(words):
+            lowered = {word.text for word in capitalised if self._is_common(word)}
+            text = re.sub(r"(?<=\W)\w+", lambda found: found[0].lower() if found[0] in lowered else found[0], text)
+        first = text.partition(" ")[0]
+        return text[0].upper() + text[1:] if first.islower() else text  # "iPhone" keeps its small i.
+
+    def _is_common(self, word: Word) -> bool:
+        return self._lower[word.stem] > 0 if word.stem else len(word.text) > 1 or word.text == "A"

@@ -1,0 +1,108 @@
+"""A readable name for each topic: the stretch of a member's headline that best says what the members share."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+
+from socialminer.mining.topics.casing import Casing, is_sentence_case
+from socialminer.mining.topics.phrases import Phrase, phrases
+from socialminer.mining.topics.terms import Vocabulary
+from socialminer.mining.topics.types import Term
+from socialminer.mining.topics.window import Window, document_frequencies
+
+_HEADLINES = 6  # The best-fitting ones, that phrases are taken from.
+_KEY_STEMS = 5  # A name that holds this many of the topic's strongest stems scores 1.
+_CORE_SHARE = 0.4
+
+# What spoils a name, on that scale.
+_STRAY_WORD = 0.025  # One that the other members lack; it counts again each time their number doubles.
+_REPEATED_WORD = 0.2
+_LONG = 0.03  # For each word past _EASY_LENGTH.
+_EASY_LENGTH = 6
+_SHORT = {1: 0.35, 2: 0.15}
+_TITLE_CASE = 0.08
+_CHATTY = 0.15
+_CHATTY_WORDS = frozenset(["why", "how", "what", "here", "you", "your", "i", "my", "we", "this", "these", "it", "they"])
+_LOOSE_START = frozenset(["after", "and", "are", "as", "but", "has", "is", "or", "says", "which", "while", "with"])
+
+
+@dataclass(frozen=True, slots=True)
+class _Subject:
+    shares: dict[str, float]  # For each stem: the share of the other headlines that have it too.
+    values: dict[str, float]  # What saying it adds to a name.
+    stray_cost: float
+
+
+class Namer:
+    """Names the topics of one window in turn. No two get names with the same stems."""
+
+    def __init__(self, window: Window, vocabulary: Vocabulary) -> None:
+        self._window, self._vocabulary, self._casing = window, vocabulary, Casing(window)
+        shares = document_frequencies(window.counts) / (len(window.documents) + 10)
+        self._usual = dict(zip(window.stems, shares.tolist(), strict=True))
+        self._outlets = {_letters(outlet) for outlet in {document.outlet for document in window.documents} if outlet}
+        self._taken: set[frozenset[str]] = set()
+        self._given: set[str] = set()
+
+    def name(self, members: Sequence[int], terms: Sequence[Term]) -> str:
+        """`members` come best fit first."""
+        distinct: dict[frozenset[str], int] = {}
+        for member in members:
+            distinct.setdefault(frozenset(word.stem for word in self._window.words[member]), member)
+        subject = self._subject(list(distinct))
+        candidates = list(self._phrases(list(distinct.values())[:_HEADLINES], subject))
+        for phrase in sorted(candidates, key=lambda phrase: -_score(phrase, subject)):
+            stems = frozenset(word.stem for word in phrase.words if word.stem)
+            if stems not in self._taken and self._is_telling(phrase, stems, subject):
+                self._taken.add(stems)
+                return self._unique(self._casing.as_sentence(phrase.text, phrase.words))
+        listed = ", ".join(self._casing.spell(term.word) for term in terms[:3]) or "Untitled posts"
+        return self._unique(self._casing.as_sentence(listed, ()))
+
+    def _subject(self, headlines: Sequence[frozenset[str]]) -> _Subject:
+        counts, others = Counter(stem for stems in headlines for stem in stems), len(headlines) - 1
+        shares = {stem: (count - 1 + 0.1) / (others + 0.1) for stem, count in counts.items()}
+        values = {stem: share * (1 - self._usual[stem]) for stem, share in shares.items()}
+        total = sum(nlargest(_KEY_STEMS, values.values())) or 1
+        stray_cost = _STRAY_WORD * math.log2(len(headlines) + 1)
+        return _Subject(shares, {stem: value / total for stem, value in values.items()}, stray_cost)
+
+    def _phrases(self, members: Sequence[int], subject: _Subject) -> Iterator[Phrase]:
+        for member in members:
+            headline, language = self._window.headlines[member], self._window.languages[member]
+            yield from phrases(headline, language, lambda stem: subject.shares.get(stem, 0) >= _CORE_SHARE)
+
+    def _is_telling(self, phrase: Phrase, stems: frozenset[str], subject: _Subject) -> bool:
+        if stems & self._window.banned or _letters(phrase.text) in self._outlets:
+            return False
+        own = [stem for stem in stems - self._window.keywords if stem in subject.shares]
+        return any(not self._vocabulary.is_filler(stem) and (len(own) > 1 or self._usual[stem] < 0.5) for stem in own)
+
+    def _unique(self, name: str) -> str:
+        numbered, number = name, 1
+        while numbered.casefold() in self._given:
+            number += 1
+            numbered = f"{name} ({number})"
+        self._given.add(numbered.casefold())
+        return numbered
+
+
+def _score(phrase: Phrase, subject: _Subject) -> float:
+    words = phrase.words
+    stems = [word.stem for word in words if word.stem]
+    score = sum(subject.values.get(stem, 0) for stem in dict.fromkeys(stems)) - phrase.cost
+    score -= subject.stray_cost * sum(max(1 - subject.shares.get(stem, 0) / _CORE_SHARE, 0) for stem in stems)
+    score -= _REPEATED_WORD * (len(stems) - len(set(stems)))
+    score -= _LONG * max(len(words) - _EASY_LENGTH, 0) + _SHORT.get(len(stems), 0)
+    if not is_sentence_case(words):
+        score -= _TITLE_CASE
+    if words[0].lower in _LOOSE_START or not _CHATTY_WORDS.isdisjoint(word.lower for word in words):
+        score -= _CHATTY
+    return score
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"^(?:www\.|the )|\.(?:com|org|net)$|\W", "", name.casefold())

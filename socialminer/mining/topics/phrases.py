@@ -1,0 +1,124 @@
+"""The stretches of a headline that can stand alone as a name."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from socialminer.mining.text.words import Word, read_word, word_spans
+
+_MAX_WORDS = 11
+_MAX_LENGTH = 68
+
+# How much each kind of edge spoils a phrase. A whole clause costs nothing.
+_AFTER_COMMA = 0.2
+_BEFORE_COMMA = 0.05
+_BEFORE_STOP_WORD = 0.2
+_QUESTION = 0.1
+_FRAGMENT = 0.3
+
+_BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|\s-+\s|--|https?:|www\.|\n")
+_ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,3}|vs)$")  # "St. Louis", "Apple Inc. buys"
+_STOP_BEFORE = {
+    **dict.fromkeys(["after", "ahead", "amid", "because", "but", "despite", "following", "when", "while"], 0.05),
+    **dict.fromkeys(["as", "at", "during", "for", "in", "near", "on", "since", "that", "which", "who", "with"], 0.15),
+    **dict.fromkeys(["against", "and", "by", "from", "over", "to"], 0.3),  # These more often complete a verb.
+}
+_JOINING_WORDS = frozenset(["of", "for", "in", "on", "to", "and", "vs"])
+# After one of these comes a verb whose object is still to come: "Google to bring".
+_WANTS_OBJECT = frozenset(["to", "will", "may", "could", "can", "would", "might", "should"])
+_QUOTES = re.compile(r"[\"“”《》]|«\s*|\s*»|(?<!\w)['‘’]+|(?<!s)['’]+(?!\w)")
+
+
+class Phrase(NamedTuple):
+    text: str
+    words: tuple[Word, ...]
+    cost: float
+
+
+class _Token(NamedTuple):
+    word: Word
+    start: int
+    end: int
+    gap: str  # What stands between it and the next word.
+
+
+def phrases(headline: str, language: str, is_core: Callable[[str], bool]) -> Iterator[Phrase]:
+    """Clauses, clauses cut short at a natural edge, and runs of words whose stems are at the core of the topic."""
+    for clause in _clauses(headline, language):
+        for first, last, cost in (*_edged_spans(clause, language), *_core_spans(clause, language, is_core)):
+            start, end = clause[first].start, clause[last].end
+            if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
+                end += first == 0 and clause[last].gap.startswith("?")
+                yield Phrase(_text(headline, start, end), tuple(token.word for token in clause[first : last + 1]), cost)
+
+
+def _is_english(language: str) -> bool:
+    return language in ("", "en")
+
+
+def _clauses(headline: str, language: str) -> Iterator[list[_Token]]:
+    clause: list[_Token] = []
+    for (start, end), (following, _) in pairwise([*word_spans(headline), (len(headline), 0)]):
+        text, gap = headline[start:end], headline[end:following]
+        clause.append(_Token(read_word(text, language), start, end, gap))
+        if following == len(headline) or _ends_clause(text, gap, language):
+            yield clause
+            clause = []
+
+
+def _ends_clause(text: str, gap: str, language: str) -> bool:
+    if gap == " ":
+        return language in ("zh", "ja") and not text.isascii()
+    return _BREAK.search(gap) is not None or (". " in gap and not _ABBREVIATION.match(text))
+
+
+def _edged_spans(clause: list[_Token], language: str) -> Iterator[tuple[int, int, float]]:
+    starts = [(0, 0.0)] + [(n + 1, _AFTER_COMMA) for n, token in enumerate(clause[:-1]) if "," in token.gap]
+    cost: float | None
+    for last, token in enumerate(clause):
+        if last == len(clause) - 1:
+            if ".." in token.gap or "…" in token.gap:  # The source cut the title off.
+                continue
+            cost = _QUESTION if "?" in token.gap else 0.0
+        elif not token.word.stem:
+            continue
+        elif "," in token.gap:
+            cost = _BEFORE_COMMA
+        else:
+            cost = _cost_of_stopping_before(clause, last + 1, language)
+        if cost is not None:
+            yield from ((first, last, cost + more) for first, more in starts if first < last)
+
+
+def _cost_of_stopping_before(clause: list[_Token], position: int, language: str) -> float | None:
+    """None where the words so far cannot stand without the rest."""
+    word = clause[position].word
+    if word.stem or sum(bool(token.word.stem) for token in clause[:position]) < 3:
+        return None
+    if not _is_english(language):
+        return _BEFORE_STOP_WORD
+    if clause[position - 2].word.lower in _WANTS_OBJECT or "-" in clause[position - 1].gap + clause[position].gap:
+        return None
+    return _STOP_BEFORE.get(word.lower)
+
+
+def _core_spans(
+    clause: list[_Token], language: str, is_core: Callable[[str], bool]
+) -> Iterator[tuple[int, int, float]]:
+    run: list[int] = []
+    for position, token in enumerate(clause):
+        if token.word.stem and is_core(token.word.stem):
+            run.append(position)
+            ends = "," in token.gap
+        else:
+            ends = bool(token.word.stem) or (_is_english(language) and token.word.lower not in _JOINING_WORDS)
+        if run and (ends or position == len(clause) - 1):
+            yield run[0], run[-1], _FRAGMENT
+            run = []
+
+
+def _text(headline: str, start: int, end: int) -> str:
+    start -= start > 0 and headline[start - 1] in "$£€¥#@"
+    end += headline[end : end + 1] == "%"
+    return " ".join(_QUOTES.sub("", headline[start:end]).split())
