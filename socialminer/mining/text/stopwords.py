@@ -16,7 +16,7 @@ the their theirs them themselves then there these they they'll they're they've t
 toward towards under unless until up upon very via vs was wasn't we we'd we'll we're we've well were weren't what
 whatever when where whether which while who whom whose why will with within without won't would wouldn't yes yet you
 you'd you'll you're you've your yours yourself
-arent cant couldnt didnt doesnt dont hasnt isnt wasnt wont youre amp rt
+arent cant couldnt didnt doesnt dont hasnt heres isnt thats wasnt whats wont youre amp rt
 """
 
 _PICTURE_NOTES = ("组图", "图文")  # "With pictures", which Chinese sites add to any headline.

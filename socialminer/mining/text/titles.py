@@ -35,6 +35,7 @@ _DESK_NOTE = re.compile(
     r"|[(\[](?:\d\w\w ld|lead|update[d\s\d]*|video|watch)[)\]]\s*)+",
     re.IGNORECASE,
 )
+_FORMAT_NOTE = re.compile(r" ?[(\[](?:pdf|video|photos?|audio|updated?|图|组图)[)\]]$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(\s+(?:[-–—»·•]|--|::)\s+|\s*[|｜]\s*)")
 _PUBLISHER = re.compile(
     r"(?:\b(?:News|Times|Post|Journal|Tribune|Herald|Gazette|Daily|Radio|Magazine|Online|Reuters|Bloomberg|Forbes"
@@ -64,6 +65,8 @@ def tidy_title(title: str) -> str:
 def bare_title(title: str, outlet_name: str = "") -> str:
     """The title without what a publisher adds to it: "UPDATE 2-" before, or "| The Motley Fool" after."""
     title = _DESK_NOTE.sub("", title) or title
+    if title.endswith(("]", ")")):
+        title = _FORMAT_NOTE.sub("", title) or title
     if "|" not in title and " - " not in title and title.isascii() and "--" not in title and "::" not in title:
         return title
     parts = _SEPARATOR.split(title)  # Text and separators in turn.

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from socialminer.mining.text.words import Word
 from socialminer.mining.topics.window import Window
 
+_CAPITALISED = re.compile(r"[A-Z][a-z]*(?:['’][a-z]+)?")
+_INNER_WORD = re.compile(r"(?<=\W)\w+(?:['’](?!s\b)\w+)?")
+
 
 def is_sentence_case(words: Sequence[Word]) -> bool:
     return any(word.stem and word.text.islower() and word.text.isalpha() and len(word.text) > 3 for word in words)
@@ -28,13 +31,12 @@ class Casing:
 
     def as_sentence(self, text: str, words: Sequence[Word]) -> str:
         """All or nothing: a word of unknown case leaves the text as it is, since a lowered name reads as a fault."""
-        capitalised = [word for word in words[1:] if word.text.istitle() and word.text.isalpha()]
+        capitalised = [word for word in words[1:] if _CAPITALISED.fullmatch(word.text)]
         known = all(not word.stem or word.stem in self._lower for word in capitalised)
         if known and not is_sentence_case(words):
             lowered = {word.text for word in capitalised if self._is_common(word)}
-            text = re.sub(r"(?<=\W)\w+", lambda found: found[0].lower() if found[0] in lowered else found[0], text)
-        first = text.partition(" ")[0]
-        return text[0].upper() + text[1:] if first.islower() else text  # "iPhone" keeps its small i.
+            text = _INNER_WORD.sub(lambda found: found[0].lower() if found[0] in lowered else found[0], text)
+        return text if re.match(r"\w+[A-Z]", text) else text[0].upper() + text[1:]  # "iPhone" keeps its small i.
 
     def _is_common(self, word: Word) -> bool:
         return self._lower[word.stem] > 0 if word.stem else len(word.text) > 1 or word.text == "A"

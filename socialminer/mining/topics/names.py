@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
+from socialminer.mining.text.stopwords import CALENDAR_WORDS
 from socialminer.mining.topics.casing import Casing, is_sentence_case
 from socialminer.mining.topics.phrases import Phrase, phrases
 from socialminer.mining.topics.terms import Vocabulary
@@ -24,6 +25,7 @@ _LONG = 0.03  # For each word past _EASY_LENGTH.
 _EASY_LENGTH = 6
 _SHORT = {1: 0.35, 2: 0.15}
 _TITLE_CASE = 0.08
+_DATED = 0.25
 _CHATTY = 0.15
 _CHATTY_WORDS = frozenset(["why", "how", "what", "here", "you", "your", "i", "my", "we", "this", "these", "it", "they"])
 _LOOSE_START = frozenset(["after", "and", "are", "as", "but", "has", "is", "or", "says", "which", "while", "with"])
@@ -99,7 +101,10 @@ def _score(phrase: Phrase, subject: _Subject) -> float:
     score -= _LONG * max(len(words) - _EASY_LENGTH, 0) + _SHORT.get(len(stems), 0)
     if not is_sentence_case(words):
         score -= _TITLE_CASE
-    if words[0].lower in _LOOSE_START or not _CHATTY_WORDS.isdisjoint(word.lower for word in words):
+    lower = {word.lower for word in words}
+    if lower & CALENDAR_WORDS:
+        score -= _DATED
+    if words[0].lower in _LOOSE_START or lower & _CHATTY_WORDS:
         score -= _CHATTY
     return score
 

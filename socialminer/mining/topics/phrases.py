@@ -15,7 +15,7 @@ _AFTER_COMMA = 0.2
 _BEFORE_COMMA = 0.05
 _BEFORE_STOP_WORD = 0.2
 _QUESTION = 0.1
-_FRAGMENT = 0.3
+_FRAGMENT = 0.33
 
 _BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|\s-+\s|--|https?:|www\.|\n")
 _ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,3}|vs)$")  # "St. Louis", "Apple Inc. buys"
@@ -49,7 +49,8 @@ def phrases(headline: str, language: str, is_core: Callable[[str], bool]) -> Ite
         for first, last, cost in (*_edged_spans(clause, language), *_core_spans(clause, language, is_core)):
             start, end = clause[first].start, clause[last].end
             if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
-                end += first == 0 and clause[last].gap.startswith("?")
+                if first == 0 and clause[last].gap.lstrip().startswith("?"):
+                    end = headline.index("?", end) + 1
                 yield Phrase(_text(headline, start, end), tuple(token.word for token in clause[first : last + 1]), cost)
 
 
@@ -68,6 +69,8 @@ def _clauses(headline: str, language: str) -> Iterator[list[_Token]]:
 
 
 def _ends_clause(text: str, gap: str, language: str) -> bool:
+    if gap in (":", "–") and text[-1].isdigit():  # A time or a score.
+        return False
     if gap == " ":
         return language in ("zh", "ja") and not text.isascii()
     return _BREAK.search(gap) is not None or (". " in gap and not _ABBREVIATION.match(text))
@@ -97,7 +100,7 @@ def _cost_of_stopping_before(clause: list[_Token], position: int, language: str)
     if word.stem or sum(bool(token.word.stem) for token in clause[:position]) < 3:
         return None
     if not _is_english(language):
-        return _BEFORE_STOP_WORD
+        return _BEFORE_STOP_WORD if clause[position - 1].gap else _FRAGMENT
     if clause[position - 2].word.lower in _WANTS_OBJECT or "-" in clause[position - 1].gap + clause[position].gap:
         return None
     return _STOP_BEFORE.get(word.lower)
