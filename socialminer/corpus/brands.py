@@ -36,7 +36,7 @@ class Brand:
 def brands_of(domain: Domain) -> list[Brand]:
     """The own brand first. In a domain with no query, it is whatever mentions the domain's name."""
     own = Brand(OWN, domain.name, domain.query_text or compose.quote(domain.name))
-    shared = shared_exclusions(domain)
+    shared = exclusions_in(domain.query_text)
     rivals = domain.rivals.order_by("pk")
     return [own, *(Brand(str(one.pk), one.name, compose.without(one.query, shared), one) for one in rivals)]
 
@@ -47,9 +47,9 @@ def collection_queries(domain: Domain) -> list[tuple[str, str, str]]:
     return [(brand.collection_key, brand.name, brand.query_text) for brand in wanted]
 
 
-def shared_exclusions(domain: Domain) -> str:
-    """What the domain's query excludes, as a query. There is one list, so it is versioned and previewed with it."""
-    excluded = exclusions(parse(domain.query_text)) if domain.query_text else None
+def exclusions_in(text: str) -> str:
+    """What a domain's query excludes, as a query. Rivals share it, so the one list is versioned and previewed."""
+    excluded = exclusions(parse(text)) if text else None
     return compose.written(excluded.root) if excluded else ""
 
 
@@ -95,7 +95,7 @@ def _check(domain: Domain, name: str, query: str, rival: Rival) -> None:
         raise UserError(f"A domain can have at most {MOST_RIVALS} rivals.")
     if not branches(parse(query)):
         raise UserError("A rival’s query needs at least one word to look for.")
-    parse(compose.without(query, shared_exclusions(domain)))
+    parse(compose.without(query, exclusions_in(domain.query_text)))
     if is_shut_out(query, domain.query_text):
         raise UserError(
             f"The domain’s query excludes “{name}”, and rivals share its exclusions. Take that one out first."

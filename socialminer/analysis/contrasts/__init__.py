@@ -1,0 +1,1 @@
+"""What sets one selection apart from another: rising terms, noise terms and brands."""

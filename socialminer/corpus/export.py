@@ -1,0 +1,91 @@
+"""Every article of a Selection as a row. The first columns are the plain ones, so an export can be imported again."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import UTC
+from typing import Any
+
+from django.db.models import F
+
+from socialminer.corpus.bulk import chunks
+from socialminer.corpus.models import AUTHORITY, Article, Sighting
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.corpus.workbench.models import Note, RivalSentiment, Star, Tagging
+
+COLUMNS = (
+    *("id", "title", "text", "url", "site", "author", "published", "engagement", "channel", "language", "country"),
+    *("day", "date_origin", "sentiment", "story", "authority", "cited_by", "sources", "tags", "starred", "notes"),
+)
+_READ: dict[str, Any] = {
+    "text": "body__text",
+    "site": "outlet__name",
+    "author": "author__name",
+    "story": "story__name",
+    "authority": AUTHORITY,
+    **{name: name for name in ("id", "title", "url", "published", "day_only", "engagement", "channel", "language")},
+    **{name: name for name in ("country", "day", "date_origin", "sentiment", "cited_by")},
+}
+_CHUNK = 2000
+
+
+def rows(selection: Selection) -> Iterator[dict[str, Any]]:
+    """Oldest first. The ids are fixed by this call, so articles that arrive during a download do not change it."""
+    ordered = selection.articles().order_by(F("day").asc(nulls_last=True), "published", "pk")
+    ids = list(ordered.values_list("pk", flat=True))
+    return (row for chunk in chunks(ids, _CHUNK) for row in _rows(selection, chunk))
+
+
+def csv_lines(selection: Selection) -> Iterator[str]:
+    """In pieces. The byte-order mark makes Excel read it as UTF-8."""
+    return _as_csv(COLUMNS, ([row[name] for name in COLUMNS] for row in rows(selection)))
+
+
+def table_as_csv(header: Iterable[str], body: Iterable[Iterable[Any]]) -> str:
+    return "".join(_as_csv(header, body))
+
+
+def as_text(value: Any) -> Any:
+    """Keeps a spreadsheet from running a cell as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip(" \t\r\n").startswith(("=", "+", "-", "@")) else value
+
+
+def _as_csv(header: Iterable[str], body: Iterable[Iterable[Any]]) -> Iterator[str]:
+    yield "\ufeff" + _written([header])
+    yield from map(_written, chunks(body, _CHUNK))
+
+
+def _written(lines: Iterable[Iterable[Any]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(map(as_text, line) for line in lines)
+    return buffer.getvalue()
+
+
+def _rows(selection: Selection, ids: list[int]) -> Iterator[dict[str, Any]]:
+    among = {"article__in": id_list(ids)}
+    sources = _joined(Sighting.objects.filter(**among).values_list("article", "source__name"))
+    tags = _joined(Tagging.objects.filter(**among, removed=False).values_list("article", "tag__name"))
+    notes = _joined(Note.objects.filter(**among).values_list("article", "text"))
+    starred = set(Star.objects.filter(**among).values_list("article", flat=True))
+    towards_rival = dict(
+        RivalSentiment.objects.filter(**among, rival=selection.rival or 0).values_list("article", "sentiment")
+    )
+    stored = Article.objects.filter(pk__in=id_list(ids)).values_list(*_READ.values())
+    by_id = {row["id"]: row for row in (dict(zip(_READ, values, strict=True)) for values in stored)}
+    for row in filter(None, map(by_id.get, ids)):
+        pk, when = row["id"], row["published"]
+        moment = when.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z") if when else ""
+        row["published"] = moment[:10] if row.pop("day_only") else moment
+        if selection.rival is not None:
+            row["sentiment"] = towards_rival.get(pk, "")
+        marks = {"tags": tags.get(pk, ""), "notes": notes.get(pk, ""), "starred": "yes" if pk in starred else ""}
+        yield row | marks | {"sources": sources.get(pk, ""), "authority": round(row["authority"], 4)}
+
+
+def _joined(pairs: Iterable[tuple[int, str]]) -> dict[int, str]:
+    texts = defaultdict(set)
+    for pk, text in pairs:
+        texts[pk].add(text)
+    return {pk: "; ".join(sorted(found)) for pk, found in texts.items()}

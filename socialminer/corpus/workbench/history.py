@@ -1,0 +1,138 @@
+"""Editing a domain's query safely: a preview, a version with its reason, and the way back."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from socialminer.accounts.models import User
+from socialminer.corpus import brands
+from socialminer.corpus.changes import changing
+from socialminer.corpus.domains import set_query
+from socialminer.corpus.models import Article, Domain, QueryVersion, Sighting, Source
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.models import QueryEdit
+from socialminer.errors import UserError
+from socialminer.mining.query import compose
+from socialminer.mining.query.parser import parse
+
+LONGEST_REASON = 500
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A query that might become the domain's. `imports` are the sources, taken in whole, that it would filter too."""
+
+    domain: Domain
+    text: str
+    imports: frozenset[int] = frozenset()
+
+    @property
+    def leaving(self) -> Selection:
+        now = filtered_imports(self.domain)
+        starting, ending = tuple(sorted(self.imports - now)), tuple(sorted(now - self.imports))
+        return Selection(self.domain, moves="leaving", draft=self.text, filtering=starting, unfiltering=ending)
+
+    @property
+    def arriving(self) -> Selection:
+        return self.leaving.but(moves="arriving")
+
+    @property
+    def is_current(self) -> bool:
+        return self.text == self.domain.query_text and self.imports == filtered_imports(self.domain)
+
+    def check(self) -> None:
+        if not self.text:
+            if self.domain.sources.filter(filtered=True).exclude(kind=Source.FILE).exists():
+                raise UserError("This domain collects articles, which takes a query.")
+            return
+        parse(self.text)
+        shared = brands.exclusions_in(self.text)
+        for rival in self.domain.rivals.all():
+            parse(compose.without(rival.query, shared))
+            if brands.is_shut_out(rival.query, self.text):
+                raise UserError(f"Rivals share this query’s exclusions, and these would exclude all of “{rival}”.")
+
+
+def draft_of(domain: Domain, text: str, *, with_imports: bool) -> Draft:
+    imports = filterable_imports(domain) if with_imports else frozenset()
+    return Draft(domain, text.replace("\r\n", "\n").replace("\0", "").strip(), imports)
+
+
+def draft_of_version(domain: Domain, number: int) -> Draft:
+    """The query as it was at that version. Version 0 is the time before any."""
+    version = domain.query_versions.filter(number=number).first()
+    if number and version is None:
+        raise UserError(f"This query has no version {number}.")
+    return Draft(domain, version.text if version else "", filtered_imports(domain, number))
+
+
+def filtered_imports(domain: Domain, at_version: int | None = None) -> frozenset[int]:
+    edits = QueryEdit.objects.filter(version__domain=domain).order_by("version__number")
+    latest = (edits if at_version is None else edits.filter(version__number__lte=at_version)).last()
+    return frozenset(
+        domain.sources.filter(pk__in=latest.filtered_imports).values_list("pk", flat=True) if latest else ()
+    )
+
+
+def filterable_imports(domain: Domain) -> frozenset[int]:
+    return filtered_imports(domain) | set(domain.sources.filter(filtered=False).values_list("pk", flat=True))
+
+
+def save_draft(
+    draft: Draft, *, reason: str, by: User | None, recount: bool = True, based_on: int | None = None
+) -> QueryEdit:
+    """Make it the next version. `based_on` is the version that its author saw; a newer one is not overwritten."""
+    domain, reason = draft.domain, " ".join(reason.replace("\0", "").split())
+    if not 0 < len(reason) <= LONGEST_REASON:
+        raise UserError(f"Give a reason of up to {LONGEST_REASON} characters, for whoever reads the history.")
+    with transaction.atomic():
+        domain.refresh_from_db(from_queryset=Domain.objects.select_for_update(no_key=True))
+        if based_on is not None and based_on != version_number(domain):
+            raise UserError("Somebody saved another version in the meantime. Check the preview again before saving.")
+        draft.check()
+        moving = draft.leaving
+        if not recount and (moving.filtering or moving.unfiltering):
+            raise UserError("Imported articles are all in the past, so changing how they are filtered takes a recount.")
+        left, arrived = (moving.count(), draft.arriving.count()) if recount else (0, 0)
+        if draft.is_current and not left and not arrived:
+            raise UserError("That is the current query, so there is nothing to save.")
+        _filter_sources(domain, moving.filtering, moving.unfiltering)
+        set_query(domain, draft.text, reason=reason, by=by, recount=recount, always=True)
+        return QueryEdit.objects.create(
+            version=domain.query, recounted=recount, left=left, arrived=arrived, filtered_imports=sorted(draft.imports)
+        )
+
+
+def version_number(domain: Domain) -> int:
+    return domain.query.number if domain.query else 0
+
+
+def versions(domain: Domain) -> list[QueryVersion]:
+    return list(domain.query_versions.select_related("created_by", "edit").order_by("-number"))
+
+
+def chart_notes(domain: Domain) -> list[tuple[date, str]]:
+    """The days on which the query was edited, and the milestones."""
+    notes = [(milestone.day, milestone.name) for milestone in domain.milestones.all()]
+    for version in versions(domain):
+        edit = getattr(version, "edit", None)
+        if version.number > 1 or edit:
+            scope = "earlier days were not recounted" if edit and not edit.recounted else "all days recounted"
+            reason = f": {version.reason}" if version.reason else ""
+            notes.append((version.created_at.astimezone(domain.zone).date(), f"Query edited ({scope}){reason}"))
+    return sorted(notes)
+
+
+def _filter_sources(domain: Domain, starting: tuple[int, ...], ending: tuple[int, ...]) -> None:
+    if not starting and not ending:
+        return
+    with changing(domain) as change:
+        domain.sources.filter(pk__in=starting).update(filtered=True)
+        domain.sources.filter(pk__in=ending).update(filtered=False)
+        came_whole = Exists(Sighting.objects.filter(article=OuterRef("pk"), source__filtered=False))
+        articles = Article.objects.filter(domain=domain, merged_into=None)
+        articles.filter(~came_whole, imported=True).update(imported=False)
+        change.include(articles.filter(came_whole, mention=False))
+        articles.filter(came_whole, imported=False).update(imported=True, mention=True)

@@ -1,0 +1,41 @@
+"""Tags for pages that show a query or link to a Selection."""
+
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from socialminer.corpus.models import Article
+from socialminer.corpus.workbench.marks import marks_of
+from socialminer.mining.query.reading import reading
+from socialminer.mining.query.tree import QueryError
+from socialminer.web.links import explore_url, selection_url
+
+register = template.Library()
+register.filter("explore", explore_url)
+register.filter("reading", reading)
+register.simple_tag(selection_url, name="selection_url")
+
+_SHOWN_AROUND = 40
+
+
+@register.inclusion_tag("query/problem.html")
+def query_problem(text: str, error: QueryError) -> dict[str, Any]:
+    """The error, under the stretch of the query where it is."""
+    at = error.position
+    before = "…" * (at > _SHOWN_AROUND) + text[max(at - _SHOWN_AROUND, 0) : at]
+    after = text[at + 1 : at + _SHOWN_AROUND] + "…" * (len(text) > at + _SHOWN_AROUND)
+    return {"error": error, "before": before, "at": text[at : at + 1].strip() or "\u00a0", "after": after}
+
+
+@register.inclusion_tag("explore/article_marks.html", takes_context=True)
+def article_marks(context: Context, article: Article) -> dict[str, Any]:
+    """The card with an article's star, read mark, tags and notes."""
+    vars(article)["marks"] = marks_of([article.pk], context["request"].user)[article.pk]
+    shared = {name: context.get(name) for name in ("domain", "can_change", "csrf_token")}
+    return shared | {"article": article, "tags": context["domain"].tags.order_by("name")}
+
+
+@register.filter
+def short_address(url: str) -> str:
+    return url.split("://", 1)[-1].removeprefix("www.").rstrip("/")

@@ -1,0 +1,108 @@
+"""Marking, tagging and sharing articles, one at a time or all that a Selection holds."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from socialminer.accounts.models import Role
+from socialminer.corpus.models import Domain
+from socialminer.corpus.paging import in_order
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.corpus.workbench import marks
+from socialminer.corpus.workbench.models import Note
+from socialminer.errors import UserError
+from socialminer.web.links import explore_url, selection_url
+from socialminer.web.routing import domain_page, user_of
+from socialminer.web.templatetags.kit import counted
+from socialminer.web.views.explore.listing import with_marks
+
+MOST_SHARED = 50
+
+
+@require_POST
+def mark_read(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """Apart from the other actions, because a viewer may do it: it changes nothing for anyone else."""
+    ids, read = _chosen(request, domain), request.POST.get("action") != "unread"
+    marks.set_read(ids, user_of(request), read)
+    return _done(request, domain, ids, f"Marked {{}} as {'read' if read else 'unread'}.")
+
+
+@require_POST
+def act(request: HttpRequest, domain: Domain) -> HttpResponse:
+    ids, user, posted = _chosen(request, domain), user_of(request), request.POST
+    articles = domain.articles.filter(pk__in=id_list(ids))
+    outlets = domain.outlets.filter(pk__in=articles.values("outlet"))
+    authors = domain.authors.filter(pk__in=articles.values("author"))
+    actions: dict[str, tuple[Callable[[], object], str]] = {
+        "star": (lambda: marks.set_starred(ids), "Starred {}."),
+        "unstar": (lambda: marks.set_starred(ids, False), "Took the star off {}."),
+        "tag": (lambda: marks.add_tag(domain, ids, posted.get("tag", "")), "Tagged {}."),
+        "untag": (lambda: marks.remove_tag(domain, ids, posted.get("tag", "")), "Took the tag off {}."),
+        "note": (lambda: marks.add_note(ids, posted.get("note", ""), user), "Added the note to {}."),
+        "own-authors": (lambda: authors.update(own=True), "Marked the authors of {} as own accounts."),
+        "own-outlets": (lambda: outlets.update(own=True), "Marked the outlets of {} as own accounts."),
+    }
+    if posted.get("action") not in actions:
+        raise UserError("Choose what to do with the articles.")
+    perform, report = actions[posted["action"]]
+    if perform() == 0:
+        raise UserError("Those articles name no such account.")
+    return _done(request, domain, ids, report)
+
+
+@require_POST
+def delete_note(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    note = get_object_or_404(Note, article__domain=domain, pk=pk)
+    note.delete()
+    return _done(request, domain, [note.article_id], "Removed a note from {}.")
+
+
+def share(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """The chosen articles as a few lines to paste into a mail or a chat."""
+    if request.method == "POST":
+        ids = _chosen(request, domain)
+        if len(ids) > MOST_SHARED:
+            raise UserError(f"At most {MOST_SHARED} articles can be sent as links. Export the list instead.")
+        selection = Selection(domain, ids=tuple(ids), brand=Selection.from_params(domain, request.GET).brand)
+        return redirect(selection_url("explore-share", selection))
+    selection = Selection.from_params(domain, request.GET)
+    ids = list(selection.articles().order_by("published").values_list("pk", flat=True)[:MOST_SHARED])
+    context = {
+        "articles": with_marks(request, in_order(ids)),
+        "list_url": request.build_absolute_uri(explore_url(selection)),
+    }
+    return render(request, "explore/share.html", context)
+
+
+def _chosen(request: HttpRequest, domain: Domain) -> list[int]:
+    if request.POST.get("everything"):
+        articles = Selection.from_params(domain, request.GET).articles()
+    else:
+        ticked = Selection.from_params(domain, {"ids": ",".join(request.POST.getlist("ids"))}).ids
+        articles = domain.articles.filter(pk__in=ticked)
+    if ids := list(articles.values_list("pk", flat=True)):
+        return ids
+    raise UserError("Tick at least one article first.")
+
+
+def _done(request: HttpRequest, domain: Domain, ids: list[int], report: str) -> HttpResponse:
+    if request.headers.get("HX-Request"):
+        return render(request, "explore/toggles.html", {"article": with_marks(request, in_order(ids[:1]))[0]})
+    messages.success(request, report.format(counted(len(ids), "article")))
+    origin = request.headers.get("Referer", "")
+    return redirect(
+        origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else explore_url(Selection(domain))
+    )
+
+
+urlpatterns = [
+    domain_page("explore/read/", mark_read, "explore-read", needs=Role.VIEWER),
+    domain_page("explore/act/", act, "explore-act"),
+    domain_page("explore/share/", share, "explore-share", needs=Role.VIEWER),
+    domain_page("explore/notes/<int:pk>/delete/", delete_note, "delete-note"),
+]

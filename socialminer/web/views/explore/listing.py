@@ -1,0 +1,122 @@
+"""The page, its side panels and its export."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+
+from socialminer.analysis.contrasts.terms import rising_terms
+from socialminer.corpus import export, facets
+from socialminer.corpus.facets import Part
+from socialminer.corpus.models import Article, Domain
+from socialminer.corpus.paging import ORDERS, page_of
+from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.workbench.marks import marks_of
+from socialminer.errors import UserError
+from socialminer.mining.query.parser import QueryError, parse
+from socialminer.web.marking import mark_matches, marking_query
+from socialminer.web.routing import domain_page, user_of
+from socialminer.web.views.explore.chips import chips_of
+from socialminer.web.volume import volume_of
+
+PANEL_ROWS = 8
+LONG_PANEL_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Panel:
+    key: str
+    title: str
+    parts: list[Part]
+    has_more: bool = False
+
+    @property
+    def most(self) -> int:
+        return max(part.count for part in self.parts)
+
+
+def explore(request: HttpRequest, domain: Domain) -> HttpResponse:
+    selection = Selection.from_params(domain, request.GET)
+    context: dict[str, Any] = {
+        "selection": selection,
+        "kept": selection.without("query").params(),
+        "chips": chips_of(selection, user_of(request)),
+        "rivals": domain.rivals.order_by("pk"),
+        "searches": domain.saved_searches.order_by("name"),
+    }
+    try:
+        context["query"] = parse(selection.query) if selection.query else None
+    except QueryError as error:
+        return render(request, "explore/explore.html", context | {"error": error})
+    context |= _listed(request, selection)
+    if request.headers.get("HX-Request") and "after" in request.GET:
+        return render(request, "explore/rows.html", context)
+    undated = selection.but(undated=True)
+    context |= {
+        "count": selection.count(),
+        "undated": Part("undated", 0 if selection.start or selection.end else undated.count(), undated),
+        "volume": volume_of("Articles", {"Articles": selection}, unit=request.GET.get("unit", ""), height=170),
+        "tags": domain.tags.order_by("name"),
+    }
+    return render(request, "explore/explore.html", context)
+
+
+def panels(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """Loaded after the list, which is what the reader is waiting for. `all` names one panel to show at length."""
+    selection, only = Selection.from_params(domain, request.GET), request.GET.get("all")
+    limit = LONG_PANEL_ROWS if only else PANEL_ROWS
+    rankings = {
+        "stories": ("Stories", facets.by_story),
+        "outlets": ("Outlets", facets.by_outlet),
+        "authors": ("Authors", facets.by_author),
+        "links": ("Most-cited outside links", facets.outside_links),
+        "tags": ("Tags", facets.by_tag),
+        "sources": ("Sources", facets.by_source),
+    }
+    found = {key: (title, rank(selection, limit + 1)) for key, (title, rank) in rankings.items() if only in (None, key)}
+    if only not in rankings:
+        for name, parts in facets.by_property(selection).items():
+            if only in (None, name) and any(getattr(part.selection, name) != UNKNOWN for part in parts):
+                found[name] = (name.title(), parts)
+    shown = [Panel(key, title, parts[:limit], has_more=len(parts) > limit) for key, (title, parts) in found.items()]
+    shown.sort(key=lambda panel: panel.key not in ("stories", "sentiment"))
+    context = {"selection": selection, "panels": [panel for panel in shown if panel.parts], "only": only}
+    return render(request, "explore/panels.html", context)
+
+
+def rising(request: HttpRequest, domain: Domain) -> HttpResponse:
+    return render(
+        request, "explore/rising.html", {"rising": rising_terms(Selection.from_params(domain, request.GET), 10)}
+    )
+
+
+def download(request: HttpRequest, domain: Domain) -> StreamingHttpResponse:
+    lines = export.csv_lines(Selection.from_params(domain, request.GET))
+    disposition = content_disposition_header(True, f"{domain.slug}-articles.csv") or ""
+    return StreamingHttpResponse(lines, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
+
+
+def with_marks(request: HttpRequest, articles: list[Article]) -> list[Article]:
+    marks = marks_of([article.pk for article in articles], user_of(request))
+    for article in articles:
+        vars(article)["marks"] = marks[article.pk]
+    return articles
+
+
+def _listed(request: HttpRequest, selection: Selection) -> dict[str, Any]:
+    order, after = request.GET.get("order", "newest"), request.GET.get("after", "")
+    if after and not (after.isdecimal() and len(after) < 19):
+        raise UserError("That is no place in this list.")
+    page = page_of(selection, order, int(after) if after else None)
+    mark_matches(with_marks(request, page.articles), marking_query(selection))
+    return {"page": page, "order": order, "orders": ORDERS}
+
+
+urlpatterns = [
+    domain_page("explore/", explore, "explore"),
+    domain_page("explore/panels/", panels, "explore-panels"),
+    domain_page("explore/rising/", rising, "explore-rising"),
+    domain_page("explore/articles.csv", download, "explore-csv"),
+]

@@ -1,0 +1,71 @@
+"""Saved searches, tags and own accounts."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from socialminer.corpus import facets
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench import searches
+from socialminer.jobs.worker import plan
+from socialminer.web.links import explore_url
+from socialminer.web.routing import domain_page, user_of
+from socialminer.web.views.explore.chips import chips_of
+
+
+def saved(request: HttpRequest, domain: Domain) -> HttpResponse:
+    everything, tags = Selection(domain), list(domain.tags.select_related("search").order_by("name"))
+    counts = {part.selection.tag: part.count for part in facets.by_tag(everything, len(tags))}
+    listed = [(search, searches.selection_of(search)) for search in domain.saved_searches.order_by("name")]
+    context = {
+        "searches": [(search, one, chips_of(one, user_of(request))) for search, one in listed],
+        "tags": [(tag, counts.get(tag.pk, 0), everything.but(tag=tag.pk)) for tag in tags],
+        "accounts": [
+            *(
+                ("outlet", one, everything.but(outlet=one.pk))
+                for one in domain.outlets.filter(own=True).order_by("name")
+            ),
+            *(
+                ("author", one, everything.but(author=one.pk))
+                for one in domain.authors.filter(own=True).order_by("name")
+            ),
+        ],
+    }
+    return render(request, "explore/saved.html", context)
+
+
+def open_search(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    selection = searches.selection_of(get_object_or_404(domain.saved_searches, pk=pk))
+    # "Unread" means by whoever opens it.
+    return redirect(explore_url(selection.but(unread=user_of(request).pk) if selection.unread else selection))
+
+
+@require_POST
+def save(request: HttpRequest, domain: Domain) -> HttpResponse:
+    selection = Selection.from_params(domain, request.GET)
+    search = searches.save_search(selection, request.POST.get("name", ""), tagging="tagging" in request.POST)
+    plan()
+    tagging = " Everything that it finds, now or later, gets that tag." if search.tag else ""
+    messages.success(request, f"Saved as “{search.name}”.{tagging}")
+    return redirect(explore_url(selection))
+
+
+@require_POST
+def remove(request: HttpRequest, domain: Domain, kind: str, pk: int) -> HttpResponse:
+    if kind == "search":
+        searches.delete_search(get_object_or_404(domain.saved_searches, pk=pk))
+    elif kind == "tag":
+        get_object_or_404(domain.tags, pk=pk).delete()
+    else:
+        (domain.outlets if kind == "outlet" else domain.authors).filter(pk=pk).update(own=False)
+    return redirect("explore-saved", domain.slug)
+
+
+urlpatterns = [
+    domain_page("explore/saved/", saved, "explore-saved"),
+    domain_page("explore/saved/new/", save, "save-search"),
+    domain_page("explore/saved/<int:pk>/", open_search, "open-search"),
+    domain_page("explore/saved/<str:kind>/<int:pk>/remove/", remove, "explore-remove"),
+]
