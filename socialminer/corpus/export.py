@@ -1,7 +1,5 @@
 """Every article of a Selection as a row. The first columns are the plain ones, so an export can be imported again."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC
@@ -38,29 +36,9 @@ def rows(selection: Selection) -> Iterator[dict[str, Any]]:
     return (row for chunk in chunks(ids, _CHUNK) for row in _rows(selection, chunk))
 
 
-def csv_lines(selection: Selection) -> Iterator[str]:
-    """In pieces. The byte-order mark makes Excel read it as UTF-8."""
-    return _as_csv(COLUMNS, ([row[name] for name in COLUMNS] for row in rows(selection)))
-
-
-def table_as_csv(header: Iterable[str], body: Iterable[Iterable[Any]]) -> str:
-    return "".join(_as_csv(header, body))
-
-
-def as_text(value: Any) -> Any:
-    """Keeps a spreadsheet from running a cell as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" \t\r\n").startswith(("=", "+", "-", "@")) else value
-
-
-def _as_csv(header: Iterable[str], body: Iterable[Iterable[Any]]) -> Iterator[str]:
-    yield "\ufeff" + _written([header])
-    yield from map(_written, chunks(body, _CHUNK))
-
-
-def _written(lines: Iterable[Iterable[Any]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(map(as_text, line) for line in lines)
-    return buffer.getvalue()
+def table(selection: Selection) -> Iterator[list[Any]]:
+    """The rows as cells, in the order of COLUMNS."""
+    return ([row[name] for name in COLUMNS] for row in rows(selection))
 
 
 def _rows(selection: Selection, ids: list[int]) -> Iterator[dict[str, Any]]:

@@ -29,11 +29,11 @@ def volume_chart(
     title: str, selections: Mapping[str, Selection], *, unit: str = "", line: bool = False, height: int = 260
 ) -> Chart | None:
     """A series for each selection, all of one domain and period. None when there is no day to draw."""
-    volume = volume_of(title, selections, unit=unit, line=line, height=height)
+    volume = draw_volume(title, selections, unit=unit, line=line, height=height)
     return volume.chart if volume else None
 
 
-def volume_of(
+def draw_volume(
     title: str, selections: Mapping[str, Selection], *, unit: str = "", line: bool = False, height: int = 260
 ) -> Volume | None:
     counts = {name: selection.daily_counts() for name, selection in selections.items()}

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 
 from socialminer.analysis.contrasts.terms import rising_terms
 from socialminer.corpus import export, facets
@@ -16,10 +15,11 @@ from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.corpus.workbench.marks import marks_of
 from socialminer.errors import UserError
 from socialminer.mining.query.parser import QueryError, parse
+from socialminer.web.downloads import csv_response
 from socialminer.web.marking import mark_matches, marking_query
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
-from socialminer.web.volume import volume_of
+from socialminer.web.volume import draw_volume
 
 PANEL_ROWS = 8
 LONG_PANEL_ROWS = 200
@@ -57,7 +57,7 @@ def explore(request: HttpRequest, domain: Domain) -> HttpResponse:
     context |= {
         "count": selection.count(),
         "undated": Part("undated", 0 if selection.start or selection.end else undated.count(), undated),
-        "volume": volume_of("Articles", {"Articles": selection}, unit=request.GET.get("unit", ""), height=170),
+        "volume": draw_volume("Articles", {"Articles": selection}, unit=request.GET.get("unit", ""), height=170),
         "tags": domain.tags.order_by("name"),
     }
     return render(request, "explore/explore.html", context)
@@ -93,9 +93,8 @@ def rising(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 
 def download(request: HttpRequest, domain: Domain) -> StreamingHttpResponse:
-    lines = export.csv_lines(Selection.from_params(domain, request.GET))
-    disposition = content_disposition_header(True, f"{domain.slug}-articles.csv") or ""
-    return StreamingHttpResponse(lines, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
+    cells = export.table(Selection.from_params(domain, request.GET))
+    return csv_response(f"{domain.slug}-articles", export.COLUMNS, cells)
 
 
 def with_marks(request: HttpRequest, articles: list[Article]) -> list[Article]:
