@@ -1,51 +1,37 @@
 """Django settings. Everything an administrator may set comes from the environment; see docs/deployment.md."""
 
 import os
-import secrets
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
-from filelock import FileLock
-from platformdirs import user_data_path
+from socialminer import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-DATA_DIR = Path(os.environ.get("SOCIALMINER_DATA_DIR") or user_data_path("socialminer", appauthor=False))
-DATA_DIR = DATA_DIR.expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-
-def _listed(name: str) -> tuple[str, ...]:
-    return tuple(os.environ.get(name, "").lower().replace(",", " ").split())
-
-
-def _kept_secret(path: Path) -> str:
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text().strip()
-
-
-SECRET_KEY = _kept_secret(DATA_DIR / "secret.key")
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.kept_secret(DATA_DIR / "secret.key")
 DEBUG = False
 
 # None leaves each service at its default; an empty list allows none.
-SERVICES = _listed("SOCIALMINER_SERVICES") if "SOCIALMINER_SERVICES" in os.environ else None
-PRIVATE_HOSTS = _listed("SOCIALMINER_PRIVATE_HOSTS")
-CONTACT = os.environ.get("SOCIALMINER_CONTACT", "")  # Goes into the User-Agent.
+SERVICES = environment.listed("SOCIALMINER_SERVICES") if "SOCIALMINER_SERVICES" in os.environ else None
+PRIVATE_HOSTS = environment.listed("SOCIALMINER_PRIVATE_HOSTS")
+CONTACT = environment.text("SOCIALMINER_CONTACT")  # Goes into the User-Agent.
 HOST_GAP = 1.0  # Seconds between two requests to one host.
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = environment.url("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
 
 # The address that people type, where it is not this machine's own.
-PUBLIC_URL = os.environ.get("SOCIALMINER_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
+ALLOW_HTTP = environment.choice("SOCIALMINER_ALLOW_HTTP", "no", "yes") == "yes"
+# The proxy whose word is taken for a visitor's address, or "*" where nothing else can reach the server.
+TRUSTED_PROXY = environment.text("SOCIALMINER_PROXY") or "127.0.0.1"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 31_536_000  # Sent over https only.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Browsers share cookies between ports, so the default names would collide with other local applications.
 SESSION_COOKIE_NAME = "socialminer_session"
 CSRF_COOKIE_NAME = "socialminer_csrf"
@@ -60,10 +46,9 @@ _SQLITE: dict[str, Any] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536",
     },
 }
-_DATABASE_URL = os.environ.get("DATABASE_URL")
 DATABASES = {
     "default": {
-        **(environ.Env.db_url_config(_DATABASE_URL) if _DATABASE_URL else _SQLITE),
+        **(environment.postgresql() or _SQLITE),
         "CONN_MAX_AGE": 300,
         "CONN_HEALTH_CHECKS": True,
     }
@@ -81,9 +66,13 @@ INSTALLED_APPS = [
     "socialminer.accounts",
     "socialminer.jobs",
     "socialminer.corpus",
+    "socialminer.corpus.uploads",
     "socialminer.corpus.workbench",
     "socialminer.monitoring",
     "socialminer.analysis",
+    "socialminer.analysis.stories",
+    "socialminer.analysis.opinion",
+    "socialminer.reports",
     "socialminer.web",
 ]
 
@@ -95,6 +84,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "socialminer.web.middleware.protective_headers",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -132,11 +122,16 @@ LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
+_LOG_LEVEL = environment.choice("SOCIALMINER_LOG_LEVEL", "warning", "info").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s level=%(levelname)s logger=%(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": "WARNING"}},
+    "formatters": {"plain": {"()": "socialminer.logs.KeyValueFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": _LOG_LEVEL}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR", "handlers": []}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "socialminer": {"level": _LOG_LEVEL},
+        "django": {"level": "ERROR", "handlers": []},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

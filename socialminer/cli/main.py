@@ -13,11 +13,16 @@ from socialminer.errors import UserError
 COMMANDS = {
     "serve": ("serve", "start the application (the default)"),
     "import": ("import_files", "add files to a domain and analyse it"),
+    "collect": ("collect", "poll a domain's sources now and analyse it"),
+    "sources": ("sources", "try each search service once"),
     "report": ("report", "write a report on files or on a domain"),
+    "backup": ("backup", "write the whole store to an archive"),
+    "restore": ("restore", "put an archive in the place of the store"),
+    "check": ("check", "look for bad settings"),
     "worker": ("worker", "run background jobs, where Redis is set up"),
     "beat": ("beat", "run the scheduler, where Redis is set up"),
 }
-DJANGO_COMMANDS = ("changepassword", "check", "dbshell", "makemigrations", "migrate", "shell", "showmigrations")
+DJANGO_COMMANDS = ("changepassword", "dbshell", "makemigrations", "migrate", "shell")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,6 +57,10 @@ def _dispatch(words: list[str]) -> int:
     if words and words[0] in DJANGO_COMMANDS:
         from django.core.management import execute_from_command_line
 
+        from socialminer.cli.store import open_store
+
+        if words[0] != "makemigrations":
+            open_store()
         execute_from_command_line(["socialminer", *words])
         return 0
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):

@@ -28,8 +28,11 @@ def run(args: argparse.Namespace) -> None:
 
     from socialminer.accounts.owner import owner_token
     from socialminer.jobs.celery import waking_workers, working_in_process
+    from socialminer.operations.checks import start_problems
     from socialminer.sources.files.limits import MAX_FILE_BYTES
 
+    if problems := start_problems(args.host):
+        raise UserError(problems[0])
     host = "localhost" if args.host in _EVERY_ADDRESS else f"[{args.host}]" if ":" in args.host else args.host
     settings.ALLOWED_HOSTS.append(host)
     try:
@@ -39,6 +42,8 @@ def run(args: argparse.Namespace) -> None:
             threads=WEB_THREADS,
             max_request_body_size=2 * MAX_FILE_BYTES,
             url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
+            trusted_proxy=settings.TRUSTED_PROXY,
+            trusted_proxy_headers={"x-forwarded-for"},
             ident="",
         )
     except (OSError, OverflowError) as error:

@@ -1,16 +1,18 @@
 """Writing many rows without a model instance for each, which costs ten times the write itself."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import connection
-from django.db.models import DateField, DateTimeField, Field, Model
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Field, Model
 
 T = TypeVar("T")
 
 # SQLite takes 32,766 parameters in one statement.
 MOST_PARAMETERS = 10_000
+_SEQUENCE = "pg_get_serial_sequence(%s, 'id')"
 
 
 def chunks(items: Iterable[T], size: int = MOST_PARAMETERS) -> Iterator[list[T]]:
@@ -21,21 +23,37 @@ def chunks(items: Iterable[T], size: int = MOST_PARAMETERS) -> Iterator[list[T]]
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
     """Primary keys for rows that the open transaction is about to insert."""
+    if connection.vendor == "sqlite":
+        # It has one writer, and moves its counter by itself on insert.
+        last = last_id(model)
+        return range(last + 1, last + 1 + count)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT nextval({_SEQUENCE}) FROM generate_series(1, %s)", [model._meta.db_table, count])
+        return [row[0] for row in cursor.fetchall()]
+
+
+def last_id(model: type[Model]) -> int:
+    """The highest primary key that was ever given out, even if its row is gone."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+        else:
+            cursor.execute(f"SELECT pg_sequence_last_value({_SEQUENCE})", [model._meta.db_table])
+        return cursor.fetchone()[0] or 0
+
+
+def set_last_id(model: type[Model], last: int) -> None:
     table = model._meta.db_table
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
-            )
-            return [row[0] for row in cursor.fetchall()]
-        # SQLite has one writer, and moves this counter by itself on insert.
-        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
-        last = cursor.fetchone()[0]
-        return range(last + 1, last + 1 + count)
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
+        else:
+            cursor.execute(f"SELECT setval({_SEQUENCE}, %s)", [table, last])
 
 
 def insert_rows(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Insert rows of values for the named fields; other fields take their defaults. Not for JSON fields."""
+    """Insert rows of values for the named fields; other fields take their defaults."""
     if not rows:
         return
     given = _fields(model, names)
@@ -79,12 +97,7 @@ def _fields(model: type[Model], names: Sequence[str]) -> list[Field]:
 
 
 def _adapted(fields: list[Field], rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
-    ops = connection.ops
-    adapters: list[tuple[int, Any]] = [
-        (position, ops.adapt_datetimefield_value if isinstance(field, DateTimeField) else ops.adapt_datefield_value)
-        for position, field in enumerate(fields)
-        if isinstance(field, DateField)
-    ]
+    adapters = [(position, adapt) for position, field in enumerate(fields) if (adapt := _adapter(field))]
     if not adapters:
         return rows
     adapted = [list(row) for row in rows]
@@ -92,3 +105,15 @@ def _adapted(fields: list[Field], rows: Sequence[Sequence[Any]]) -> Sequence[Seq
         for row in adapted:
             row[position] = adapt(row[position])
     return adapted
+
+
+def _adapter(field: Field) -> Callable[[Any], Any] | None:
+    """None for numbers, truth values and texts, which both drivers take as they are."""
+    kind = field.get_internal_type()
+    if kind == "DateTimeField":
+        return connection.ops.adapt_datetimefield_value
+    if kind == "DateField":
+        return connection.ops.adapt_datefield_value
+    if kind in ("BinaryField", "DurationField", "JSONField", "TimeField", "UUIDField"):
+        return partial(field.get_db_prep_save, connection=connections[DEFAULT_DB_ALIAS])
+    return None

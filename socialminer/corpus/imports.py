@@ -14,6 +14,7 @@ from django.db import transaction
 
 from socialminer.corpus.bulk import chunks, refresh_statistics
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
+from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.removal import remove_source
 from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
@@ -34,12 +35,14 @@ def start_import(
         shutil.copyfileobj(file, copy)
     with kept.open("rb") as copy:
         digest = hashlib.file_digest(copy, "sha256").hexdigest()
+    options = options or ReadOptions()
+    # The part before the colon says which rows these are, and the rest how they were read.
+    key = f"{digest}{hashed(options.sheet):+x}:{hashed(repr((options, filtered))):+x}"
     with transaction.atomic():
-        source, _ = Source.objects.get_or_create(
-            domain=domain, kind=Source.FILE, key=f"{digest}:{filtered:d}", defaults={"name": name, "filtered": filtered}
-        )
+        defaults = {"name": name, "filtered": filtered}
+        source, _ = Source.objects.get_or_create(domain=domain, kind=Source.FILE, key=key, defaults=defaults)
         batch = Batch.objects.create(source=source)
-        arguments = {"batch_id": batch.pk, "upload": kept.name, "options": (options or ReadOptions()).to_json()}
+        arguments = {"batch_id": batch.pk, "upload": kept.name, "options": options.to_json()}
         request(IMPORT, Wanted(str(batch.pk), domain.pk, arguments=arguments))
     return batch
 
@@ -63,6 +66,8 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
     batch = Batch.objects.select_related("source__domain").filter(pk=batch_id, finished_at=None).first()
     if batch:
         with _closing(batch, assignment):
+            if not path.exists():
+                raise UserError(f"The server no longer has {batch.source.name}; import it again.")
             # After an interruption, the account says how many rows are stored already.
             rows = islice(read_file(path, ReadOptions.from_json(options), batch.source.name), batch.read, None)
             first = list(islice(rows, 1))
@@ -74,6 +79,7 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
                 assignment.report(batch.read)
                 if _has_doubled(batch.read):
                     refresh_statistics()
+            _remove_earlier_readings(batch.source)
             if batch.read > CHUNK_ROWS:
                 refresh_statistics()
             with assignment.publishing():
@@ -84,6 +90,13 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
 def run_undo(assignment: Assignment, source_id: int) -> None:
     if source := Source.objects.filter(pk=source_id).first():
         remove_source(source)
+
+
+def _remove_earlier_readings(source: Source) -> None:
+    """The same file with other options is a correction: a wrong zone or date order must not live on beside it."""
+    same_rows = source.domain.sources.filter(kind=Source.FILE, key__startswith=source.key.partition(":")[0] + ":")
+    for earlier in same_rows.exclude(pk=source.pk).exclude(batches__finished_at=None):
+        remove_source(earlier)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from django.conf import settings
 from socialminer.corpus import imports
 from socialminer.corpus.imports import describe, start_import, undo_import
 from socialminer.jobs.worker import work_off
+from socialminer.sources.files.options import ReadOptions
 from tests.factories import analyse
 
 POSTS = b"id,title,url,published\n" + b"".join(
@@ -53,6 +54,14 @@ def test_a_list_of_links_waits_for_the_articles_that_came_with_it(domain):
     links.refresh_from_db()
     assert describe(links) == "2 rows read = 2 links added + 0 duplicates + 0 skipped."
     assert domain.articles.get(external_id="2").cited_by == 2
+
+
+def test_the_same_file_with_other_options_corrects_the_first_reading(domain):
+    content = b"title,url,published\nLinked,https://a.example/1,03/04/2024\nUnlinked,,03/04/2024\n"
+    for order in ("mdy", "dmy"):
+        start_import(domain, io.BytesIO(content), "posts.csv", ReadOptions(date_order=order))
+        analyse(domain)
+    assert [str(day) for day in domain.articles.values_list("day", flat=True)] == ["2024-04-03"] * 2
 
 
 def test_an_import_can_be_undone_and_done_again(domain):

@@ -1,0 +1,25 @@
+"""`socialminer restore`"""
+
+import argparse
+from pathlib import Path
+
+from socialminer.errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="an archive that `backup` wrote")
+    parser.add_argument("--replace", action="store_true", help="overwrite a store that holds users or domains")
+
+
+def run(args: argparse.Namespace) -> None:
+    from socialminer.cli.store import open_store, refuse_if_shared
+
+    open_store()
+    from socialminer.operations.restore import check_archive, holds_anything, restore_backup
+
+    manifest = check_archive(args.path)
+    if holds_anything() and not args.replace:
+        raise UserError("This store is not empty; back it up, then add --replace to overwrite it.")
+    refuse_if_shared()
+    restore_backup(args.path, manifest)
+    print(f"Restored the store as it was at {manifest.created[:16].replace('T', ' ')} UTC.")

@@ -1,0 +1,79 @@
+"""Reading the settings that an administrator puts in the environment. A bad one is refused with its cure."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from socialminer.errors import UserError
+
+NAMES = {
+    f"SOCIALMINER_{name}"
+    for name in ("ALLOW_HTTP", "CONTACT", "DATA_DIR", "LOG_LEVEL", "PRIVATE_HOSTS", "PROXY", "SERVICES", "URL")
+}
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def listed(name: str) -> tuple[str, ...]:
+    return tuple(text(name).lower().replace(",", " ").split())
+
+
+def choice(name: str, default: str, *others: str) -> str:
+    value = text(name).lower() or default
+    if value not in (default, *others):
+        raise UserError(f"{name} is “{text(name)}”; set it to one of {', '.join((default, *others))}.")
+    return value
+
+
+def url(name: str, example: str, *schemes: str) -> str:
+    """The value is never quoted back, because it may hold a password."""
+    try:
+        parts = urlsplit(text(name))
+        if not text(name) or (parts.scheme in schemes and parts.port != 0):
+            return text(name)
+    except ValueError:
+        pass
+    raise UserError(f"{name} is no usable address; write it like {example}.")
+
+
+def public_url() -> str:
+    address = url("SOCIALMINER_URL", "https://miner.example.com", "https", "http").rstrip("/")
+    if address and (urlsplit(address).path or not urlsplit(address).hostname):
+        raise UserError("SOCIALMINER_URL must be a host with no path; write it like https://miner.example.com.")
+    return address
+
+
+def postgresql() -> dict[str, Any] | None:
+    if address := url("DATABASE_URL", "postgres://user:password@host/database", "postgres", "postgresql"):
+        import environ
+
+        return environ.Env.db_url_config(address)
+    return None
+
+
+def data_folder() -> Path:
+    folder = Path(text("SOCIALMINER_DATA_DIR") or user_data_path("socialminer", appauthor=False)).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise PermissionError
+    except OSError:
+        raise UserError(
+            f"The data folder {folder} cannot be written to; mend that or set SOCIALMINER_DATA_DIR."
+        ) from None
+    return folder
+
+
+def kept_secret(path: Path) -> str:
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()

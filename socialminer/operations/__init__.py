@@ -1,0 +1,1 @@
+"""Running a server: backups, health, checks of the settings, retention and erasure."""

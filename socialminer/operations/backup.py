@@ -1,0 +1,70 @@
+"""Writing the whole store to an archive, while the server goes on running."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from django.utils import timezone
+
+from socialminer.corpus.bulk import chunks, last_id
+from socialminer.operations import archive
+
+
+def write_backup(path: Path) -> archive.Manifest:
+    """The file appears whole or not at all, and only its owner may read it: it holds password hashes and keys."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with open(handle, "wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped, _snapshot():
+                manifest = archive.Manifest(
+                    format=archive.FORMAT_VERSION,
+                    created=timezone.now().isoformat(),
+                    migrations=sorted(map(list, MigrationRecorder(connection).applied_migrations())),
+                    tables={m._meta.label_lower: _write_table(zipped, m) for m in archive.archived_models(apps)},
+                )
+                zipped.writestr(archive.SECRET_KEY, settings.SECRET_KEY)
+                zipped.writestr(archive.MANIFEST, manifest.to_json())
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return manifest
+
+
+def _write_table(zipped: ZipFile, model: type[Model]) -> dict[str, Any]:
+    columns = [field.attname for field in model._meta.concrete_fields]
+    # Binary columns may hold whole reports, so few of those rows are in memory at once.
+    size = 20 if any(field.get_internal_type() == "BinaryField" for field in model._meta.concrete_fields) else 2000
+    count = 0
+    with zipped.open(archive.member_name(model), "w", force_zip64=True) as member:
+        for rows in chunks(model._base_manager.order_by("pk").values_list(*columns).iterator(size), size):
+            member.write("".join(f"{archive.encode_row(row)}\n" for row in rows).encode())
+            count += len(rows)
+    return {"columns": columns, "rows": count, "last_id": last_id(model) if model._meta.auto_field else 0}
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every table as it was at one moment, without holding up any writer."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield
+            return
+        # `atomic` would begin an IMMEDIATE transaction, which takes the write lock.
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

@@ -1,0 +1,115 @@
+"""Putting an archive in the place of the store. If anything fails, the store stays as it was."""
+
+import json
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from django.conf import settings
+from django.db import IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+from socialminer.accounts.models import User
+from socialminer.corpus import index
+from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics, set_last_id
+from socialminer.corpus.models import Domain, Standing
+from socialminer.errors import UserError
+from socialminer.jobs.models import Job, Pulse
+from socialminer.operations import archive
+from socialminer.operations.schema import migrate
+
+
+def holds_anything() -> bool:
+    return Domain._base_manager.exists() or User.objects.exists()
+
+
+def check_archive(path: Path) -> archive.Manifest:
+    """Read all of it, and refuse it if it is damaged, or comes from a later release."""
+    try:
+        with ZipFile(path) as zipped:
+            stated = json.loads(zipped.read(archive.MANIFEST))
+            known = MigrationLoader(None).graph.nodes
+            if stated["format"] > archive.FORMAT_VERSION or any(
+                tuple(key) not in known for key in stated["migrations"]
+            ):
+                raise UserError(f"{path.name} comes from a newer Social Miner; upgrade this one first.")
+            if zipped.testzip() or not zipped.read(archive.SECRET_KEY):
+                raise BadZipFile
+            return archive.Manifest(**stated)
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+        raise UserError(f"{path.name} is damaged, or is no Social Miner backup.") from None
+
+
+def restore_backup(path: Path, manifest: archive.Manifest) -> None:
+    with ZipFile(path) as zipped:
+        with _replacement():
+            # Names begin with their number, so each app's last is its newest.
+            newest = {app: name for app, name in sorted(manifest.migrations)}
+            state = MigrationExecutor(connection).migrate(list(newest.items()))
+            try:
+                _load(zipped, manifest, archive.archived_models(state.apps))
+            except (IntegrityError, KeyError, TypeError, ValueError, IndexError) as error:
+                raise UserError(f"{path.name} does not hold what its manifest says; nothing was changed.") from error
+            migrate()
+            _rebuild_index()
+            Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING, lease="")
+            Pulse.objects.all().delete()
+        # Stored credentials and links that were sent out depend on the key.
+        (settings.DATA_DIR / archive.SECRET_KEY).write_bytes(zipped.read(archive.SECRET_KEY))
+    refresh_statistics()
+
+
+def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]) -> None:
+    with transaction.atomic():
+        for model in models:
+            table = manifest.tables[model._meta.label_lower]
+            by_name = {field.attname: field for field in model._meta.concrete_fields}
+            decode = archive.row_decoder([by_name[name] for name in table["columns"]])
+            with zipped.open(archive.member_name(model)) as member:
+                while lines := member.readlines(8_000_000):
+                    insert_rows(model, table["columns"], [decode(line) for line in lines])
+            if model._base_manager.count() != table["rows"]:
+                raise ValueError(model._meta.label)
+            if table["last_id"]:
+                set_last_id(model, table["last_id"])
+        connection.check_constraints()
+
+
+def _rebuild_index() -> None:
+    for domain in Domain._base_manager.all():
+        ids = list(domain.articles.exclude(standing=Standing.MERGED).order_by("pk").values_list("pk", flat=True))
+        for chunk in chunks(ids, 2000):
+            rows = domain.articles.filter(pk__in=chunk).values_list("pk", "title", "body__text")
+            with transaction.atomic():
+                index.write(domain.pk, [(pk, title, text or "") for pk, title, text in rows])
+
+
+@contextmanager
+def _replacement() -> Iterator[None]:
+    """An empty database to fill, which becomes the store only if the block succeeds."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic():
+            ours = {*connection.introspection.django_table_names(only_existing=True), "django_migrations"}
+            with connection.schema_editor() as editor:
+                index.drop(editor)
+                for table in ours:
+                    editor.execute(f"DROP TABLE {editor.quote_name(table)} CASCADE")
+            yield
+        return
+    store = connection.settings_dict["NAME"]
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        connection.close()
+        connection.settings_dict["NAME"] = Path(folder) / "restored.sqlite3"
+        try:
+            yield
+            with closing(sqlite3.connect(store)) as target:
+                connection.connection.backup(target)
+        finally:
+            connection.close()
+            connection.settings_dict["NAME"] = store

@@ -1,0 +1,52 @@
+"""Bringing a store to this release's schema."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from socialminer.corpus import index
+from socialminer.errors import UserError
+
+
+def upgrade() -> Path | None:
+    """Create or migrate the store. Returns the copy that was made of an SQLite store before it was migrated."""
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        raise UserError("A newer Social Miner has used this store; upgrade this one, or restore a backup.")
+    if not executor.migration_plan(loader.graph.leaf_nodes()):
+        return None
+    copy = _copy_store() if loader.applied_migrations and connection.vendor == "sqlite" else None
+    migrate()
+    return copy
+
+
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+def create_tables() -> None:
+    """Straight from the models, at a fraction of the cost of the migrations. Only for a store that is not kept."""
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.managed:
+                editor.create_model(model)
+        index.create(editor)
+
+
+def _copy_store() -> Path:
+    copy = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    try:
+        with closing(sqlite3.connect(copy)) as target:
+            connection.connection.backup(target)
+    except sqlite3.Error as error:
+        copy.unlink(missing_ok=True)
+        raise UserError(f"The store was not upgraded, because no copy of it could be made first: {error}.") from error
+    return copy
