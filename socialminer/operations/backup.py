@@ -23,8 +23,8 @@ def write_backup(path: Path) -> archive.Manifest:
     """The file appears whole or not at all, and only its owner may read it: it holds password hashes and keys."""
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
-        with open(handle, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped, _snapshot():
+        with os.fdopen(handle, "wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped, snapshot():
                 manifest = archive.Manifest(
                     format=archive.FORMAT_VERSION,
                     created=timezone.now().isoformat(),
@@ -54,7 +54,7 @@ def _write_table(zipped: ZipFile, model: type[Model]) -> dict[str, Any]:
 
 
 @contextmanager
-def _snapshot() -> Iterator[None]:
+def snapshot() -> Iterator[None]:
     """Every table as it was at one moment, without holding up any writer."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

@@ -50,14 +50,14 @@ def restore_backup(path: Path, manifest: archive.Manifest) -> None:
     with ZipFile(path) as zipped:
         with _replacement():
             # Names begin with their number, so each app's last is its newest.
-            newest = {app: name for app, name in sorted(manifest.migrations)}
+            newest = {key[0]: key[1] for key in sorted(manifest.migrations)}
             state = MigrationExecutor(connection).migrate(list(newest.items()))
             try:
                 _load(zipped, manifest, archive.archived_models(state.apps))
             except (IntegrityError, KeyError, TypeError, ValueError, IndexError) as error:
                 raise UserError(f"{path.name} does not hold what its manifest says; nothing was changed.") from error
             migrate()
-            _rebuild_index()
+            rebuild_index()
             Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING, lease="")
             Pulse.objects.all().delete()
         # Stored credentials and links that were sent out depend on the key.
@@ -81,7 +81,7 @@ def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]
         connection.check_constraints()
 
 
-def _rebuild_index() -> None:
+def rebuild_index() -> None:
     for domain in Domain._base_manager.all():
         ids = list(domain.articles.exclude(standing=Standing.MERGED).order_by("pk").values_list("pk", flat=True))
         for chunk in chunks(ids, 2000):
