@@ -99,7 +99,7 @@ MEDIA_CLOUD = Format(
 )
 
 GDELT_LIST = Format(
-    "GDELT article list",
+    "GDELT (article list)",
     ("url", "title", "seendate"),
     {
         "url": "url",
@@ -119,7 +119,7 @@ GDELT_TABLE = Format(
 )
 
 GDELT_GKG = Format(
-    "GDELT knowledge graph",
+    "GDELT (knowledge graph)",
     (),
     {
         "url": "Column 5",
@@ -151,7 +151,7 @@ NEWSAPI = Format(
 )
 
 NEXIS_LIST = Format(
-    "Nexis results list",
+    "Nexis (results list)",
     ("Hlead", "Published date"),
     {
         "title": first("Title", "Headline"),
@@ -164,7 +164,7 @@ NEXIS_LIST = Format(
 )
 
 NEXIS_CONVERTED = Format(
-    "Nexis, converted",
+    "Nexis (converted)",
     ("Source_File", "Newspaper", "Headline", "Article"),
     {
         "title": "Headline",
@@ -177,7 +177,7 @@ NEXIS_CONVERTED = Format(
 )
 
 FACTIVA = Format(
-    "Factiva, converted",
+    "Factiva (converted)",
     ("HD", "PD", "SN"),
     {
         "vendor_id": pattern("factiva:{}", without(r"^Document\s+", "AN")),

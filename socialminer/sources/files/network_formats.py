@@ -12,7 +12,7 @@ _X_PARENT = first(
     derive(rules.referenced_post, "referenced_tweets"),
 )
 X_API = Format(
-    "X API",
+    "X (API)",
     ("id", "text", "author_id", "public_metrics.like_count"),
     {
         "vendor_id": pattern("x:{}", "id"),
@@ -31,13 +31,13 @@ X_API = Format(
 )
 X_API_WITHOUT_METRICS = replace(X_API, signature=("id", "text", "author_id", "conversation_id", "author.username"))
 TWARC = Format(
-    "twarc table",
+    "X (twarc table)",
     ("id", "text", "referenced_tweets.replied_to.id"),
     {**X_API.fields, "text": derive(rules.real_line_breaks, "text")},
 )
 
 REDDIT = Format(
-    "Reddit dump",
+    "Reddit (dump)",
     ("id", "subreddit", "created_utc"),
     {
         "vendor_id": derive(rules.reddit_id, "id", "parent_id"),

@@ -63,6 +63,10 @@ class Preview:
     ambiguous: str = ""  # A date that only the analyst can settle.
     problem: str = ""
 
+    @property
+    def is_ready(self) -> bool:
+        return not (self.ambiguous or self.problem)
+
 
 def read_header(path: Path, options: ReadOptions, name: str) -> Header:
     """Raises the UserError that an import would, if no choice of columns can help."""
@@ -82,6 +86,7 @@ def read_header(path: Path, options: ReadOptions, name: str) -> Header:
 
 
 def preview(path: Path, options: ReadOptions, name: str) -> Preview:
+    ambiguous = ""
     try:
         tables, passed_over = read_tables(path, options, name, first=SAMPLE_ROWS)
         try:
@@ -90,7 +95,7 @@ def preview(path: Path, options: ReadOptions, name: str) -> Preview:
             tables, passed_over = read_tables(path, options, name)  # A later row may settle it.
             orders = [date_order(table, options) for table in tables]
     except limits.AmbiguousDates as question:
-        return Preview(ambiguous=question.example)
+        ambiguous, orders = question.example, [None] * len(tables)
     except UserError as error:
         return Preview(problem=str(error))
     parts = list(zip(tables, orders, strict=True))
@@ -99,7 +104,8 @@ def preview(path: Path, options: ReadOptions, name: str) -> Preview:
         tables=[table.name for table in tables],
         passed_over=[str(problem) for problem in passed_over if not isinstance(problem, limits.Empty)],
         order=next(filter(None, orders), None),
-        needs_zone=any(_needs_zone(table, order) for table, order in parts),
+        needs_zone=any(_needs_zone(table, order or DateOrder.DAY_FIRST) for table, order in parts),
+        ambiguous=ambiguous,
     )
 
 
@@ -109,7 +115,7 @@ def _is_table(header: Header) -> bool:
     return regular and len(names) > 1 and all(map(str.isprintable, names))
 
 
-def _needs_zone(table: Table, order: DateOrder | None) -> bool:
+def _needs_zone(table: Table, order: DateOrder) -> bool:
     elsewhere = timezone(timedelta(hours=1))
     return any(
         isinstance(moment := parse_date(text, UTC, order), datetime) and moment != parse_date(text, elsewhere, order)

@@ -1,0 +1,97 @@
+from collections.abc import Mapping
+from datetime import date
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+
+from socialminer.corpus.domains import LONGEST_NAME
+from socialminer.sources.dates import DateOrder, parse_date
+from socialminer.sources.files.options import FIELDS, ReadOptions
+from socialminer.sources.files.preview import Header
+
+Choices = list[tuple[str, str]]
+
+_NOT_READ = "-"  # No column is called this: a name is matched by its letters and digits.
+MAIN_FIELDS = ("title", "text", "url", "published", "site", "author")
+_ENCODINGS = [
+    ("", "Automatic"),
+    ("utf-8", "UTF-8"),
+    ("utf-16", "UTF-16"),
+    ("cp1252", "Western European (Windows)"),
+    ("mac-roman", "Western European (Mac)"),
+    ("cp1250", "Central European"),
+    ("cp1251", "Cyrillic"),
+    ("cp1253", "Greek"),
+    ("cp1254", "Turkish"),
+    ("cp1255", "Hebrew"),
+    ("cp1256", "Arabic"),
+    ("gb18030", "Chinese, simplified"),
+    ("big5", "Chinese, traditional"),
+    ("cp932", "Japanese"),
+    ("cp949", "Korean"),
+]
+_ORDERS = {DateOrder.DAY_FIRST: "Day first", DateOrder.MONTH_FIRST: "Month first", DateOrder.YEAR_FIRST: "Year first"}
+
+
+@cache
+def _zones() -> Choices:
+    places = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
+    return [("", "Automatic"), ("UTC", "UTC"), *((name, name.replace("_", " ")) for name in places)]
+
+
+class OptionsForm(forms.Form):
+    zone = forms.ChoiceField(
+        label="Time zone", choices=_zones, required=False, help_text="For times that state none. Automatic is UTC."
+    )
+    encoding = forms.ChoiceField(choices=_ENCODINGS, required=False, help_text="If letters look wrong.")
+
+
+class UploadForm(OptionsForm):
+    """Everything but the files, which Django's forms take only one at a time."""
+
+    name = forms.CharField(max_length=LONGEST_NAME, required=False, help_text="Left empty, it is taken from the file.")
+    filtered = forms.BooleanField(label="Count only rows that match the domain’s query", required=False)
+    check = forms.BooleanField(label="Show a preview first, even of a known format", required=False)
+
+    def options(self) -> ReadOptions:
+        return ReadOptions(zone=self.cleaned_data["zone"], encoding=self.cleaned_data["encoding"])
+
+
+class ReadingForm(OptionsForm):
+    """How one file is read."""
+
+    date_order = forms.ChoiceField(choices=[("", "Automatic"), *_ORDERS.items()], required=False)
+    remember = forms.BooleanField(label="Read other files with these columns the same way", required=False)
+
+    def __init__(self, header: Header, options: ReadOptions, *, remember: bool = True) -> None:
+        columns = {field: column or _NOT_READ for field, column in options.columns}
+        super().__init__(initial={**options.to_json(), **columns, "remember": remember})
+        names = [(name, name[:60]) for name in dict.fromkeys(header.layout.header) if name]
+        for field, label in FIELDS.items():
+            found = " + ".join(header.layout.columns.get(field, ()))[:60]
+            automatic = [("", f"{found} (recognised)"), (_NOT_READ, "None")] if found else [("", "None")]
+            self.fields[field] = forms.ChoiceField(label=label, choices=[*automatic, *names], required=False)
+        sheets = [("", "All"), *((name, name) for name in header.sheets)]
+        self.fields["sheet"] = forms.ChoiceField(choices=sheets, required=False)
+
+    def main_columns(self) -> list[forms.BoundField]:
+        return [self[field] for field in MAIN_FIELDS]
+
+    def other_columns(self) -> list[forms.BoundField]:
+        return [self[field] for field in FIELDS if field not in MAIN_FIELDS]
+
+
+def chosen_options(data: Mapping[str, Any]) -> ReadOptions:
+    """What a ReadingForm sent. ReadOptions checks it, and the preview reports a column that does not exist."""
+    columns = tuple((field, "" if data[field] == _NOT_READ else data[field]) for field in FIELDS if data.get(field))
+    return ReadOptions(
+        columns=columns, **{name: data.get(name, "") for name in ("zone", "date_order", "encoding", "sheet")}
+    )
+
+
+def readings(ambiguous: str) -> list[tuple[str, str, date | None]]:
+    """Both orders, each with its name and what it makes of the date."""
+    orders = (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)
+    return [(order, _ORDERS[order], parse_date(ambiguous, order=order)) for order in orders]

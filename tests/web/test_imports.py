@@ -1,0 +1,139 @@
+import csv
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from django.contrib.messages import get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from socialminer.corpus import work
+from socialminer.corpus.models import Batch, Domain
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.uploads.models import SavedLayout, Upload
+from socialminer.jobs.models import Job
+from socialminer.jobs.worker import finish
+
+SAMPLES = Path(__file__).parents[1] / "sources" / "files" / "samples"
+PLAIN = "title,url,published\nKettle launch,https://a.example/1,2026-11-09\n,https://a.example/=2,\n"
+SWEDISH = "Rubrik;Adress;Dag\nNy fabrik öppnar i norr;https://a.example/{};03/04/2026 08:15\n"
+ANSWERS = {"title": "Rubrik", "url": "Adress", "published": "Dag", "zone": "Europe/Stockholm", "remember": "on"}
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+
+
+def files(**contents):
+    encoded = {name: text.encode() if isinstance(text, str) else text for name, text in contents.items()}
+    return [SimpleUploadedFile(f"{name}.csv", content) for name, content in encoded.items()]
+
+
+def run_imports():
+    assert finish(list(work.KINDS), Job.objects.all()) == []
+
+
+@pytest.fixture
+def upload(web, domain):
+    def send(fields=None, **contents):
+        response = web.post(
+            reverse("import-upload", args=[domain.slug]), {"files": files(**contents), **(fields or {})}
+        )
+        run_imports()
+        return response
+
+    return send
+
+
+def test_a_known_file_is_imported_and_accounted_for(web, domain, upload):
+    response = upload(clippings=PLAIN)
+    assert response.url == reverse("imports", args=[domain.slug])
+    assert "1 skipped: No title, text or thread." in web.get(response.url).text
+    download = web.get(reverse("import-skipped", args=[domain.slug, Batch.objects.get().pk]))
+    rows = list(csv.reader(download.getvalue().decode("utf-8-sig").splitlines()))
+    assert rows == [["row", "reason", "content"], ["3", "No title, text or thread.", ",https://a.example/=2,"]]
+
+
+def test_two_vendors_files_merge_into_one_count(domain, upload):
+    brandwatch = (SAMPLES / "brandwatch-text.csv").read_text(encoding="utf-8")
+    meltwater = (SAMPLES / "meltwater-resaved.csv").read_text(encoding="utf-8")
+    upload(
+        one=brandwatch,
+        other=meltwater.replace("dunmarsh/story-1", "amberford/story-1?utm_source=m").replace("/status/2", "/status/3"),
+    )
+    assert Selection(domain).count() == 19
+
+
+def test_the_first_screen_makes_a_domain_named_after_the_file(web):
+    for _ in range(2):
+        web.post(reverse("start-file"), {"files": files(heat_pumps=PLAIN)})
+    assert sorted(Domain.objects.values_list("name", flat=True)) == ["Heat pumps", "Heat pumps 2"]
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"", "is empty"), (b"%PDF-1.7", "is not a table")])
+def test_a_refused_first_file_leaves_nothing(web, tmp_path, content, message):
+    response = web.post(reverse("start-file"), {"files": files(notes=content)})
+    assert [message in str(said) for said in get_messages(response.wsgi_request)] == [True]
+    assert not Domain.objects.exists()
+    assert not list((tmp_path / "waiting").iterdir())
+
+
+def test_ambiguous_dates_hold_a_file_back_until_they_are_answered(web, domain, upload):
+    check = upload(march=SWEDISH.format(1)).url
+    assert "3 Apr 2026 (day first)" in web.get(check).text
+    assert web.post(check, ANSWERS).status_code == 200
+    assert not Batch.objects.exists()
+    web.post(check, ANSWERS | {"date_order": "dmy"})
+    run_imports()
+    assert domain.articles.get().published == datetime(2026, 4, 3, 6, 15, tzinfo=UTC)
+
+
+def test_a_saved_layout_serves_waiting_and_later_files_until_it_is_forgotten(web, domain, upload):
+    web.post(upload(a=SWEDISH.format(1), b=SWEDISH.format(2)).url, ANSWERS | {"date_order": "dmy"})
+    upload(c=SWEDISH.format(3))
+    assert {article.published.hour for article in domain.articles.all()} == {6}
+    assert (domain.articles.count(), Upload.objects.count()) == (3, 0)
+    web.post(reverse("import-forget", args=[domain.slug, SavedLayout.objects.get().pk]))
+    upload(d=SWEDISH.format(4))
+    assert Upload.objects.get().name == "d.csv"
+
+
+def test_a_wrong_encoding_can_be_put_right(web, upload):
+    check = upload({"check": "on"}, russian="title\nПривет, мир".encode("cp1251")).url
+    preview = {"HX-Request": "true"}
+    assert "not written in utf-8" in web.post(check, {"encoding": "utf-8"}, headers=preview).text
+    assert "Привет, мир" in web.post(check, {"encoding": "cp1251"}, headers=preview).text
+
+
+def test_a_waiting_file_can_be_discarded(web, domain, upload):
+    upload(a=SWEDISH)
+    waiting = Upload.objects.get()
+    web.post(reverse("import-discard", args=[domain.slug, waiting.pk]))
+    assert not Upload.objects.exists()
+    assert not waiting.path.exists()
+
+
+def test_undo_takes_out_only_what_that_file_alone_supplied(web, domain, upload):
+    upload(a=PLAIN, b=PLAIN + "Kettle recall,https://a.example/3,2026-11-10\n")
+    web.post(reverse("import-undo", args=[domain.slug, domain.sources.get(name="b.csv").pk]))
+    assert "Being undone" in web.get(reverse("imports", args=[domain.slug])).text
+    run_imports()
+    assert [article.title for article in Selection(domain).articles()] == ["Kettle launch"]
+
+
+@pytest.mark.browser
+def test_an_unknown_file_is_corrected_in_the_preview(page, domain):
+    from playwright.sync_api import expect
+
+    page.goto(reverse("imports", args=[domain.slug]))
+    page.get_by_label("Files", exact=True).set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": SWEDISH.encode()}
+    )
+    page.get_by_role("button", name="Import").click()
+    page.get_by_label("4 Mar 2026 (month first)").click()
+    expect(page.get_by_role("cell", name="4 Mar 2026, 08:15")).to_be_visible()
+    page.get_by_label("Time zone").select_option("Europe/Stockholm")
+    expect(page.get_by_role("cell", name="4 Mar 2026, 07:15")).to_be_visible()
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Files like a.csv")).to_be_visible()
