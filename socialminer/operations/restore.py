@@ -67,6 +67,9 @@ def restore_backup(path: Path, manifest: archive.Manifest) -> None:
 
 def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]) -> None:
     with transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # The migrations made some of them immediate.
         for model in models:
             table = manifest.tables[model._meta.label_lower]
             by_name = {field.attname: field for field in model._meta.concrete_fields}
