@@ -30,6 +30,7 @@ class Series:
     url: str = ""  # What the legend's entry opens.
     line: bool = False
     dashed: bool = False  # For a line of reference, such as the usual level.
+    bar_colors: Sequence[str] = ()  # One for each bar, where they differ.
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def _trace(series: Series, x: list[str], suffix: str, incomplete: bool) -> dict[
         }
         mode = "lines+markers" if len(x) <= 31 and not series.dashed else "lines"
         return trace | {"type": "scatter", "mode": mode, "line": line, "marker": {"size": 5}}
-    marker: dict[str, Any] = {"color": series.color, "line": {"width": 0}}
+    marker: dict[str, Any] = {"color": list(series.bar_colors) or series.color, "line": {"width": 0}}
     if incomplete:
         marker["opacity"] = [1] * (len(x) - 1) + [0.45]
     return trace | {"type": "bar", "marker": marker}

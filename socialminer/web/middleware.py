@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
-from django_htmx.http import HttpResponseClientRefresh
 
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
@@ -33,7 +32,7 @@ class LoginRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         # Following a redirect, htmx would put the login page inside the element that asked.
         if request.headers.get("HX-Request"):
-            return HttpResponseClientRefresh(status=401)
+            return HttpResponse(status=401, headers={"HX-Refresh": "true"})
         return super().handle_no_permission(request, view_func)
 
 

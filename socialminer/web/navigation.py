@@ -37,7 +37,7 @@ DOMAIN_MENU: Menu = {
     ],
 }
 GENERAL_MENU: Menu = {
-    "": [("home", "Domains", "grid"), ("start", "New domain", "plus")],
+    "": [("home", "All domains", "grid"), ("start", "New domain", "plus")],
     "Account": [("password", "Password", "person"), ("tokens", "API tokens", "key")],
 }
 ADMINISTRATOR_MENU: Menu = {"Server": [("keys", "Service keys", "key"), ("mail", "Mail", "mail")]}

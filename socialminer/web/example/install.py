@@ -5,9 +5,12 @@ from datetime import timedelta
 from django.db import transaction
 
 from socialminer.accounts.models import Team
+from socialminer.corpus.brands import save_rival
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Domain, Source
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.searches import save_search
 from socialminer.web.example.invent import invent_articles, invent_blogroll, script
 
 
@@ -24,4 +27,10 @@ def install_example(team: Team) -> Domain:
             batch = Batch.objects.create(source=source)
             ingest(batch, rows)
             finish_batch(batch)
+        for rival in script()["rivals"]:
+            save_rival(domain, rival, rival)
+        launch = script()["launch"]
+        domain.milestones.create(day=domain.today() - timedelta(script()["days"] - launch["day"]), name=launch["name"])
+        for name, query in script()["categories"].items():
+            save_search(Selection(domain, query=query), name, tagging=True)
     return domain

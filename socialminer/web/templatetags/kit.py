@@ -1,10 +1,10 @@
 """The tags and filters that pages are built from. docs/building-pages.md shows each in use."""
 
 from collections.abc import Sequence
-from datetime import date
 from typing import Any
 
 from django import template
+from django.forms import BoundField
 from django.template.defaultfilters import date as format_date
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -14,9 +14,12 @@ from socialminer.corpus.models import Article
 from socialminer.web import charts
 from socialminer.web.assets import plotly_url
 from socialminer.web.icons import ICONS
+from socialminer.wording import counted, day, listed, number, percent, until, web_address
 
 register = template.Library()
 register.filter("series_color", charts.series_color)
+for _wording in (counted, day, listed, number, percent, until, web_address):
+    register.filter(_wording)
 
 _NOTICE_ICONS = {"success": "check", "good": "check", "info": "info", "": "info"}
 
@@ -29,6 +32,11 @@ def icon(name: str) -> SafeString:
 @register.inclusion_tag("kit/chart.html")
 def chart(chart: charts.Chart) -> dict[str, Any]:
     return {"chart": chart, "plotly_url": plotly_url()}
+
+
+@register.inclusion_tag("kit/field.html")
+def field(field: BoundField) -> dict[str, Any]:
+    return {"field": field}
 
 
 @register.simple_tag
@@ -79,49 +87,8 @@ def current(value: object, wanted: object = True) -> SafeString:
 
 
 @register.filter
-def number(value: float | None) -> str:
-    return f"{round(value):,}" if isinstance(value, int | float) else "–"
-
-
-@register.filter
-def counted(value: int, noun: str) -> str:
-    """`3|counted:"story,stories"` is "3 stories"; with one form given, the plural adds an s."""
-    singular, _, plural = noun.partition(",")
-    return f"{number(value)} {singular if value == 1 else plural or singular + 's'}"
-
-
-@register.filter
-def percent(share: float | None) -> str:
-    if not isinstance(share, int | float):
-        return "–"
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-@register.filter
-def day(value: date | None) -> str:
-    return format_date(value, "j M Y") if value else "undated"
-
-
-@register.filter
 def published(article: Article) -> str:
     """The day, and the time in the domain's zone where one is known."""
     if not article.published or article.day_only:
         return day(article.day)
     return format_date(localtime(article.published), "j M Y, H:i")
-
-
-@register.filter
-def until(start: date | None, end: date | None) -> str:
-    """A period, without repeating the month or year: "3 – 6 Mar 2014"."""
-    if not start or not end:
-        return f"From {day(start)}" if start else f"Until {day(end)}" if end else "All time"
-    if start == end:
-        return day(end)
-    opening = "j M Y" if start.year != end.year else "j M" if start.month != end.month else "j"
-    return f"{format_date(start, opening)} – {day(end)}"
-
-
-@register.filter
-def web_address(url: str) -> str:
-    """An outside address that is safe in an href, or nothing."""
-    return url if url.lower().startswith(("http://", "https://")) else ""

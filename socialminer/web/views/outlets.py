@@ -9,6 +9,7 @@ from socialminer.analysis.authority import citations, listing, listings
 from socialminer.corpus.models import AUTHORITY, Domain
 from socialminer.corpus.selection import Selection
 from socialminer.web.routing import domain_page
+from socialminer.web.volume import volume_chart
 
 PAGE_SIZE = 50
 _ORDERS = {
@@ -34,9 +35,12 @@ def outlets(request: HttpRequest, domain: Domain) -> HttpResponse:
     measures = [key for key, columns in _ORDERS.items() if any(row[columns[0]] for row in rows)] or ["mentions"]
     order = request.GET["order"] if request.GET.get("order") in measures else measures[0]
     rows.sort(key=lambda row: [-row[column] for column in _ORDERS[order]])
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    for row in page:
+        row["selection"] = selection.but(outlet=row["pk"])
     context = {
         "selection": selection,
-        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
         "order": order,
         "measures": measures,
         "most_mentions": max(counts.values(), default=0),
@@ -64,6 +68,7 @@ def outlet_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "outlet": outlet,
         "selection": selection,
         "count": selection.count(),
+        "trend": volume_chart("Mentions over time", {"Mentions": selection}, height=170),
         "tab": tab,
         "page": page,
         "listed_by": listing(outlet).order_by("-authority", "name"),

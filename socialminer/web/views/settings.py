@@ -1,0 +1,104 @@
+"""A domain's settings. Only its name is needed; the method's own are under "Advanced"."""
+
+from dataclasses import asdict
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from socialminer.accounts.models import Role
+from socialminer.corpus.domains import (
+    LONGEST_NAME,
+    LONGEST_WINDOW_DAYS,
+    delete_domain,
+    topic_settings_of,
+    update_domain,
+)
+from socialminer.corpus.models import Domain
+from socialminer.errors import UserError
+from socialminer.jobs.worker import plan
+from socialminer.mining.topics.types import TopicSettings
+from socialminer.web.routing import domain_page
+
+_OWN_FIELDS = ("name", "time_zone", "window_days", "step_days", "authority_method")
+_DEFAULTS = asdict(TopicSettings())
+
+
+def time_zone_choices() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in ["UTC", *sorted(available_timezones() - {"UTC", "localtime"})]]
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME)
+    time_zone = forms.ChoiceField(choices=time_zone_choices, help_text="Days begin and end in this zone.")
+    granularity = forms.TypedChoiceField(
+        label="Size of topics",
+        coerce=int,
+        choices=[(1, "Broadest"), (2, "Broad"), (3, "Normal"), (4, "Fine"), (5, "Finest")],
+        help_text="Broad gives a few large topics; fine gives many small ones.",
+    )
+    window_days = forms.IntegerField(
+        label="Window, in days",
+        min_value=1,
+        max_value=LONGEST_WINDOW_DAYS,
+        help_text="Topics are found in each window.",
+    )
+    step_days = forms.IntegerField(label="Step, in days", min_value=1, help_text="How often a new window starts.")
+    authority_method = forms.ChoiceField(
+        label="Authority", choices=Domain.AuthorityMethod.choices, help_text="How links rank articles and outlets."
+    )
+    method = forms.ChoiceField(
+        label="Topic method",
+        choices=[("seeded", "Seeded NMF (recommended)"), ("classic", "Classic: K-Means elbows and NMF")],
+        help_text="The classic method is the paper's, and puts every article in a topic.",
+    )
+    min_topics = forms.IntegerField(label="Fewest topics", min_value=2, max_value=100)
+    max_topics = forms.IntegerField(label="Most topics", min_value=2, max_value=100)
+    restarts = forms.IntegerField(label="K-Means restarts", min_value=1, max_value=100)
+    lsa_dimensions = forms.IntegerField(
+        label="LSA dimensions", min_value=0, max_value=1000, help_text="0 turns LSA off."
+    )
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("min_topics", 0) > self.cleaned_data.get("max_topics", 100):
+            self.add_error("max_topics", "This cannot be less than the fewest.")
+
+    def changes(self, domain: Domain) -> dict[str, Any]:
+        chosen = domain.topic_settings | {name: value for name, value in self.cleaned_data.items() if name in _DEFAULTS}
+        topic_settings = {name: value for name, value in chosen.items() if value != _DEFAULTS[name]}
+        return {name: self.cleaned_data[name] for name in _OWN_FIELDS} | {"topic_settings": topic_settings}
+
+
+def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
+    initial = {name: getattr(domain, name) for name in _OWN_FIELDS} | asdict(topic_settings_of(domain))
+    form = SettingsForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        try:
+            update_domain(domain, **form.changes(domain))
+        except UserError as error:
+            form.add_error(None, str(error))
+        else:
+            plan()
+            messages.success(request, "Saved.")
+            return redirect("settings", domain.slug)
+    context = {"form": form, "advanced": "advanced" in request.GET or bool(form.errors), "Role": Role.__members__}
+    return render(request, "domains/settings.html", context)
+
+
+@require_POST
+def delete(request: HttpRequest, domain: Domain) -> HttpResponse:
+    if request.POST.get("name", "").strip().casefold() != domain.name.casefold():
+        raise UserError(f"Nothing was deleted. To delete the domain, type its name: {domain.name}")
+    delete_domain(domain)
+    messages.success(request, f"“{domain.name}” is deleted.")
+    return redirect("home")
+
+
+urlpatterns = [
+    domain_page("settings/", settings_page, "settings"),
+    domain_page("settings/delete/", delete, "delete-domain", needs=Role.OWNER),
+]

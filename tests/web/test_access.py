@@ -1,0 +1,82 @@
+"""Walks every route, so that a new page cannot forget who may see it."""
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from socialminer.accounts.models import Role
+from tests.factories import add, record
+from tests.web.routes import address, all_routes, domain_routes
+
+# Routes that a visitor may reach. The others than login check a secret of their own.
+PUBLIC = {"login", "owner", "shared", "shared-file"}
+# What a viewer may send, because it changes only what they themselves see.
+VIEWERS_MAY_POST = {"explore-read", "explore-share"}
+
+
+@pytest.fixture(autouse=True)
+def article(domain):
+    add(domain, [record("Kettles boil over", url="https://kettles.example/boil")])
+
+
+def test_a_visitor_is_shown_nothing(client, domain, web):
+    for route, name in all_routes():
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+            response = client.generic(method, address(route, domain))
+            assert b"kettle" not in response.content.lower(), route
+            if route.startswith("/api/") and response.status_code in (401, 404, 405):
+                continue
+            if name not in PUBLIC:
+                assert response.status_code == 302, f"{method} {route}"
+                assert response.url.startswith(reverse("login")), f"{method} {route}"
+            elif name != "login":
+                assert response.status_code >= 400, f"{method} {route}"
+
+
+def test_another_team_finds_nothing(client_as, domain):
+    outsider = client_as(Role.OWNER, outsider=True)
+    for route, _ in domain_routes():
+        for send in (outsider.get, outsider.post):
+            assert send(address(route, domain)).status_code == 404, route
+    for route, _ in set(all_routes()) - set(domain_routes()):
+        assert b"Kettles" not in outsider.get(address(route, domain)).getvalue(), route
+
+
+def test_a_viewer_changes_nothing(client_as, domain):
+    viewer = client_as(Role.VIEWER)
+    for route, name in domain_routes():
+        if name not in VIEWERS_MAY_POST:
+            assert viewer.post(address(route, domain)).status_code == 403, route
+    assert viewer.post(reverse("example")).status_code == 403
+
+
+def test_reading_a_page_writes_nothing(web, domain):
+    # The progress bar plans jobs, as the scheduler would a moment later.
+    for route in (route for route, name in domain_routes() if name != "progress"):
+        with CaptureQueriesContext(connection) as queries:
+            web.get(address(route, domain))
+        assert not [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))], route
+
+
+def test_a_form_from_another_site_is_refused(web, domain):
+    forged = Client(enforce_csrf_checks=True)
+    forged.cookies = web.cookies
+    for route, _ in all_routes():
+        if not route.startswith("/api/"):
+            assert forged.post(address(route, domain)).status_code == 403, route
+
+
+def test_every_page_forbids_inline_and_outside_scripts(web, client, domain):
+    for response in (
+        web.get(reverse("outlets", args=[domain.slug])),
+        web.get("/nowhere/"),
+        client.get(reverse("login")),
+    ):
+        assert "default-src 'none'; script-src 'self';" in response["Content-Security-Policy"]
+
+
+def test_htmx_reloads_the_page_when_the_login_has_ended(client, domain):
+    response = client.get(reverse("progress", args=[domain.slug]), headers={"HX-Request": "true"})
+    assert (response["HX-Refresh"], response.content) == ("true", b"")
