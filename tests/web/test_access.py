@@ -10,8 +10,10 @@ from socialminer.accounts.models import Role
 from tests.factories import add, record
 from tests.web.routes import address, all_routes, domain_routes
 
-# Routes that a visitor may reach. The others than login check a secret of their own.
-PUBLIC = {"login", "owner", "shared", "shared-file"}
+# Routes that answer anybody, with nothing of what is stored.
+OPEN = {"login", "health"}
+# Routes that take a secret of their own in place of a login.
+BY_SECRET = {"owner", "shared", "shared-file"}
 # What a viewer may send, because it changes only what they themselves see.
 VIEWERS_MAY_POST = {"explore-read", "explore-share"}
 
@@ -28,11 +30,11 @@ def test_a_visitor_is_shown_nothing(client, domain, web):
             assert b"kettle" not in response.content.lower(), route
             if route.startswith("/api/") and response.status_code in (401, 404, 405):
                 continue
-            if name not in PUBLIC:
+            if name in BY_SECRET:
+                assert response.status_code in (403, 404, 405), f"{method} {route}"
+            elif name not in OPEN:
                 assert response.status_code == 302, f"{method} {route}"
                 assert response.url.startswith(reverse("login")), f"{method} {route}"
-            elif name != "login":
-                assert response.status_code >= 400, f"{method} {route}"
 
 
 def test_another_team_finds_nothing(client_as, domain):

@@ -10,7 +10,7 @@ from importlib.resources import files
 from random import Random
 from typing import Any
 
-from django.utils.text import slugify
+from django.utils.text import capfirst, slugify
 
 from socialminer.sources.records import Citation, Record
 
@@ -18,6 +18,7 @@ Plot = dict[str, Any]  # One of the file's stories.
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _AFTER_PEAK = {-1: 3, 0: 42, 1: 27, 2: 13, 3: 7, 4: 4, 5: 2, 7: 2}  # An event's share of posts, by day.
+_SHORT_POSTS = 0.25  # The share of untitled posts on a network.
 _WEEKEND = 0.55  # A weekend day's volume beside a weekday's.
 
 
@@ -50,18 +51,20 @@ class _Writer:
         earlier: list[Record] = []
         for moment in sorted(self._moment(plot.get("peak")) for _ in range(plot["posts"])):
             title = self._fresh(plot["headlines"])
-            if not title:
+            if not title or self.random.random() < _SHORT_POSTS:
+                yield self._short_post(plot, moment)
                 continue
-            is_news = self.random.random() < (0.65 if "peak" in plot else 0.25)
+            is_news = self.random.random() < (0.7 if "peak" in plot else 0.25)
             facts = [self.random.choice(plot["facts"][:2]), *self.random.sample(plot["facts"], 2)]
-            text = " ".join([*dict.fromkeys(facts), "" if is_news else self._opinion(plot)]).strip()
+            verdict = "" if is_news else _sentence(self._opinion(plot, plot["liked"] > 0.5))
+            text = " ".join([*dict.fromkeys(facts), verdict]).strip()
             cited = {_favour_first(self.random, earlier).url for _ in range(self.random.randint(0, 2)) if earlier}
             post = replace(self._post(title, text, moment, is_news), links=tuple(sorted(cited)))
             earlier.append(post)
             yield post
             if is_news and "peak" in plot and self.random.random() < 0.09:
                 yield from self._copies(post)
-            if not is_news and self.random.random() < 0.2:
+            if not is_news and self.random.random() < 0.18:
                 yield from self._thread(post, plot)
 
     def loose_post(self, headline: str) -> Record:
@@ -101,10 +104,10 @@ class _Writer:
         for number in range(1, self.random.randint(4, 10)):
             parent = self.random.choice([post, *(one for one in said if one.author in plot["voices"]), said[-1]])
             speakers = plot["voices"] if self.random.random() < 0.5 else script()["riders"]
-            opinion = self._opinion(plot) if self.random.random() < 0.5 else ""
+            is_opinion = self.random.random() < 0.35
             said.append(
                 Record(
-                    text=f"{self._spell(self.random.choice(plot['comments']))} {opinion}".strip(),
+                    text=self._remark(plot) if is_opinion else self._spell(self.random.choice(plot["comments"])),
                     url=f"{post.url}/comments/{number}",
                     site=post.site,
                     author=self.random.choice([name for name in speakers if name != parent.author]),
@@ -117,12 +120,27 @@ class _Writer:
             )
         yield from said[1:]
 
-    def _opinion(self, plot: Plot) -> str:
-        if "about" in plot:
-            return ""
-        return self._spell(
-            self.random.choice(script()["praise" if self.random.random() < plot["liked"] else "complaint"])
+    def _short_post(self, plot: Plot, moment: datetime) -> Record:
+        rider = self.random.choice(script()["riders"])
+        account = f"https://social.example/@{rider}"
+        return Record(
+            text=self._remark(plot),
+            url=f"{account}/{int(moment.timestamp())}",
+            site=f"@{rider}",
+            outlet_url=account,
+            author=rider,
+            published=moment,
+            channel=script()["network"],
+            language="en",
+            engagement=int(self.random.lognormvariate(1.5, 1.2)),
         )
+
+    def _remark(self, plot: Plot) -> str:
+        opinion = self._opinion(plot, self.random.random() < plot["liked"])
+        return _sentence(self.random.choice(script()["openers"]) + opinion) + self.random.choice(script()["closers"])
+
+    def _opinion(self, plot: Plot, is_praise: bool) -> str:
+        return self._spell(self.random.choice(plot["praise" if is_praise else "complaint"]))
 
     def _moment(self, peak: int | None) -> datetime:
         if peak is None:
@@ -148,6 +166,10 @@ class _Writer:
 
 def _favour_first(random: Random, items: Sequence[Any], bias: float = 3) -> Any:
     return items[int(len(items) * random.random() ** bias)]
+
+
+def _sentence(words: str) -> str:
+    return f"{capfirst(words)}."
 
 
 def _home(outlet: str) -> str:

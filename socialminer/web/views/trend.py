@@ -21,7 +21,7 @@ from socialminer.web.volume import draw_volume
 
 _BETWEEN_COMMAS = re.compile(r'(?:["“”][^"“”]*["“”]|[^,])+')
 _WEEK = timedelta(7)
-_SUGGESTIONS = 12
+_SUGGESTIONS = 10
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,11 @@ def _line(name: str, selection: Selection, total: int, last_day: date) -> Line:
 def _suggestions(selection: Selection, terms: str) -> list[tuple[str, str]]:
     """The leading term of the largest topics, each with the search that adds it to the graph."""
     largest = Topic.objects.filter(run__in=runs_of(selection)).order_by("-size", "pk")[: 8 * _SUGGESTIONS]
-    words = dict.fromkeys(term.word for topic in largest for term in topic.terms[:1])
-    fresh = [word for word in words if quote(word) and word.casefold() not in terms.casefold()]
+    fresh, taken = [], set(re.findall(r"\w+", terms.casefold()))
+    for term in (term for topic in largest for term in topic.terms[:1]):
+        if quote(term.word) and taken.isdisjoint(forms := {form.casefold() for form in (term.word, *term.forms)}):
+            fresh.append(term.word)
+            taken |= forms
     return [(word, ", ".join(filter(None, [terms.strip(", "), quote(word)]))) for word in fresh[:_SUGGESTIONS]]
 
 
