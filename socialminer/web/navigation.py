@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import NoReverseMatch, reverse
 from django.utils.encoding import escape_uri_path
 
-from socialminer.accounts.models import Role
+from socialminer.accounts.models import Role, User
 from socialminer.corpus.access import domains_of
 from socialminer.web.routing import user_of
 
@@ -40,7 +40,8 @@ GENERAL_MENU: Menu = {
     "": [("home", "All domains", "grid"), ("start", "New domain", "plus")],
     "Account": [("password", "Password", "person"), ("tokens", "API tokens", "key")],
 }
-ADMINISTRATOR_MENU: Menu = {"Server": [("keys", "Service keys", "key"), ("mail", "Mail", "mail")]}
+OWNER_MENU: Menu = {"Team": [("keys", "Service keys", "feed")]}
+ADMINISTRATOR_MENU: Menu = {"Server": [("mail", "Mail", "mail")]}
 
 
 @dataclass
@@ -64,10 +65,14 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     return context
 
 
+def _general_menu(user: User) -> Menu:
+    is_owner = user.memberships.filter(role=Role.OWNER).exists()
+    return GENERAL_MENU | (OWNER_MENU if is_owner else {}) | (ADMINISTRATOR_MENU if user.is_superuser else {})
+
+
 def _entries(request: HttpRequest, slug: str | None) -> list[Entry]:
-    general = GENERAL_MENU | (ADMINISTRATOR_MENU if user_of(request).is_superuser else {})
     entries = []
-    for group, rows in (DOMAIN_MENU if slug else general).items():
+    for group, rows in (DOMAIN_MENU if slug else _general_menu(user_of(request))).items():
         for name, label, icon in rows:
             try:
                 entries.append(Entry(group, label, icon, reverse(name, args=[slug] if slug else [])))
