@@ -58,12 +58,12 @@ class Server:
 
 
 @contextmanager
-def postgresql():
+def postgresql(within=None):
     initdb = Path(program("initdb")).resolve()
     # PostgreSQL refuses to run as root.
     user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
     port = str(free_port())
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=within) as folder:
         if user:
             shutil.chown(folder, user)
         create = [
