@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "socialminer.analysis",
     "socialminer.analysis.stories",
     "socialminer.analysis.opinion",
+    "socialminer.analysis.contrasts",
     "socialminer.reports",
     "socialminer.web",
 ]
