@@ -11,6 +11,6 @@ def run(args: argparse.Namespace) -> None:
     from socialminer.cli.store import open_shared_store
 
     open_shared_store()
-    from socialminer.jobs.celery import run_scheduler
+    from socialminer.jobs.running import run_scheduler
 
     run_scheduler()

@@ -27,7 +27,8 @@ def run(args: argparse.Namespace) -> None:
     from django.urls import reverse
 
     from socialminer.accounts.owner import owner_token
-    from socialminer.jobs.celery import waking_workers, working_in_process
+    from socialminer.jobs.celery import waking_workers
+    from socialminer.jobs.running import working_in_process
     from socialminer.operations.checks import start_problems
     from socialminer.sources.files.limits import MAX_FILE_BYTES
 

@@ -11,7 +11,7 @@ def run(args: argparse.Namespace) -> None:
     from socialminer.cli.store import open_shared_store
 
     open_shared_store()
-    from socialminer.jobs.celery import run_worker
     from socialminer.jobs.kinds import QUEUES
+    from socialminer.jobs.running import run_worker
 
     run_worker([args.queue] if args.queue else QUEUES)

@@ -1,26 +1,20 @@
 """The Celery application. Its messages carry no work, only "look at this queue", so losing one loses nothing."""
 
 import logging
-import signal
-import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-import celery.beat
 from celery import Celery
 from django.conf import settings
-from django.db import close_old_connections, connection
+from django.db import close_old_connections
 from kombu.exceptions import OperationalError as BrokerError
 
-from socialminer.errors import UserError
 from socialminer.jobs import requests
-from socialminer.jobs.kinds import COMPUTE, FETCH, QUEUES, JobKind, all_kinds
+from socialminer.jobs.kinds import COMPUTE, FETCH, JobKind, all_kinds
 from socialminer.jobs.leases import claimable, stopping
 from socialminer.jobs.models import Job
 from socialminer.jobs.outages import outage_of
-from socialminer.jobs.pulses import PULSE_SECONDS, SCHEDULER_PULSE, pulse
 from socialminer.jobs.worker import drain, plan
 
 log = logging.getLogger(__name__)
@@ -29,8 +23,6 @@ SWEEP_SECONDS = 3
 # Jobs that one process runs at once. The caps keep a long analysis from taking the threads that polls need.
 SLOTS = {COMPUTE: 2, FETCH: 8}
 MOST_WOKEN = 16
-# The base scheduler keeps no file; what is due is in the database.
-SCHEDULER = "celery.beat:Scheduler"
 
 app = Celery("socialminer")
 app.conf.update(
@@ -51,7 +43,7 @@ _slots = {queue: threading.Semaphore(count) for queue, count in SLOTS.items()}
 
 @app.task(name="sweep")
 def sweep() -> None:
-    with _outlasting_outages():
+    with outlasting_outages():
         plan()
         for queue in SLOTS:
             for _ in range(claimable(_kinds_of(queue), Job.objects.all())[:MOST_WOKEN].count()):
@@ -62,7 +54,7 @@ def sweep() -> None:
 def work(queue: str) -> None:
     if not _slots[queue].acquire(blocking=False):
         return
-    with _outlasting_outages():
+    with outlasting_outages():
         try:
             worked = drain(_kinds_of(queue), Job.objects.all())
         finally:
@@ -86,63 +78,7 @@ def waking_workers() -> Iterator[None]:
 
 
 @contextmanager
-def working_in_process() -> Iterator[None]:
-    """Run a worker and the scheduler in threads. Beat cannot be a child process: the memory broker is not shared."""
-    with _running(_worker(QUEUES), QUEUES), _running(_scheduler(), [SCHEDULER_PULSE]), waking_workers():
-        send_sweep()
-        yield
-
-
-def run_worker(queues: Sequence[str]) -> None:
-    with _running(_worker(queues), queues) as thread:
-        _until_stopped(thread)
-
-
-def run_scheduler() -> None:
-    with _running(_scheduler(), [SCHEDULER_PULSE]) as thread:
-        _until_stopped(thread)
-
-
-def _worker(queues: Sequence[str]) -> Any:
-    return app.WorkController(
-        queues=list(queues),
-        pool_cls="threads",
-        concurrency=sum(SLOTS[queue] for queue in queues) + 1,
-        # The event loop of the Redis transport wants the main thread.
-        use_eventloop=False,
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-    )
-
-
-def _scheduler() -> Any:
-    return celery.beat.Service(app, max_interval=1, scheduler_cls=SCHEDULER)
-
-
-@contextmanager
-def _running(service: Any, pulses: Sequence[str]) -> Iterator[threading.Thread]:
-    stopping.clear()
-    thread = threading.Thread(target=service.start, daemon=True)
-    thread.start()
-    threading.Thread(target=_keep_pulse, args=(thread, pulses), daemon=True).start()
-    try:
-        yield thread
-    finally:
-        stopping.set()
-        service.stop()
-
-
-def _keep_pulse(service: threading.Thread, names: Sequence[str]) -> None:
-    while service.is_alive() and not stopping.is_set():
-        with _outlasting_outages():
-            pulse(names)
-        stopping.wait(PULSE_SECONDS)
-    connection.close()
-
-
-@contextmanager
-def _outlasting_outages() -> Iterator[None]:
+def outlasting_outages() -> Iterator[None]:
     """The rows keep the work, so the next sweep takes it up once the database, disk or broker is back."""
     try:
         close_old_connections()
@@ -151,13 +87,6 @@ def _outlasting_outages() -> Iterator[None]:
         if not (outage := outage_of(error) or (isinstance(error, BrokerError) and "Redis cannot be reached.")):
             raise
         log.warning('outage="%s"', outage)
-
-
-def _until_stopped(thread: threading.Thread) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    while thread.is_alive():
-        thread.join(1)
-    raise UserError("It has stopped unexpectedly; the log says why.")
 
 
 def _kinds_of(queue: str) -> list[JobKind]:

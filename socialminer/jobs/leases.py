@@ -97,6 +97,10 @@ _held: dict[str, Assignment] = {}
 
 
 def claimable(kinds: Iterable[JobKind], jobs: QuerySet[Job]) -> QuerySet[Job]:
+    return jobs.filter(_has_its_turn(kinds), state=Job.State.WAITING, not_before__lte=timezone.now())
+
+
+def _has_its_turn(kinds: Iterable[JobKind]) -> Q:
     ready = Q(pk__in=[])
     for kind in kinds:
         condition = Q(kind=kind.name)
@@ -104,7 +108,7 @@ def claimable(kinds: Iterable[JobKind], jobs: QuerySet[Job]) -> QuerySet[Job]:
             earlier = Job.objects.filter(state__in=Job.UNFINISHED, kind__in=[other.name for other in kind.after])
             condition &= ~Exists(earlier.filter(domain_id=OuterRef("domain_id")))
         ready |= condition
-    return jobs.filter(ready, state=Job.State.WAITING, not_before__lte=timezone.now())
+    return ready
 
 
 def claim(kinds: list[JobKind], jobs: QuerySet[Job]) -> Assignment | None:
@@ -112,12 +116,12 @@ def claim(kinds: list[JobKind], jobs: QuerySet[Job]) -> Assignment | None:
     next_up = claimable(kinds, jobs).order_by(urgency, "requested_at", "pk").values_list("pk", flat=True)
     while candidates := list(next_up[:10]):
         for pk in candidates:
-            if assignment := _take(pk):
+            if assignment := _take(pk, kinds):
                 return assignment
     return None
 
 
-def _take(pk: int) -> Assignment | None:
+def _take(pk: int, kinds: list[JobKind]) -> Assignment | None:
     lease = uuid.uuid4().hex
     try:
         # One transaction, so that no other thread sees the lease before `_held` has it.
@@ -130,7 +134,12 @@ def _take(pk: int) -> Assignment | None:
                 worker_pid=os.getpid(),
             ):
                 return None
-            _held[lease] = Assignment(Job.objects.get(pk=pk))
+            # A planner may have put other jobs ahead of it since it was picked.
+            job = Job.objects.filter(_has_its_turn(kinds), pk=pk).first()
+            if job is None:
+                transaction.set_rollback(True)
+                return None
+            _held[lease] = Assignment(job)
     except BaseException:
         _held.pop(lease, None)
         raise
