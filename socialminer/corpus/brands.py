@@ -11,7 +11,7 @@ from socialminer.corpus.workbench.models import Rival
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.broad import branches
-from socialminer.mining.query.matcher import Candidate, is_excluded
+from socialminer.mining.query.matcher import Candidate, is_excluded, spans
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, all_of, any_of, exclusions
 
@@ -35,7 +35,7 @@ class Brand:
 
 def brands_of(domain: Domain) -> list[Brand]:
     """The own brand first. In a domain with no query, it is whatever mentions the domain's name."""
-    own = Brand(OWN, domain.name, domain.query_text or compose.quote(domain.name))
+    own = Brand(OWN, _own_name(domain), domain.query_text or compose.quote(domain.name) or "brand")
     shared = exclusions_in(domain.query_text)
     rivals = domain.rivals.order_by("pk")
     return [own, *(Brand(str(one.pk), one.name, compose.without(one.query, shared), one) for one in rivals)]
@@ -83,6 +83,14 @@ def remove_rival(rival: Rival) -> None:
     with changing(rival.domain) as change:
         rival.delete()
         change.happened = True
+
+
+def _own_name(domain: Domain) -> str:
+    """A domain called "Consoles 2014" goes by the first word of its query."""
+    query = parse(domain.query_text) if domain.query_text else None
+    if query is None or spans(query, domain.name, is_title=True):
+        return domain.name
+    return next(iter(compose.keywords(query)), domain.name)
 
 
 def _check(domain: Domain, name: str, query: str, rival: Rival) -> None:

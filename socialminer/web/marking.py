@@ -36,7 +36,7 @@ def mark_matches(articles: Sequence[Article], query: Query | None) -> None:
     for article in articles:
         text = texts.get(article.pk, "")
         found = spans(query, text)
-        excerpt = _excerpt(text, found) if found else ""
+        excerpt = excerpt_around(text, found) if found else ""
         title = marked(article.title, spans(query, article.title, is_title=True))
         vars(article).update(marked_title=title or excerpt, excerpt=excerpt if title else "")
 
@@ -49,7 +49,7 @@ def marked(text: str, found: Sequence[Span]) -> SafeString:
     return SafeString("".join([*pieces, escape(text[done:])]))
 
 
-def _excerpt(text: str, found: Sequence[Span]) -> SafeString:
+def excerpt_around(text: str, found: Sequence[Span]) -> SafeString:
     first = found[0][0]
     start = 0 if first <= _BEFORE_MATCH else (text.find(" ", first - _BEFORE_MATCH, first) + 1 or first - _BEFORE_MATCH)
     end = start + EXCERPT_LENGTH

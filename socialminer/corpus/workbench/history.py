@@ -1,7 +1,9 @@
 """Editing a domain's query safely: a preview, a version with its reason, and the way back."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -10,12 +12,14 @@ from socialminer.accounts.models import User
 from socialminer.corpus import brands
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import set_query
+from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Domain, QueryVersion, Sighting, Source
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.models import QueryEdit
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
+from socialminer.mining.query.tree import wanted_parts
 
 LONGEST_REASON = 500
 
@@ -41,6 +45,11 @@ class Draft:
     @property
     def is_current(self) -> bool:
         return self.text == self.domain.query_text and self.imports == filtered_imports(self.domain)
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells whether a preview was of this very draft, and of the version that is still current."""
+        return str(hashed(self.text, str(sorted(self.imports)), str(version_number(self.domain))))
 
     def check(self) -> None:
         if not self.text:
@@ -80,17 +89,13 @@ def filterable_imports(domain: Domain) -> frozenset[int]:
     return filtered_imports(domain) | set(domain.sources.filter(filtered=False).values_list("pk", flat=True))
 
 
-def save_draft(
-    draft: Draft, *, reason: str, by: User | None, recount: bool = True, based_on: int | None = None
-) -> QueryEdit:
-    """Make it the next version. `based_on` is the version that its author saw; a newer one is not overwritten."""
+def save_draft(draft: Draft, *, reason: str, by: User | None, recount: bool = True) -> QueryEdit:
+    """Make it the next version. Without `recount`, stored articles keep their standing."""
     domain, reason = draft.domain, " ".join(reason.replace("\0", "").split())
     if not 0 < len(reason) <= LONGEST_REASON:
         raise UserError(f"Give a reason of up to {LONGEST_REASON} characters, for whoever reads the history.")
     with transaction.atomic():
         domain.refresh_from_db(from_queryset=Domain.objects.select_for_update(no_key=True))
-        if based_on is not None and based_on != version_number(domain):
-            raise UserError("Somebody saved another version in the meantime. Check the preview again before saving.")
         draft.check()
         moving = draft.leaving
         if not recount and (moving.filtering or moving.unfiltering):
@@ -103,6 +108,24 @@ def save_draft(
         return QueryEdit.objects.create(
             version=domain.query, recounted=recount, left=left, arrived=arrived, filtered_imports=sorted(draft.imports)
         )
+
+
+def changes_one_brand(before: str, after: str) -> bool:
+    """Whether an edit touches more than the exclusions, which all brands share."""
+    return not before or not after or wanted_parts(parse(before)) != wanted_parts(parse(after))
+
+
+def one_sided_edits(domain: Domain, since: date) -> list[tuple[date, str]]:
+    """The days from `since` on when one brand's words changed while it had rivals, and that brand's name."""
+    own, *rivals = brands.brands_of(domain)
+    edits = [(one.rival.edited_at, one.name) for one in rivals if one.rival and one.rival.edited_at]
+    compared_since = min((one.rival.created_at for one in rivals if one.rival), default=None)
+    for newer, older in pairwise(versions(domain)):
+        if compared_since and newer.created_at > compared_since and changes_one_brand(older.text, newer.text):
+            edits.append((newer.created_at, own.name))
+    days = {(moment.astimezone(domain.zone).date(), name) for moment, name in edits}
+    edited = Counter(day for day, _ in days)
+    return sorted((day, name) for day, name in days if day >= since and edited[day] <= len(rivals))
 
 
 def version_number(domain: Domain) -> int:

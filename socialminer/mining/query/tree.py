@@ -110,6 +110,12 @@ def exclusions(query: Query) -> Query | None:
     return Query(last.part) if isinstance(last, Not) else None
 
 
+def wanted_parts(query: Query) -> set[Node]:
+    """What the query requires besides its exclusions."""
+    parts = query.root.parts if isinstance(query.root, And) else (query.root,)
+    return {part for part in parts if not isinstance(part, Not)}
+
+
 def children(node: Node) -> tuple[Node, ...]:
     match node:
         case And() | Or() | Together():

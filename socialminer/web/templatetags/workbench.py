@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.template import Context
 
+from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article
 from socialminer.corpus.workbench.marks import marks_of
 from socialminer.mining.query.reading import reading
@@ -39,3 +40,18 @@ def article_marks(context: Context, article: Article) -> dict[str, Any]:
 @register.filter
 def short_address(url: str) -> str:
     return url.split("://", 1)[-1].removeprefix("www.").rstrip("/")
+
+
+@register.filter
+def largest(parts: list[Part]) -> int:
+    return max(part.count for part in parts)
+
+
+@register.filter
+def signed(value: float | None) -> str:
+    return "–" if value is None else f"{value:+,.1f}".replace("-", "−")
+
+
+@register.filter
+def signed_percent(change: float | None) -> str:
+    return "–" if change is None else f"{change:+,.0%}".replace("-", "−")

@@ -1,17 +1,30 @@
-"""The list of domains."""
+"""The morning page: all domains at a glance. Each card loads by itself, so that many domains do not slow the page."""
 
-from django.db.models import Max, Min, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from socialminer.analysis.contrasts.morning import glance_at
 from socialminer.corpus.access import domains_of
-from socialminer.web.routing import page, user_of
+from socialminer.corpus.models import Domain
+from socialminer.monitoring.health import health_of
+from socialminer.web.routing import domain_page, page, user_of
+from socialminer.web.views.explore.listing import with_marks
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    totals = {"dated": Sum("days__mentions"), "first": Min("days__date"), "last": Max("days__date")}
-    domains = list(domains_of(user_of(request)).annotate(**totals))
-    return render(request, "domains/home.html", {"domains": domains}) if domains else redirect("start")
+    domains = list(domains_of(user_of(request)))
+    if not domains:
+        return redirect("start")
+    health = health_of(domains)
+    rows = [(domain, health.get(domain.pk)) for domain in domains]
+    rows.sort(key=lambda row: (row[1] is None, not (row[1] and row[1].trouble)))
+    return render(request, "domains/home.html", {"rows": rows})
 
 
-urlpatterns = [page("", home, "home")]
+def glance(request: HttpRequest, domain: Domain) -> HttpResponse:
+    seen = glance_at(domain, user_of(request))
+    with_marks(request, [pick.article for pick in seen.picks])
+    return render(request, "domains/glance.html", {"glance": seen, "is_monitored": bool(health_of([domain]))})
+
+
+urlpatterns = [page("", home, "home"), domain_page("glance/", glance, "glance")]

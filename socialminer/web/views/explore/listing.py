@@ -32,10 +32,6 @@ class Panel:
     parts: list[Part]
     has_more: bool = False
 
-    @property
-    def most(self) -> int:
-        return max(part.count for part in self.parts)
-
 
 def explore(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)

@@ -1,0 +1,54 @@
+"""The stories and terms that set each brand apart from the others."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from socialminer.analysis.contrasts.shares import BrandComparison, Voice
+from socialminer.analysis.contrasts.terms import counted, sample, words_of
+from socialminer.corpus import facets
+from socialminer.corpus.facets import Part
+from socialminer.corpus.workbench.models import RivalStory
+from socialminer.mining.contrast import distinctive_terms
+
+SHOWN = 5
+STORIES_WEIGHED = 300
+SAMPLE_SIZE = 600
+
+
+@dataclass(frozen=True)
+class Apart:
+    voice: Voice
+    stories: list[Part]
+    terms: list[Part]
+
+
+def what_sets_apart(comparison: BrandComparison) -> list[Apart]:
+    """A story is the more a brand's, the more articles the brand has in it beyond its usual share."""
+    voices, total = comparison.voices, comparison.denominator or 1
+    stories = [facets.by_story(voice.selection, STORIES_WEIGHED) for voice in voices]
+    sizes: Counter[int | None] = Counter()
+    for part in (part for parts in stories for part in parts):
+        sizes[part.selection.story] += part.count
+    samples = [set(sample(voice.selection.articles(), SAMPLE_SIZE)) for voice in voices]
+    names = words_of(*(voice.brand.query_text for voice in voices))
+
+    found = []
+    for voice, parts, texts in zip(voices, stories, samples, strict=True):
+        usual = voice.count / total
+        excess = [(part.count - usual * sizes[part.selection.story], part) for part in parts]
+        excess += [(part.count * (1 - usual), part) for part in _rival_stories(voice)]
+        leading = [part for surplus, part in sorted(excess, key=lambda pair: -pair[0])[:SHOWN] if surplus >= 1]
+        others = set().union(*samples) - texts
+        terms = distinctive_terms(texts, others, language=voice.selection.domain.language, ignore=names)
+        found.append(Apart(voice, sorted(leading, key=lambda part: -part.count), counted(voice.selection, terms)))
+    return found
+
+
+def _rival_stories(voice: Voice) -> list[Part]:
+    if voice.brand.rival is None:
+        return []
+    stories = RivalStory.objects.filter(rival=voice.brand.rival, articles__in=voice.selection.articles())
+    largest = stories.values_list("pk", "name").annotate(n=Count("articles")).order_by("-n", "pk")[:SHOWN]
+    return [Part(name, count, voice.selection.but(rival_story=pk)) for pk, name, count in largest]

@@ -1,0 +1,118 @@
+"""Like with like: the sources on which some periods and brands may be compared."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from django.db.models import F, Sum
+
+from socialminer.corpus import index
+from socialminer.corpus.brands import Brand
+from socialminer.corpus.models import Domain, Source
+from socialminer.corpus.periods import Period
+from socialminer.corpus.selection import Selection
+from socialminer.mining.query.parser import parse
+from socialminer.mining.query.tree import Query, any_of
+from socialminer.monitoring.coverage import DayState, SourceCoverage, coverage
+
+# A file that was exported for one brand names the others too, but hardly ever without that one.
+MIN_SHARE_ALONE = 0.1
+# A file's first article comes some time after its period began: up to this many of its usual gaps between articles.
+EDGE_GAPS = 3
+
+
+@dataclass(frozen=True)
+class Basis:
+    used: dict[int, str]  # Names by source id.
+    left_out: list[tuple[str, str]]  # A source's name, and why.
+    is_capped: bool  # Whether counts over all sources are "at least".
+
+    @property
+    def is_comparable(self) -> bool:
+        return bool(self.used)
+
+    def applied(self, selection: Selection) -> Selection:
+        """Where nothing is comparable, the selection stays whole: it can be counted, though not compared."""
+        return selection.but(sources=tuple(sorted(self.used))) if self.used and self.left_out else selection
+
+
+class Coverages:
+    """What each source has read for each of some brands. With none given, for the domain's own."""
+
+    def __init__(self, domain: Domain, brands: Sequence[Brand] = ()) -> None:
+        self.domain, self.brands = domain, brands
+        keys = {brand.name: brand.collection_key for brand in brands} or {"": ""}
+        self.by_brand = {name: {one.source_id: one for one in coverage(domain, key)} for name, key in keys.items()}
+        self.known = {pk: one for found in self.by_brand.values() for pk, one in found.items()}
+        rows = domain.sources.values_list("pk", "name").annotate(n=Sum(F("batches__added") + F("batches__duplicates")))
+        self.supplied = {pk: (name, count) for pk, name, count in rows if count}
+        self.files = [one for one in self.known.values() if one.kind == Source.FILE and one.source_id in self.supplied]
+
+    def basis(self, periods: Sequence[Period]) -> Basis:
+        today = self.domain.today()
+        days = sorted({day for period in periods for day in period if day <= today}) or [periods[0].start]
+        reasons: dict[int, str] = {}
+        for pk in self.known.keys() | self.supplied.keys():
+            one = self.known.get(pk)
+            if one is None:
+                reasons[pk] = "covers no period of its own"
+            elif one.kind != Source.FILE and one.first <= days[-1] and days[0] <= one.last:
+                reasons[pk] = next(self._shortfalls(pk, days), "")
+        reasons |= self._judge_files(days)
+        names = {pk: name for pk, (name, _) in self.supplied.items()} | {pk: one.name for pk, one in self.known.items()}
+        capped = (one.capped for found in self.by_brand.values() for one in found.values())
+        return Basis(
+            used={pk: names[pk] for pk, reason in reasons.items() if not reason},
+            left_out=sorted((names[pk], reason) for pk, reason in reasons.items() if reason and pk in self.supplied),
+            is_capped=any(not partial.isdisjoint(days) for partial in capped),
+        )
+
+    def _shortfalls(self, source_id: int, days: list[date]) -> Iterator[str]:
+        for name, found in self.by_brand.items():
+            one, whose = found.get(source_id), f" for {name}" if len(self.by_brand) > 1 else ""
+            if one is None:
+                yield f"has not been searched{whose} yet"
+            elif one.first > days[0] or one.last < days[-1]:
+                yield f"covers only {_written(one.first)} to {_written(one.last)}{whose}"
+            elif short := [state for day in days if (state := one.state(day)) != DayState.COVERED]:
+                verb = "failed" if DayState.FAILED in short else "was read only in part"
+                yield f"{verb} on {len(short):,} of these days{whose}"
+
+    def _judge_files(self, days: list[date]) -> dict[int, str]:
+        """A file counts if it spans all the days, by itself or as one of a series such as monthly exports."""
+        files = [one for one in self.files if any(one.first <= day <= one.last for day in days)]
+        reasons = {one.source_id: f"covers only {_written(one.first)} to {_written(one.last)}" for one in files}
+        series: list[list[SourceCoverage]] = []
+        for one in sorted(files, key=lambda one: (one.first, one.last, one.source_id)):
+            open_ended = (chain for chain in series if chain[-1].last <= one.first and not self._spans(chain, days))
+            if chain := next(open_ended, None):
+                chain.append(one)
+            else:
+                series.append([one])
+        whole = [one.source_id for chain in series if self._spans(chain, days) for one in chain]
+        missed = self._only_in_passing(whole) if whole and len(self.brands) > 1 else ""
+        return reasons | dict.fromkeys(whole, missed and f"hardly names {missed}, except beside another brand")
+
+    def _spans(self, chain: list[SourceCoverage], days: list[date]) -> bool:
+        widened = [self._widened(one) for one in chain]
+        return all(any(one.first <= day <= one.last for one in widened) for day in days)
+
+    def _widened(self, one: SourceCoverage) -> SourceCoverage:
+        slack = timedelta(EDGE_GAPS * ((one.last - one.first).days + 1) // self.supplied[one.source_id][1])
+        return replace(one, first=one.first - slack, last=one.last + slack)
+
+    def _only_in_passing(self, files: list[int]) -> str:
+        """The name of a brand that these files were evidently not collected for."""
+        sources = () if self.supplied.keys() <= set(files) else tuple(files)
+        for brand in self.brands:
+            named = Selection(self.domain, brand=brand.key, sources=sources).articles()
+            others = Query(any_of(parse(other.query_text).root for other in self.brands if other != brand))
+            total = named.count()
+            enough = max(int(MIN_SHARE_ALONE * total), 1)
+            if named.exclude(index.condition(self.domain.pk, others))[:enough].count() < enough:
+                return brand.name
+        return ""
+
+
+def _written(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"

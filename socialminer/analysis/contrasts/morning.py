@@ -1,0 +1,91 @@
+"""A domain at a glance: yesterday against a normal day, the stories on the move, and what to read first."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from socialminer.accounts.models import User
+from socialminer.analysis.reading import reading_list_of
+from socialminer.analysis.stories.levels import DayLevel, level_on, volume_of
+from socialminer.analysis.stories.listing import StoryCount, Tally
+from socialminer.corpus.facets import Part
+from socialminer.corpus.models import Article, Domain
+from socialminer.corpus.selection import Selection
+
+DAY = timedelta(days=1)
+TREND_DAYS = 28
+UNREAD_DAYS = 3
+STORIES_SHOWN, FADING_SHOWN, ARTICLES_SHOWN = 5, 2, 5
+
+
+@dataclass(frozen=True)
+class Pick:
+    article: Article
+    copies: Part | None  # It and its copies, where it has any.
+
+
+@dataclass(frozen=True)
+class Glance:
+    yesterday: DayLevel
+    yesterday_selection: Selection
+    today: Part
+    latest: date | None  # The last day with a mention.
+    trend: list[int | None]
+    stories: list[StoryCount]
+    unread: Part
+    picks: list[Pick]
+
+    @property
+    def ratio(self) -> float | None:
+        count, usual = self.yesterday.count, self.yesterday.usual
+        return count / usual if count is not None and usual and usual >= 1 else None
+
+
+def glance_at(domain: Domain, user: User) -> Glance:
+    """Stories and articles come from the latest days that have any, so that an archive shows its own last days."""
+    today, everything = domain.today(), Selection(domain)
+    days = domain.days.filter(mentions__gt=0, date__lte=today).order_by("date")
+    latest = days.values_list("date", flat=True).last()
+    end = latest or today
+    recent = everything.but(start=end - (domain.window_days - 1) * DAY, end=end)
+    unread = everything.but(start=end - (UNREAD_DAYS - 1) * DAY, end=end, unread=user.pk)
+    so_far = everything.but(start=today, end=today)
+    return Glance(
+        yesterday=level_on(everything, today - DAY),
+        yesterday_selection=everything.but(start=today - DAY, end=today - DAY),
+        today=Part("today", so_far.count(), so_far),
+        latest=latest,
+        trend=[
+            level.count
+            for level in volume_of(everything.but(start=end - TREND_DAYS * DAY, end=end)).days
+            if not level.incomplete
+        ],
+        stories=_moving_stories(recent),
+        unread=Part("unread", unread.count(), unread),
+        picks=_picks(unread, user),
+    )
+
+
+def _moving_stories(recent: Selection) -> list[StoryCount]:
+    tally = Tally(recent)
+    growing = tally.ranked(states=("new", "rising"))[:STORIES_SHOWN]
+    return tally.counts(growing + tally.ranked(states=("fading",))[:FADING_SHOWN])
+
+
+def _picks(unread: Selection, user: User) -> list[Pick]:
+    """One for each set of copies, and at first one for each story. Reading one copy is reading them all."""
+    read = unread.without("unread").articles().filter(read_marks__user=user).exclude(copy_key=None)
+    articles = (
+        unread.articles().filter(thread=None).exclude(story__muted=True).exclude(copy_key__in=read.values("copy_key"))
+    )
+    ranked = [reading.article for reading in reading_list_of(articles)[: ARTICLES_SHOWN * 10]]
+    leaders = {article.story_id or -article.pk: article for article in reversed(ranked)}.values()
+    chosen = sorted(ranked, key=lambda article: article not in leaders)[:ARTICLES_SHOWN]
+    return [Pick(article, _copies(article, unread)) for article in chosen]
+
+
+def _copies(article: Article, unread: Selection) -> Part | None:
+    if article.copy_key is None:
+        return None
+    copies = Selection(unread.domain, copy_key=article.copy_key)
+    count = copies.count()
+    return Part("copies", count, copies) if count > 1 else None

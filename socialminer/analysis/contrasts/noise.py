@@ -1,0 +1,51 @@
+"""Terms that may mark noise among the articles that a draft query would keep."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from socialminer.analysis.contrasts.terms import sample, words_of
+from socialminer.corpus.models import Standing
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.history import Draft
+from socialminer.mining.contrast import Distinctive, distinctive_terms
+from socialminer.mining.query import compose
+
+SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Suspect:
+    label: str
+    reason: str
+    selection: Selection  # The mentions that excluding it would cost.
+    count: int
+    excluded: str  # The draft's text with the term excluded.
+
+
+def noise_terms(draft: Draft) -> list[Suspect]:
+    """What the analyst hides or excludes says most about noise. After that, it is what is unlike the rest."""
+    kept = Selection(draft.domain, query=draft.text)
+    suspects: dict[tuple[str, ...], Suspect] = {}
+    for reason, term in _candidates(draft, sample(kept.articles(), 3000)):
+        if len(suspects) == SHOWN:
+            break
+        holding = kept.searching(term.query)
+        if term.query and term.forms not in suspects and (count := holding.count()):
+            excluded = compose.excluding(draft.text, term.forms)
+            suspects[term.forms] = Suspect(term.label, reason, holding, count, excluded)
+    return list(suspects.values())
+
+
+def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctive]]:
+    from socialminer.mining.strays import stray_terms
+
+    domain, subject = draft.domain, words_of(draft.text)
+    known_noise = {
+        "common in articles that were hidden": domain.articles.filter(standing=Standing.HIDDEN),
+        "common in articles that this draft removes": draft.leaving.articles(),
+    }
+    for reason, articles in known_noise.items():
+        if noise := sample(articles):
+            terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=8)
+            yield from ((reason, term) for term in terms)
+    yield from (("unlike the other articles", term) for term in stray_terms(kept, domain.language, subject, SHOWN))

@@ -1,0 +1,146 @@
+"""Brands against each other, and periods against each other, on the sources that covered them all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from socialminer.analysis.contrasts.basis import Basis, Coverages
+from socialminer.corpus import brands
+from socialminer.corpus.brands import Brand
+from socialminer.corpus.facets import Part
+from socialminer.corpus.models import Domain
+from socialminer.corpus.periods import Period, main_period
+from socialminer.corpus.selection import Selection
+
+OVERLAP_RULE = "An article that names several brands counts once for each."
+DEFAULT_LENGTHS = (28, 14, 7, 3, 1)
+
+
+@dataclass(frozen=True)
+class Voice:
+    brand: Brand
+    selection: Selection
+    daily: dict[date, int]
+    percent: float | None  # Of all the brands' mentions, to one decimal. None where they are not comparable.
+
+    @property
+    def count(self) -> int:
+        return sum(self.daily.values())
+
+
+@dataclass(frozen=True)
+class BrandComparison:
+    period: Period
+    basis: Basis
+    voices: list[Voice]  # The own brand first.
+
+    @property
+    def denominator(self) -> int:
+        return sum(voice.count for voice in self.voices)
+
+    def articles(self) -> Part:
+        return self._part("articles", brands.ANY)
+
+    def overlap(self) -> Part:
+        return self._part("name more than one brand", brands.SEVERAL)
+
+    def _part(self, label: str, brand: str) -> Part:
+        selection = self.voices[0].selection.but(brand=brand)
+        return Part(label, selection.count() if len(self.voices) > 1 or brand == brands.ANY else 0, selection)
+
+
+@dataclass(frozen=True)
+class PeriodCount:
+    period: Period
+    selection: Selection
+    count: int
+    days: int  # Those on which anything was collected.
+
+    @property
+    def per_day(self) -> float | None:
+        return self.count / self.days if self.days else None
+
+
+@dataclass(frozen=True)
+class PeriodComparison:
+    basis: Basis
+    counts: list[PeriodCount]  # In the order of the periods given.
+
+    @property
+    def change(self) -> float | None:
+        """Between the last two periods, by the day, so that their lengths may differ. 0.25 is a rise of 25%."""
+        before, after = (one.per_day for one in self.counts[-2:])
+        return after / before - 1 if self.basis.is_comparable and before and after is not None else None
+
+
+def compare_brands(selection: Selection) -> BrandComparison:
+    """Share of voice. A selection without dates gets the latest period that can be compared."""
+    coverages = coverages_of(selection.domain)
+    period, basis = _period_and_basis(selection, coverages)
+    within = basis.applied(selection.but(start=period.start, end=period.end))
+    selections = [within.but(brand=brand.key) for brand in coverages.brands]
+    daily = [one.daily_counts() for one in selections]
+    shares = percentages([sum(counts.values()) if basis.is_comparable else 0 for counts in daily])
+    return BrandComparison(period, basis, list(map(Voice, coverages.brands, selections, daily, shares)))
+
+
+def compare_periods(selection: Selection, periods: Sequence[Period], basis: Basis | None = None) -> PeriodComparison:
+    """The selection in each of two or more periods, earliest first. Its own dates are ignored."""
+    domain = selection.domain
+    basis = basis or Coverages(domain, [one for one in brands.brands_of(domain) if one.key == selection.brand]).basis(
+        periods
+    )
+    selections = [basis.applied(selection.but(start=period.start, end=period.end)) for period in periods]
+    counts = [
+        PeriodCount(period, one, sum(one.daily_counts().values()), _collected_days(domain, period))
+        for period, one in zip(periods, selections, strict=True)
+    ]
+    return PeriodComparison(basis, counts)
+
+
+def coverages_of(domain: Domain) -> Coverages:
+    return Coverages(domain, brands.brands_of(domain))
+
+
+def percentages(counts: Sequence[int]) -> list[float | None]:
+    """To one decimal, rounded by largest remainder so that they total exactly 100."""
+    total = sum(counts)
+    if not total:
+        return [None] * len(counts)
+    tenths = [count * 1000 // total for count in counts]
+    by_remainder = sorted(range(len(counts)), key=lambda position: -(counts[position] * 1000 % total))
+    for position in by_remainder[: 1000 - sum(tenths)]:
+        tenths[position] += 1
+    return [value / 10 for value in tenths]
+
+
+def _collected_days(domain: Domain, period: Period) -> int:
+    return sum(day <= domain.today() for day in period)
+
+
+def _period_and_basis(selection: Selection, coverages: Coverages) -> tuple[Period, Basis]:
+    first = None
+    for period in _candidates(selection, coverages):
+        basis = coverages.basis([period])
+        if basis.is_comparable:
+            return period, basis
+        first = first or (period, basis)
+    assert first
+    return first
+
+
+def _candidates(selection: Selection, coverages: Coverages) -> Iterator[Period]:
+    domain, today = selection.domain, selection.domain.today()
+    held = main_period(Selection(domain).daily_counts()) or Period(today, today)
+    only_files = len(coverages.files) == len(coverages.known)
+    last = held.end if only_files else today - timedelta(1)
+    if selection.start or selection.end:
+        end = selection.end or max(last, selection.start or last)
+        yield Period(selection.start or min(held.start, end), end)
+        return
+    if only_files and coverages.files:
+        shared = Period(max(one.first for one in coverages.files), min(one.last for one in coverages.files))
+        if len(coverages.files) > 1 and shared.start + timedelta(6) <= shared.end:
+            yield shared
+        yield held
+    yield from (Period(last - timedelta(length - 1), last) for length in DEFAULT_LENGTHS)

@@ -1,0 +1,19 @@
+from socialminer.corpus import work as corpus
+from socialminer.corpus.workbench.models import Rival
+from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.requests import Wanted, request_all
+
+RIVAL_STORIES = JobKind(
+    "contrasts.rival-stories",
+    "Finding rivals’ stories",
+    "socialminer.analysis.contrasts.rival_stories.find_rival_stories",
+    after=corpus.KINDS,
+)
+KINDS = (RIVAL_STORIES,)
+
+
+def plan() -> None:
+    rivals = Rival.objects.values_list("pk", "domain", "domain__revision")
+    request_all(
+        RIVAL_STORIES, [Wanted(str(pk), domain, str(revision), {"rival_id": pk}) for pk, domain, revision in rivals]
+    )

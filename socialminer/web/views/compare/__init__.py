@@ -1,0 +1,1 @@
+"""Compare: brands against each other, and one period against another."""

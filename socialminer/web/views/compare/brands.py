@@ -1,0 +1,120 @@
+"""Share of voice: in all, over time and by channel, and what sets each brand apart."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from socialminer.analysis.contrasts.apart import what_sets_apart
+from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, percentages
+from socialminer.corpus import facets, periods
+from socialminer.corpus.facets import Part
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.workbench.history import one_sided_edits
+from socialminer.web.charts import Chart, Series
+from socialminer.web.downloads import csv_response
+from socialminer.web.links import explore_url
+from socialminer.web.routing import domain_page, user_of
+from socialminer.web.views.explore.chips import chips_of
+from socialminer.web.volume import chart_of, draw_volume, links_for
+
+
+@dataclass(frozen=True)
+class ChannelRow:
+    label: str
+    selection: Selection
+    cells: list[tuple[Part | None, float | None]]  # For each brand, its articles and its share.
+
+
+def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
+    selection = selection_from(request, domain)
+    context: dict[str, Any] = {"selection": selection, "chips": chips_of(selection, user_of(request))}
+    if not domain.rivals.exists():
+        return render(request, "compare/brands.html", context)
+    comparison = compare_brands(selection)
+    properties = [facets.by_property(voice.selection) for voice in comparison.voices]
+    sentiments = [[part for part in found["sentiment"] if part.selection.sentiment != UNKNOWN] for found in properties]
+    as_shares = request.GET.get("chart") == "share" and comparison.basis.is_comparable
+    context |= {
+        "selection": selection.but(start=comparison.period.start, end=comparison.period.end),
+        "comparison": comparison,
+        "rows": list(zip(comparison.voices, sentiments, strict=True)),
+        "is_rated": any(sentiments),
+        "overlap_rule": OVERLAP_RULE,
+        "channels": _channels(selection, comparison, [found["channel"] for found in properties]),
+        "as_shares": as_shares,
+        "chart": _share_chart(comparison) if as_shares else _volume_chart(comparison),
+        "edits": one_sided_edits(domain, comparison.period.start),
+    }
+    return render(request, "compare/brands.html", context)
+
+
+def apart(request: HttpRequest, domain: Domain) -> HttpResponse:
+    found = what_sets_apart(compare_brands(selection_from(request, domain)))
+    return render(request, "compare/apart.html", {"brands": found})
+
+
+def download(request: HttpRequest, domain: Domain) -> StreamingHttpResponse:
+    comparison = compare_brands(selection_from(request, domain))
+    period, basis = comparison.period, comparison.basis
+    sources = "; ".join(sorted(basis.used.values())) or "not comparable"
+    rows = []
+    for voice in comparison.voices:
+        rated = {part.selection.sentiment: part.count for part in facets.by_property(voice.selection)["sentiment"]}
+        figures = [
+            voice.count,
+            voice.percent,
+            comparison.denominator,
+            *(rated.get(key, 0) for key in facets.SENTIMENTS),
+        ]
+        rows.append(
+            [voice.brand.name, period.start, period.end, *figures, sources, voice.brand.query_text, OVERLAP_RULE]
+        )
+    header = ["brand", "from", "to", "mentions", "share_percent", "denominator", "positive", "neutral", "negative"]
+    return csv_response(f"{domain.slug}-share-of-voice", [*header, "not_rated", "sources", "query", "overlaps"], rows)
+
+
+def selection_from(request: HttpRequest, domain: Domain) -> Selection:
+    """Brands and sources are the comparison's to choose."""
+    return Selection.from_params(domain, request.GET).without("brand", "sources", "rival_story", "sentiment")
+
+
+def _channels(selection: Selection, comparison: BrandComparison, by_brand: list[list[Part]]) -> list[ChannelRow]:
+    keyed = [{part.selection.channel: part for part in parts} for parts in by_brand]
+    rows = []
+    for channel in {key for parts in keyed for key in parts}:
+        parts = [found.get(channel) for found in keyed]
+        shares = percentages([part.count if part and comparison.basis.is_comparable else 0 for part in parts])
+        cells = list(zip(parts, shares, strict=True))
+        rows.append(ChannelRow(facets.property_label("channel", channel), selection.but(channel=channel), cells))
+    return sorted(rows, key=lambda row: (-sum(part.count for part, _ in row.cells if part), row.label))
+
+
+def _volume_chart(comparison: BrandComparison) -> Chart | None:
+    volume = draw_volume("Mentions by brand", {one.brand.name: one.selection for one in comparison.voices}, line=True)
+    return volume.chart if volume else None
+
+
+def _share_chart(comparison: BrandComparison) -> Chart | None:
+    voices = comparison.voices
+    days = [day for voice in voices for day in voice.daily]
+    if not days:
+        return None
+    period = periods.Period(min(days), max(days))
+    unit = periods.fitting_unit(period)
+    bars = periods.buckets(period, unit)
+    columns = [percentages([bar.total(voice.daily) for voice in voices]) for bar in bars]
+    series = [
+        Series(voice.brand.name, shares, links_for(voice.selection, bars), url=explore_url(voice.selection))
+        for voice, shares in zip(voices, zip(*columns, strict=True), strict=True)
+    ]
+    return chart_of("Share of voice", voices[0].selection, bars, unit, series, suffix="%")
+
+
+urlpatterns = [
+    domain_page("compare/", compare, "compare"),
+    domain_page("compare/apart/", apart, "compare-apart"),
+    domain_page("compare/brands.csv", download, "compare-csv"),
+]

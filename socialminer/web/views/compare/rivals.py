@@ -1,0 +1,88 @@
+"""Adding, changing and removing rivals."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from socialminer.corpus import brands
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench import history
+from socialminer.corpus.workbench.models import Rival
+from socialminer.errors import UserError
+from socialminer.jobs.worker import plan
+from socialminer.mining.query import compose
+from socialminer.mining.query.parser import parse
+from socialminer.monitoring.health import health_of
+from socialminer.web.routing import domain_page, user_of
+
+
+class RivalForm(forms.Form):
+    own = forms.CharField(
+        label="Your own brand", max_length=100, help_text="It becomes the domain’s query. Imported articles all stay."
+    )
+    name = forms.CharField(label="Rival", max_length=100)
+    spellings = forms.CharField(label="Other spellings", required=False, help_text="Separated by commas.")
+    query = forms.CharField(
+        label="Or a query",
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 3, "class": "query-text", "spellcheck": "false"}),
+        help_text="Used in place of the name and spellings.",
+    )
+
+
+def rivals(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpResponse:
+    rival = get_object_or_404(domain.rivals, pk=pk) if pk is not None else None
+    form = RivalForm(request.POST or None, initial={"name": rival.name, "query": rival.query} if rival else {})
+    if domain.query_text:
+        del form.fields["own"]
+    if rival:
+        del form.fields["spellings"]
+        form.fields["query"].label, form.fields["query"].help_text = "Query", ""
+    if form.is_valid():
+        try:
+            return _save(request, domain, form.cleaned_data, rival)
+        except UserError as error:
+            domain.refresh_from_db()
+            form.add_error(None, str(error))
+    shown = brands.brands_of(domain)[0 if domain.query_text else 1 :]
+    context = {
+        "form": form,
+        "rival": rival,
+        "selection": Selection(domain),
+        "brands": [(one, parse(one.query_text), Selection(domain, brand=one.key)) for one in shown],
+        "exclusions": brands.exclusions_in(domain.query_text),
+        "is_monitored": bool(health_of([domain])),
+    }
+    return render(request, "compare/rivals.html", context)
+
+
+@require_POST
+def remove(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    brands.remove_rival(get_object_or_404(domain.rivals, pk=pk))
+    return redirect("rivals", domain.slug)
+
+
+def _save(request: HttpRequest, domain: Domain, given: dict[str, str], rival: Rival | None) -> HttpResponse:
+    query = given["query"] or compose.from_names(given["name"], given.get("spellings", "").split(","))
+    edited_at = rival.edited_at if rival else None
+    with transaction.atomic():
+        if "own" in given:
+            draft = history.draft_of(domain, compose.quote(given["own"]), with_imports=False)
+            history.save_draft(draft, reason="Named the own brand", by=user_of(request), recount=False)
+        saved = brands.save_rival(domain, given["name"], query, rival)
+    plan()
+    messages.success(request, f"Saved {saved.name}.")
+    if saved.edited_at != edited_at:
+        messages.warning(request, f"Only the query for {saved.name} changed. Check that the other brands’ are as wide.")
+    return redirect("rivals", domain.slug)
+
+
+urlpatterns = [
+    domain_page("compare/rivals/", rivals, "rivals"),
+    domain_page("compare/rivals/<int:pk>/", rivals, "rival"),
+    domain_page("compare/rivals/<int:pk>/remove/", remove, "remove-rival"),
+]
