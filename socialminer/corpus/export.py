@@ -9,7 +9,7 @@ from django.db.models import F
 
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.models import AUTHORITY, Article, Sighting
-from socialminer.corpus.public_ids import ID_COLUMNS
+from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench.models import Note, RivalSentiment, Star, Tagging
