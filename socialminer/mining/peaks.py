@@ -41,13 +41,17 @@ class Reading:
     surges: tuple[Surge, ...]
 
 
-def read_series(counts: Sequence[int | None], *, since: int = 0, today: int = -1, elapsed: float = 1.0) -> Reading:
+def read_series(
+    counts: Sequence[int | None], *, since: int = 0, today: int = -1, elapsed: float = 1.0, short: Sequence[int] = ()
+) -> Reading:
     """Judge consecutive days from position `since` on. None is a day that nothing covered.
 
-    Of the day at position `today`, only the share `elapsed` has passed. It never sets the usual level.
+    Of the day at position `today`, only the share `elapsed` has passed. Neither it nor the days at `short`,
+    which were collected only in part, set the usual level.
     """
     series = np.array([np.nan if count is None else count for count in counts], dtype=np.float64)
     known = _without_gaps(series)
+    known[list(short)] = False
     share = np.ones(len(series))
     if 0 <= today < len(series):
         known[today] = False

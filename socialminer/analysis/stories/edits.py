@@ -40,6 +40,11 @@ def mute_story(story: Story, by: User | None = None) -> Edit:
     return _make(Edit(domain=story.domain, kind=Kind.MUTE, story=story, summary=f"Muted “{story}”", created_by=by))
 
 
+def unmute_story(story: Story) -> None:
+    for edit in story.edits.filter(kind=Kind.MUTE, undone_at=None):
+        undo(edit)
+
+
 def merge_stories(story: Story, into: Story, by: User | None = None) -> Edit:
     if story.domain_id != into.domain_id or (story.merged_into_id or story.pk) == (into.merged_into_id or into.pk):
         raise UserError("Choose another story of this domain to merge with.")

@@ -1,19 +1,16 @@
 """A selection's daily volume beside its usual level."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
-from itertools import pairwise
 
 from django.utils import timezone
 
+from socialminer.analysis.stories.reach import Reach
+from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 
-DAY = timedelta(days=1)
 # A filtered selection is counted this far beyond its dates, for the days that set its usual level.
 CONTEXT = timedelta(days=120)
-# A domain that is silent for this long was not being collected; one stray old date leaves such a gap.
-SILENCE = timedelta(days=14)
 
 
 @dataclass(frozen=True)
@@ -22,6 +19,7 @@ class DayLevel:
     count: int | None  # None where nothing was collected, which is not a quiet day.
     usual: float | None  # For a whole day of this weekday; None where too little is known.
     incomplete: bool = False
+    capped: bool = False  # A source was read only in part, so the count is "at least".
 
 
 @dataclass(frozen=True)
@@ -34,42 +32,32 @@ class Raised:
 
 @dataclass(frozen=True)
 class Volume:
-    days: list[DayLevel]  # Every day of the selection that lies within the domain's own period.
-    raised: list[Raised]
+    days: list[DayLevel] = field(default_factory=list)  # The selection's days that lie within the domain's own period.
+    raised: list[Raised] = field(default_factory=list)
+
+    @property
+    def period(self) -> Period | None:
+        return Period(self.days[0].day, self.days[-1].day) if self.days else None
 
 
-def volume_of(selection: Selection) -> Volume:
-    from socialminer.mining.peaks import read_series
+def volume_of(selection: Selection, reach: Reach | None = None) -> Volume:
+    reach = reach or Reach(selection)
+    whole, volume = reach.period, Volume()
+    if whole is None:
+        return volume
+    wanted = Period(max(selection.start or whole.start, whole.start), min(selection.end or whole.end, whole.end))
+    if wanted.start > wanted.end:
+        return volume
+    counts = reach.totals
+    if selection.without("start", "end") != Selection(selection.domain):
+        whole = Period(max(whole.start, wanted.start - CONTEXT), min(whole.end, wanted.end + CONTEXT))
+        counts = selection.but(start=whole.start, end=whole.end).daily_counts()
 
-    domain = selection.domain
-    everything = Selection(domain).daily_counts()
-    if not everything:
-        return Volume([], [])
-    first, last = min(everything), max(everything)
-    start, end = max(selection.start or first, first), min(selection.end or last, last)
-    counts = everything
-    if selection.but(start=None, end=None) != Selection(domain):
-        first, last = max(first, start - CONTEXT), min(last, end + CONTEXT)
-        counts = selection.but(start=first, end=last).daily_counts()
-    days, silent = list(days_between(first, last)), set(_silent_days(everything))
-    series = [None if day in silent else counts.get(day, 0) for day in days]
-
-    now = timezone.localtime(timezone=domain.zone)
-    elapsed = (now.hour * 60 + now.minute) / (24 * 60)
-    reading = read_series(series, since=max((start - first).days, 0), today=(now.date() - first).days, elapsed=elapsed)
-    levels = {
-        day: DayLevel(day, count, usual, day == now.date())
-        for day, count, usual in zip(days, series, reading.usual, strict=True)
-        if start <= day <= end
-    }
-    raised = []
-    for surge in reading.surges:
-        if inside := [levels[day] for day in days[surge.first : surge.last + 1] if day in levels]:
-            count = sum(level.count or 0 for level in inside)
-            whole = len(inside) > surge.last - surge.first
-            usual = surge.usual if whole else sum(level.usual or 0 for level in inside)
-            raised.append(Raised(inside[0].day, inside[-1].day, count, usual))
-    return Volume(list(levels.values()), raised)
+    starts = [whole.start, *(day for day in reach.fresh_starts() if whole.start < day <= whole.end)]
+    for start, end in zip(starts, [*(day - timedelta(1) for day in starts[1:]), whole.end], strict=True):
+        if start <= wanted.end and wanted.start <= end:
+            _judge(volume, selection, Period(start, end), wanted, counts, reach)
+    return volume
 
 
 def level_on(selection: Selection, day: date) -> DayLevel:
@@ -78,11 +66,29 @@ def level_on(selection: Selection, day: date) -> DayLevel:
     return days[0] if days else DayLevel(day, None, None)
 
 
-def days_between(start: date, end: date) -> Iterator[date]:
-    return (start + n * DAY for n in range((end - start).days + 1))
+def _judge(
+    volume: Volume, selection: Selection, comparable: Period, wanted: Period, counts: dict[date, int], reach: Reach
+) -> None:
+    """Add the wanted days of a period whose days can be compared with each other."""
+    from socialminer.mining.peaks import read_series
 
-
-def _silent_days(counts: Mapping[date, int]) -> Iterator[date]:
-    for earlier, later in pairwise(counts):
-        if later - earlier > SILENCE:
-            yield from days_between(earlier + DAY, later - DAY)
+    days, now = list(comparable), timezone.localtime(timezone=selection.domain.zone)
+    series = [counts.get(day, None if reach.is_blank(day) else 0) for day in days]
+    reading = read_series(
+        series,
+        since=max((wanted.start - comparable.start).days, 0),
+        today=(now.date() - comparable.start).days,
+        elapsed=(now.hour * 60 + now.minute) / (24 * 60),
+        short=[position for position, day in enumerate(days) if reach.is_short(day)],
+    )
+    levels = {
+        day: DayLevel(day, count, usual, day == now.date(), count is not None and reach.is_capped(day))
+        for day, count, usual in zip(days, series, reading.usual, strict=True)
+        if day in wanted
+    }
+    volume.days.extend(levels.values())
+    for surge in reading.surges:
+        if inside := [levels[day] for day in days[surge.first : surge.last + 1] if day in levels]:
+            is_whole = len(inside) > surge.last - surge.first
+            usual = surge.usual if is_whole else sum(level.usual or 0 for level in inside)
+            volume.raised.append(Raised(inside[0].day, inside[-1].day, sum(day.count or 0 for day in inside), usual))

@@ -4,11 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
 
-from socialminer.corpus.models import Story
+from socialminer.corpus.models import Domain, Story
+from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.mining.stories.shape import SPANS_BEFORE, State, state_of
+from socialminer.mining.text.words import content_words
+
+CHOICES = 20
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,37 @@ class Tally:
                 selection.but(undated=True).articles().exclude(story=None).values_list("story", flat=True)
             )
 
-    def ranked(self, *, muted: bool = False, states: tuple[str, ...] = (), **filters: object) -> list[int]:
-        """Story ids, largest first. `filters` are look-ups on Story."""
-        stories = Story.objects.filter(pk__in=id_list(self.sizes), **filters)
-        rows = (stories if muted else stories.filter(muted=False)).values_list("pk", "record__first_day")
-        chosen = [pk for pk, first_day in rows if not states or self._state(pk, first_day) in states]
-        return sorted(chosen, key=lambda pk: (-self.sizes[pk], pk))
+    @property
+    def period(self) -> Period | None:
+        """From the selection's first mention to its last."""
+        start = self.selection.start or date.min
+        days = {day for curve in self.curves.values() for day in curve if day >= start}
+        return Period(min(days), max(days)) if days else None
+
+    def ranked(
+        self,
+        *,
+        muted: bool = False,
+        only_muted: bool = False,
+        states: tuple[str, ...] = (),
+        kind: str = "",
+        name: str = "",
+    ) -> list[int]:
+        """Story ids, largest first. `name` is any part of a name."""
+        return [
+            pk
+            for pk, (its_name, its_kind, is_muted, first_day) in self._facts.items()
+            if (is_muted if only_muted else muted or not is_muted)
+            and kind in ("", its_kind)
+            and name.casefold() in its_name.casefold()
+            and (not states or self._state(pk, first_day) in states)
+        ]
+
+    @cached_property
+    def _facts(self) -> dict[int, list[Any]]:
+        stories = Story.objects.filter(pk__in=id_list(self.sizes))
+        rows = stories.values_list("pk", "name", "kind", "muted", "record__first_day")
+        return {pk: facts for pk, *facts in sorted(rows, key=lambda row: (-self.sizes[row[0]], row[0]))}
 
     def counts(self, ids: Sequence[int]) -> list[StoryCount]:
         stories = {story.pk: story for story in Story.objects.filter(pk__in=id_list(ids)).select_related("record")}
@@ -81,4 +112,22 @@ def state_day(selection: Selection) -> date:
     """The selection's last day on which the domain has any mention: a file that ends in May is not fading in June."""
     domain = selection.domain
     days = domain.days.filter(mentions__gt=0, date__lte=selection.end or date.max)
-    return days.order_by("date").values_list("date", flat=True).last() or domain.today()
+    dates = days.order_by("date").values_list("date", flat=True)
+    # An article dated in the future must not move the present.
+    return dates.filter(date__lte=domain.today()).last() or dates.last() or domain.today()
+
+
+def stories_near(domain: Domain, text: str, day: date | None, *, search: str = "", without: int = 0) -> list[Story]:
+    """Stories to offer for a merge or a move: first by words shared with `text`, then by nearness to `day`."""
+    stems, search = {word.stem for word in content_words(text)}, search.strip().casefold()
+    living = domain.stories.exclude(record__first_day=None).exclude(pk=without)
+
+    def remoteness(row: tuple[int, str, date, date]) -> tuple[int, int, int]:
+        pk, name, first, last = row
+        shared = stems.intersection(word.stem for word in content_words(name))
+        return -len(shared), max((first - day).days, (day - last).days, 0) if day else 0, pk
+
+    rows = living.values_list("pk", "name", "record__first_day", "record__last_day")
+    ids = [row[0] for row in sorted((row for row in rows if search in row[1].casefold()), key=remoteness)[:CHOICES]]
+    stories = living.select_related("record").in_bulk(ids)
+    return [stories[pk] for pk in ids]

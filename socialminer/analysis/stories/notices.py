@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.db.models import Max, Min, Sum
-from django.utils import timezone
 
+from socialminer.analysis.stories.reach import Reach
 from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.history import chart_notes
+from socialminer.monitoring.coverage import ADDED, events
+from socialminer.monitoring.models import Event
 
 NEAR = timedelta(days=1)
 WEEK = timedelta(days=7)
@@ -28,16 +31,16 @@ class Notice:
 
 def notices_in(selection: Selection) -> list[Notice]:
     domain = selection.domain
-    start, end = (selection.start or date.min + NEAR) - NEAR, selection.end or date.max
-    notices = (*_imports(domain), *_query_edits(domain))
+    start, end = selection.start or date.min, selection.end or date.max
+    reach = Reach(selection)
+    notices = (*_imports(domain, reach.totals), *_query_edits(domain), *_live_sources(domain, reach))
     return sorted((notice for notice in notices if start <= notice.day <= end), key=lambda notice: notice.day)
 
 
-def _imports(domain: Domain) -> Iterator[Notice]:
+def _imports(domain: Domain, counts: dict[date, int]) -> Iterator[Notice]:
     """Where a file begins or ends with a step in the volume. Monthly exports that follow one another make none."""
     files = domain.sources.filter(kind=Source.FILE).values_list("pk", "name")
     spans = list(files.annotate(Min("batches__first_day"), Max("batches__last_day"), Sum("batches__added")))
-    counts = Selection(domain).daily_counts() if spans else {}
     if not counts:
         return
 
@@ -56,7 +59,21 @@ def _imports(domain: Domain) -> Iterator[Notice]:
 
 
 def _query_edits(domain: Domain) -> Iterator[Notice]:
-    for version in domain.query_versions.filter(number__gt=1):
-        reason = f": {version.reason}" if version.reason else "."
-        day = timezone.localdate(version.created_at, domain.zone)
-        yield Notice(day, f"The query was changed to version {version.number}{reason}", raises=True)
+    milestones = set(domain.milestones.values_list("day", "name"))
+    return (Notice(*note, raises=True) for note in chart_notes(domain) if note not in milestones)
+
+
+def _live_sources(domain: Domain, reach: Reach) -> Iterator[Notice]:
+    for day, starting in reach.fresh_starts().items():
+        who = starting[0].name if len(starting) == 1 else f"{len(starting)} sources"
+        yield Notice(day, f"Coverage by {who} begins here, so earlier days are not comparable.", raises=True)
+
+    sources = {source.source_id: source for source in reach.sources}
+    last_seen: dict[tuple[int, str], date] = {}
+    for event in events(domain):
+        source, key = sources.get(event.source_id), (event.source_id, event.kind)
+        # Where a source was added is told by where its coverage begins, which a back-fill puts earlier.
+        if source and event.kind != ADDED and reach.is_notable(source, event.day):
+            if event.day - last_seen.get(key, date.min) > WEEK:
+                yield Notice(event.day, f"{event.text}.", raises=event.kind in (Event.Kind.RECOVERED, Event.Kind.ON))
+            last_seen[key] = event.day

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from django.db.models import Count
 
-from socialminer.analysis.stories.levels import Raised, Volume, days_between, volume_of
+from socialminer.analysis.stories.levels import Raised, Volume, volume_of
 from socialminer.analysis.stories.notices import Notice, notices_in
 from socialminer.corpus.models import Story
+from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import FIRST_SOURCE, NO_STORY, Selection
 from socialminer.corpus.sql import id_list
 
@@ -106,7 +107,7 @@ def period_as_peak(selection: Selection) -> Peak | None:
     volume = volume_of(selection)
     if not any(day.count for day in volume.days):
         return None
-    start, end = selection.start or volume.days[0].day, selection.end or volume.days[-1].day
+    start, end = volume.days[0].day, volume.days[-1].day
     levels = [day.usual for day in volume.days if day.usual is not None]
     whole = Raised(start, end, sum(day.count or 0 for day in volume.days), sum(levels) if levels else None)
     return _explain(selection, [one for one in volume.raised if (one.start, one.end) == (start, end)] or [whole])[0]
@@ -115,7 +116,7 @@ def period_as_peak(selection: Selection) -> Peak | None:
 def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
     if not raised:
         return []
-    peak_on = {day: n for n, one in enumerate(raised) for day in days_between(one.start, one.end)}
+    peak_on = {day: n for n, one in enumerate(raised) for day in Period(one.start, one.end)}
     span = selection.but(start=raised[0].start, end=raised[-1].end)
     sizes: list[Counter[int | None]] = [Counter() for _ in raised]
     counts = span.articles().filter(day__in=peak_on).order_by().values_list("day", "story").annotate(Count("pk"))
@@ -123,7 +124,7 @@ def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
         sizes[peak_on[day]][story] += count
     ids = id_list({story for size in sizes for story in size if story})
     stories = {story.pk: story for story in Story.objects.filter(pk__in=ids)}
-    notices = notices_in(span)
+    notices = notices_in(selection.without("start", "end"))
 
     peaks = []
     for one, size in zip(raised, sizes, strict=True):

@@ -25,6 +25,7 @@ KEPT_RESULTS = 20  # For each domain.
 
 @dataclass(frozen=True)
 class SelectionTopic:
+    number: int
     name: str
     terms: list[str]
     articles: list[int]  # Best fit first.
@@ -48,7 +49,10 @@ def job_for(selection: Selection) -> Job | None:
 def topics_of(job: Job, selection: Selection) -> list[SelectionTopic]:
     """The job's topics, without articles that have left the selection since."""
     present = set(selection.articles().filter(pk__in=id_list(_ids(job))).values_list("pk", flat=True))
-    topics = [SelectionTopic(name, terms, [pk for pk in ids if pk in present]) for name, terms, ids in job.result]
+    topics = [
+        SelectionTopic(number, name, terms, [pk for pk in ids if pk in present])
+        for number, (name, terms, ids) in enumerate(job.result, 1)
+    ]
     return [topic for topic in topics if topic.articles]
 
 

@@ -91,10 +91,7 @@ class Background:
     def read(self, documents: Sequence[Document], unseen: Sequence[bool], settings: TopicSettings) -> Profiles:
         """A profile for each document. Those not seen before become part of the background."""
         window = read_window(documents, settings)
-        allowed = set(window.stems)
-        rows = [
-            {column for word in row if word.stem in allowed for column in _columns(word.stem)} for row in window.words
-        ]
+        rows = [{column for word in row for column in _columns(word.stem)} for row in window.words]
         ends = np.cumsum([0, *map(len, rows)])
         columns = np.fromiter(chain.from_iterable(rows), np.int32, ends[-1])
         words = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), COLUMNS))
@@ -135,5 +132,5 @@ def _columns(stem: str) -> tuple[int, int]:
 
 def _case_evidence(words: Sequence[Word]) -> list[Word]:
     """The words whose case tells whether they are names: not the first, and none in A Title Like This."""
-    later = [word for word in words[1:] if word.stem and word.text[0].isalpha()]
+    later = [word for word in words[1:] if word.text[0].isalpha()]
     return later if 4 * sum(word.text.islower() for word in later) >= len(later) else []

@@ -10,7 +10,7 @@ SPANS_BEFORE = 3
 TREND_RATIO = 1.5
 TREND_DEVIATIONS = 1.5
 WINDOW_CHOICES = ((4, 2), (8, 4), (14, 7), (28, 14))  # Length and step, in days.
-ARTICLES_PER_WINDOW = 100
+ARTICLES_PER_WINDOW = 80
 
 
 class State(StrEnum):

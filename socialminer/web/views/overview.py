@@ -5,19 +5,61 @@ from datetime import timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from socialminer.analysis.stories.levels import volume_of
+from socialminer.analysis.stories.listing import Tally, state_day
+from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
-from socialminer.web.charts import Series, time_chart
+from socialminer.mining.stories.shape import State
+from socialminer.web.charts import PALETTE_SIZE
 from socialminer.web.routing import domain_page
+from socialminer.web.story_charts import marks_for, stacked_chart
+
+OPENING_DAYS = 30
+MOVING_SHOWN = 6
 
 
 def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    counts = selection.daily_counts()
-    days = [min(counts) + timedelta(n) for n in range((max(counts) - min(counts)).days + 1)] if counts else []
-    trend = time_chart("Mentions by day", days, [Series("Mentions", [counts.get(day, 0) for day in days])])
-    context = {"selection": selection, "count": selection.count(), "trend": trend if days else None}
+    if is_opening := not (selection.start or selection.end):
+        last = state_day(selection)
+        if hasattr(domain, "schedule"):  # Days without mentions are news here: the sources may have stopped.
+            last = max(last, domain.today())
+        selection = selection.but(start=last - timedelta(OPENING_DAYS - 1), end=last)
+    volume, tally = volume_of(selection), Tally(selection)
+    ranked, moving = tally.ranked(), tally.ranked(states=(State.NEW, State.RISING))
+    leading, peaks = tally.counts(ranked[:PALETTE_SIZE]), peaks_in(selection, volume)
+    count = sum(level.count or 0 for level in volume.days)
+    context = {
+        "selection": selection,
+        "period": volume.period,
+        "count": count,
+        "at_least": any(level.capped for level in volume.days),
+        "last_day": volume.days[-1] if volume.days else None,
+        "last_day_selection": volume.days and selection.but(start=volume.days[-1].day, end=volume.days[-1].day),
+        "chart": stacked_chart(selection, volume, leading, marks=marks_for(selection, peaks)),
+        "leading": leading,
+        "story_count": len(ranked),
+        "moving": tally.counts(moving[:MOVING_SHOWN]),
+        "moving_count": len(moving),
+        "peak_count": len(peaks),
+        "undated": Selection(domain, undated=True),
+        "all_time": _all_time(domain, count) if is_opening else None,
+        "advice": advise_window(domain),
+    }
     return render(request, "domains/overview.html", context)
+
+
+def _all_time(domain: Domain, shown: int) -> Selection | None:
+    """The whole period, where the opening days hold only a sliver of what they would in an even one."""
+    counts = Selection(domain).daily_counts()
+    if not counts:
+        return None
+    first, last = min(counts), max(counts)
+    even_share = min(OPENING_DAYS / ((last - first).days + 1), 1)
+    is_sliver = 5 * shown < max(even_share * sum(counts.values()), sum(sorted(counts.values())[-OPENING_DAYS:]) / 4)
+    return Selection(domain, first, last) if is_sliver else None
 
 
 urlpatterns = [domain_page("", overview, "overview")]

@@ -1,0 +1,82 @@
+"""How much of a domain's usual supply its sources could read on each day."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from itertools import accumulate, pairwise
+
+from django.db.models import Sum
+
+from socialminer.corpus.models import Source
+from socialminer.corpus.periods import Period
+from socialminer.corpus.selection import Selection
+from socialminer.monitoring.coverage import SourceCoverage, coverage
+
+NOTABLE_SHARE = 0.1  # Among 500 feeds one is always down: only sources that supply this much are reported.
+DECISIVE_SHARE = 0.3
+# A file is taken to cover every day from its first article to its last, but one stray old date is no coverage.
+SILENT_DAYS = 14
+GIVEN = (Source.FILE, "push")
+
+
+class Reach:
+    """Each source weighs as much as it supplies on an average day."""
+
+    def __init__(self, selection: Selection) -> None:
+        domain = selection.domain
+        self.totals = Selection(domain).daily_counts()
+        self.sources = coverage(domain, selection.brand if selection.rival else "")
+        added = dict(domain.sources.values_list("pk").annotate(Sum("batches__added")))
+        self._weights = {s: (added.get(s.source_id) or 0.1) / len(Period(s.first, s.last)) for s in self.sources}
+        self._live = [source for source in self.sources if source.kind not in GIVEN]
+        self._lost, self._capped = Counter[date](), Counter[date]()
+        for source, weight in self._weights.items():
+            self._lost.update(dict.fromkeys(source.failed, weight))  # type: ignore[arg-type]
+            self._capped.update(dict.fromkeys(source.capped, weight))  # type: ignore[arg-type]
+
+        ends = [*self.totals, *(source.last for source in self._live)]
+        self.period = Period(min(self.totals), max(ends)) if self.totals else None
+        self._supply = self._by_day(self.sources)
+        self._live_supply = self._by_day(self._live)
+        gaps = (Period(*pair) for pair in pairwise(self.totals) if (pair[1] - pair[0]).days > SILENT_DAYS)
+        self._silent = {day for gap in gaps for day in gap}
+
+    def is_blank(self, day: date) -> bool:
+        """Whether the day has no mentions because nothing read it."""
+        if day in self.totals:
+            return False
+        if self._live_supply[day]:
+            return self._lost[day] >= 0.9 * self._supply[day]
+        return not self._supply[day] or day in self._silent
+
+    def is_short(self, day: date) -> bool:
+        """Whether so much is missing that the day must not set the usual level."""
+        return bool(self.sources) and self._lost[day] >= DECISIVE_SHARE * self._supply[day]
+
+    def is_capped(self, day: date) -> bool:
+        return self._lost[day] + self._capped[day] > NOTABLE_SHARE * self._supply[day]
+
+    def is_notable(self, source: SourceCoverage, day: date) -> bool:
+        return self._weights[source] >= NOTABLE_SHARE * self._supply.get(day, 0)
+
+    def fresh_starts(self) -> dict[date, list[SourceCoverage]]:
+        """The days on which live sources begin that add much. Earlier days cannot be compared with later ones."""
+        starting: dict[date, list[SourceCoverage]] = {}
+        for source in self._live:
+            if self.period and self.period.start < source.first:
+                starting.setdefault(source.first, []).append(source)
+        return {
+            day: sources
+            for day, sources in sorted(starting.items())
+            if sum(self._weights[source] for source in sources) >= DECISIVE_SHARE * self._supply[day]
+        }
+
+    def _by_day(self, sources: Iterable[SourceCoverage]) -> dict[date, float]:
+        if self.period is None:
+            return {}
+        start, length = self.period.start, len(self.period)
+        steps = [0.0] * (length + 1)
+        for source in sources:
+            steps[min(max((source.first - start).days, 0), length)] += self._weights[source]
+            steps[min(max((source.last - start).days + 1, 0), length)] -= self._weights[source]
+        return {day: round(weight, 9) for day, weight in zip(self.period, accumulate(steps), strict=False)}

@@ -1,0 +1,91 @@
+"""Volume stacked by story, and the marks that explain it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from django.urls import reverse
+
+from socialminer.analysis.stories.levels import Volume
+from socialminer.analysis.stories.listing import StoryCount
+from socialminer.analysis.stories.notes import notes_in
+from socialminer.analysis.stories.notices import notices_in
+from socialminer.analysis.stories.peaks import Peak, peaks_in
+from socialminer.corpus.periods import Period, buckets, fitting_unit, unit_start
+from socialminer.corpus.selection import Selection
+from socialminer.web.charts import OTHER, Chart, Mark, Series, time_chart
+from socialminer.web.links import explore_url, selection_url
+from socialminer.web.volume import links_for
+
+MOST_PEAK_MARKS = 8
+
+
+def marks_for(selection: Selection, peaks: Sequence[Peak] | None = None) -> list[Mark]:
+    """The largest peaks, changes in collection, and the analysts' notes and milestones, by date."""
+    peaks = peaks_in(selection) if peaks is None else peaks
+    largest = sorted(peaks, key=lambda peak: (peak.usual or 0) - peak.count)[:MOST_PEAK_MARKS]
+    milestones = selection.domain.milestones.filter(day__range=(selection.start or date.min, selection.end or date.max))
+    marks = [
+        *(Mark(peak.start, peak.sentence, "peak", selection_url("peak", peak.selection)) for peak in largest),
+        *(Mark(notice.day, notice.text, "warn") for notice in notices_in(selection)),
+        *(Mark(note.day, note.text) for note in notes_in(selection)),
+        *(Mark(milestone.day, milestone.name) for milestone in milestones),
+    ]
+    return sorted(marks, key=lambda mark: mark.day)
+
+
+def stacked_chart(
+    selection: Selection,
+    volume: Volume,
+    stories: Sequence[StoryCount] = (),
+    *,
+    marks: Sequence[Mark] = (),
+    with_usual: bool = True,
+    height: int = 280,
+) -> Chart | None:
+    """These stories and "Other"; with no stories, the selection as one series."""
+    whole = volume.period
+    if whole is None:
+        return None
+    unit = fitting_unit(whole)
+    bars = buckets(whole, unit)
+    covered = {level.day: level.count for level in volume.days if level.count is not None}
+
+    def series(name: str, part: Selection, counts: Mapping[date, int], url: str = "", color: str = "") -> Series:
+        values = [bar.total(counts) if any(day in covered for day in bar) else None for bar in bars]
+        return Series(name, values, links_for(part, bars), color, url)
+
+    drawn, rest = [], Counter(covered)
+    for row in stories:
+        rest.subtract(row.daily)
+        url = reverse("story", args=[selection.domain.slug, row.story.pk])
+        drawn.append(series(row.story.name, row.selection, row.daily, url=url))
+    if not stories:
+        drawn.append(series("Mentions", selection, covered))
+    elif any(rest.values()):
+        other = selection.but(other_than=tuple(row.story.pk for row in stories))
+        drawn.append(series("Other", other, rest, color=OTHER, url=explore_url(other)))
+
+    usual = {level.day: level.usual for level in volume.days if level.usual is not None}
+    if with_usual and usual:
+        levels = [round(sum(known), 1) if (known := [usual[d] for d in bar if d in usual]) else None for bar in bars]
+        drawn.append(Series("Usual level", levels, color="var(--muted)", dashed=True))
+    return time_chart(
+        f"Mentions by {unit}",
+        [unit_start(bar.start, unit) for bar in bars],
+        drawn,
+        unit=unit,
+        marks=[mark for mark in marks if mark.day in whole],
+        incomplete=volume.days[-1].incomplete,
+        height=height,
+    )
+
+
+def curve_of(row: StoryCount, period: Period, points: int = 40) -> list[int]:
+    """A story's counts over a period, in few enough points for a sparkline."""
+    length = min(points, len(period))
+    values = [0] * length
+    for day, count in row.daily.items():
+        if day in period:
+            values[(day - period.start).days * length // len(period)] += count
+    return values

@@ -1,0 +1,23 @@
+"""What templates need to show stories."""
+
+from django import template
+
+from socialminer.analysis.stories.listing import StoryCount
+from socialminer.corpus.periods import Period
+from socialminer.corpus.selection import Selection
+from socialminer.web.links import explore_url, selection_url
+from socialminer.web.story_charts import curve_of
+
+register = template.Library()
+register.filter("listed", explore_url)
+
+
+@register.filter
+def on_page(selection: Selection, name: str) -> str:
+    """`selection|on_page:"peak"` is that route's address for this selection."""
+    return selection_url(name, selection)
+
+
+@register.filter
+def curve(row: StoryCount, period: Period) -> list[int]:
+    return curve_of(row, period)

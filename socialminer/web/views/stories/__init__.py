@@ -1,0 +1,1 @@
+"""Stories, peaks and edits."""

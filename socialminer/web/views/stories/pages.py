@@ -1,0 +1,89 @@
+"""The list of stories, and each one's page."""
+
+from datetime import timedelta
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from socialminer.analysis.reading import reading_list_of
+from socialminer.analysis.stories.levels import volume_of
+from socialminer.analysis.stories.listing import Tally
+from socialminer.analysis.stories.phases import phases_of
+from socialminer.corpus.models import Domain, Story
+from socialminer.corpus.periods import Period
+from socialminer.corpus.selection import NO_STORY, Selection
+from socialminer.mining.stories.shape import State
+from socialminer.web.routing import domain_page
+from socialminer.web.story_charts import marks_for, stacked_chart
+
+PAGE_SIZE = 50
+READING_PAGE_SIZE = 15
+OUTLETS_SHOWN = 10
+MARGIN = timedelta(days=5)  # Shown on either side of a story's curve.
+TABS = {
+    "": ("All", ()),
+    "moving": ("New and rising", (State.NEW, State.RISING)),
+    "steady": ("Steady", (State.STEADY,)),
+    "fading": ("Fading", (State.FADING,)),
+    "muted": ("Muted", ()),
+}
+
+
+def stories(request: HttpRequest, domain: Domain) -> HttpResponse:
+    selection = Selection.from_params(domain, request.GET)
+    tab = request.GET["show"] if request.GET.get("show") in TABS else ""
+    kind = request.GET["kind"] if request.GET.get("kind") in Story.Kind.values else ""
+    name = request.GET.get("name", "").replace("\0", "").strip()
+    tally = Tally(selection)
+    ranked = tally.ranked(muted=tab == "muted", states=TABS[tab][1], kind=kind, name=name, only_muted=tab == "muted")
+    page = Paginator(ranked, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "selection": selection,
+        "page": page,
+        "rows": tally.counts(page.object_list),
+        "period": tally.period,
+        "today": tally.today,
+        "tabs": {key: label for key, (label, _) in TABS.items()},
+        "tab": tab,
+        "kind": kind,
+        "name": name,
+        "storyless": selection.but(story=NO_STORY),
+    }
+    return render(request, "stories/stories.html", context)
+
+
+def story_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    story = get_object_or_404(domain.stories, pk=pk)
+    if story.merged_into_id:
+        return redirect("story", domain.slug, story.merged_into_id)
+    selection = Selection.from_params(domain, request.GET).but(story=pk)
+    (row,) = Tally(selection).counts([pk])
+    context = {"story": story, "row": row, "selection": selection}
+    if row.daily:
+        life = Period(min(row.daily), max(row.daily))
+        shown = selection.but(start=selection.start or life.start - MARGIN, end=selection.end or life.end + MARGIN)
+        busiest = max(row.daily, key=row.daily.__getitem__)
+        context |= {
+            "life": life,
+            "busiest": selection.but(start=busiest, end=busiest),
+            "busiest_count": row.daily[busiest],
+            "chart": stacked_chart(shown, volume_of(shown), marks=marks_for(shown, ()), with_usual=False, height=200),
+            "phases": phases_of(selection, row.daily),
+        }
+    articles = selection.articles()
+    outlets = articles.exclude(outlet=None).order_by().values_list("outlet", "outlet__name").annotate(n=Count("pk"))
+    reading = reading_list_of(articles)
+    context |= {
+        "outlets": [
+            (name, count, selection.but(outlet=outlet))
+            for outlet, name, count in outlets.order_by("-n", "outlet__name")[:OUTLETS_SHOWN]
+        ],
+        "reading": reading,
+        "page": Paginator(reading, READING_PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    return render(request, "stories/story.html", context)
+
+
+urlpatterns = [domain_page("stories/", stories, "stories"), domain_page("stories/<int:pk>/", story_page, "story")]

@@ -1,0 +1,82 @@
+"""Peaks, each one's page, and notes pinned to days."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from socialminer.analysis.reading import Reading, reading_list_of
+from socialminer.analysis.stories.levels import volume_of
+from socialminer.analysis.stories.listing import Tally
+from socialminer.analysis.stories.notes import notes_in, pin_note
+from socialminer.analysis.stories.peaks import Part, peaks_in, period_as_peak
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.errors import UserError
+from socialminer.web.routing import domain_page, user_of
+from socialminer.web.story_charts import marks_for, stacked_chart
+from socialminer.web.views.stories.forms import go_back, read_day
+
+AROUND = timedelta(days=14)
+STORIES_READ = 4
+GUESSED_SHARE = 0.5
+
+
+def peaks(request: HttpRequest, domain: Domain) -> HttpResponse:
+    selection = Selection.from_params(domain, request.GET)
+    context = {"selection": selection, "peaks": peaks_in(selection)[::-1], "notes": notes_in(selection).reverse()}
+    return render(request, "stories/peaks.html", context)
+
+
+def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
+    selection = Selection.from_params(domain, request.GET)
+    peak = period_as_peak(selection)
+    if peak is None:
+        return render(request, "stories/peak.html", {"selection": selection})
+    parts = peak.by_story()
+    around = selection.but(start=peak.start - AROUND, end=peak.end + AROUND)
+    stories = Tally(around).counts([part.story.pk for part in parts if part.story])
+    articles = peak.selection.articles().select_related("outlet", "author")
+    guessed = articles.filter(date_origin="seen").count() / peak.count
+    context = {
+        "selection": peak.selection,
+        "peak": peak,
+        "parts": parts,
+        "chart": stacked_chart(around, volume_of(around), stories, marks=marks_for(around, [peak]), height=220),
+        "readings": [item for part in parts[:STORIES_READ] for item in _best_of(part)],
+        "earliest": peak.parts[0].selection.articles().order_by("published", "pk").first(),
+        "guessed_dates": guessed if guessed >= GUESSED_SHARE else None,
+        "most_cited": articles.filter(cited_by__gt=0).order_by("-cited_by", "published").first(),
+        "notes": notes_in(peak.selection),
+    }
+    return render(request, "stories/peak.html", context)
+
+
+def _best_of(part: Part) -> list[Reading]:
+    return reading_list_of(part.selection.articles())[:2] if part.story else []
+
+
+@require_POST
+def add_note(request: HttpRequest, domain: Domain) -> HttpResponse:
+    day = read_day(request, "day")
+    if day is None:
+        raise UserError("A note needs a day.")
+    pin_note(domain, day, request.POST.get("text", ""), user_of(request))
+    messages.success(request, "The note is pinned to the charts.")
+    return go_back(request, domain, "peaks")
+
+
+@require_POST
+def remove_note(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    get_object_or_404(domain.day_notes, pk=pk).delete()
+    return go_back(request, domain, "peaks")
+
+
+urlpatterns = [
+    domain_page("peaks/", peaks, "peaks"),
+    domain_page("peaks/explain/", peak_page, "peak"),
+    domain_page("peaks/notes/", add_note, "pin-note"),
+    domain_page("peaks/notes/<int:pk>/remove/", remove_note, "unpin-note"),
+]

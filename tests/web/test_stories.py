@@ -1,0 +1,142 @@
+import json
+from datetime import date
+from urllib.parse import parse_qsl, urlsplit
+
+import lxml.html
+import pytest
+from django.urls import reverse
+
+from socialminer.accounts.models import Role
+from socialminer.analysis.stories.work import SELECTION_TOPICS
+from socialminer.corpus.selection import Selection
+from tests.factories import add, analyse
+from tests.story_examples import about, articles_about, chatter, story_of
+
+
+@pytest.fixture
+def kettles(domain):
+    add(domain, [*chatter(range(-30, 20), 3), *about("recall", [12] * 16 + [13] * 9), *about("strike", range(20))])
+    analyse(domain)
+    return domain
+
+
+def url(name, domain, *arguments):
+    return reverse(name, args=[domain.slug, *arguments])
+
+
+def read(response):
+    assert response.status_code == 200
+    return lxml.html.fromstring(response.content)
+
+
+def count_at(domain, address):
+    return Selection.from_params(domain, dict(parse_qsl(urlsplit(address).query))).count()
+
+
+def test_a_domain_opens_on_its_latest_thirty_days_stacked_by_story(web, kettles):
+    response = web.get(url("overview", kettles))
+    selection = response.context["selection"]
+    assert (selection.start, selection.end) == (date(2023, 12, 23), date(2024, 1, 21))
+    figure = json.loads(read(response).xpath("//figure/script")[0].text)
+    bars = [trace for trace in figure["data"] if trace["type"] == "bar"]
+    assert (bars[0]["name"], bars[-1]["name"]) == (story_of(kettles, "recall").name, "Other")
+    assert sum(sum(trace["y"]) for trace in bars) == selection.count()
+    assert all(count_at(kettles, trace["customdata"][20]) == trace["y"][20] for trace in bars)
+    assert "times the usual" in read(response).xpath("string(//ol[@class='chart-marks'])")
+
+
+def test_every_number_opens_a_list_of_that_length(web, kettles):
+    pages = [url(name, kettles) for name in ("overview", "stories", "peaks")]
+    pages += [
+        url("story", kettles, story_of(kettles, "strike").pk),
+        url("peak", kettles) + "?from=2024-01-14&to=2024-01-15",
+    ]
+    for address in pages:
+        checked = 0
+        for link in read(web.get(address)).xpath(f"//main//a[starts-with(@href, '{url('explore', kettles)}?')]"):
+            text = link.xpath("string(strong | *[@class='number'])") or link.text_content()
+            if (number := text.removesuffix(" mentions").replace(",", "")).isdecimal() and "chip" not in link.classes:
+                assert count_at(kettles, link.get("href")) == int(number)
+                checked += 1
+        assert checked, address
+
+
+def test_pages_of_an_empty_domain_say_so(web, domain):
+    for name in ("overview", "stories", "peaks", "peak", "edits", "selection-topics"):
+        assert read(web.get(url(name, domain))).find_class("empty"), name
+
+
+def test_edits_are_made_and_undone_through_the_pages(web, kettles):
+    recall, strike = story_of(kettles, "recall"), story_of(kettles, "strike")
+    article = articles_about(kettles, "recall").first()
+    done = web.post(url("rename-story", kettles, recall.pk), {"name": "<b>Aria</b>"}, follow=True)
+    assert read(done).xpath("string(//h1)") == "<b>Aria</b>"
+    assert not read(done).xpath("//main//b")
+
+    web.post(url("split-story", kettles, strike.pk), {"name": "Pay", "words": "pay"})
+    pay = kettles.stories.get(name="Pay")
+    assert web.get(url("merge-story", kettles, pay.pk), {"name": "aria"}).context["choices"] == [recall]
+    web.post(url("merge-story", kettles, pay.pk), {"to": recall.pk})
+    assert web.get(url("story", kettles, pay.pk)).url == url("story", kettles, recall.pk)
+
+    chooser = web.post(url("ticked-articles", kettles), {"article": article.pk, "move": ""}, follow=True)
+    assert strike in chooser.context["choices"]
+    web.post(url("move-articles", kettles), {"article": article.pk, "to": strike.pk})
+    assert strike.articles.contains(article)
+
+    total = Selection(kettles).count()
+    web.post(url("ticked-articles", kettles), {"article": article.pk, "hide": ""})
+    web.post(url("hide-outlet", kettles, articles_about(kettles, "strike").first().outlet_id))
+    web.post(url("mute-story", kettles, strike.pk))
+    web.post(url("edits", kettles), {"words": "Brewlux"})
+    assert Selection(kettles).count() == total - 2
+    assert [row.story for row in web.get(url("stories", kettles), {"show": "muted"}).context["rows"]] == [strike]
+
+    forms = read(web.get(url("edits", kettles))).xpath("//form[contains(@action, '/undo/')]/@action")
+    assert len(forms) == 8
+    for action in forms:
+        web.post(action)
+    assert Selection(kettles).count() == total
+    assert (story_of(kettles, "recall").name, story_of(kettles, "strike")) == (recall.name, strike)
+
+
+def test_a_viewer_is_offered_no_edit(client_as, kettles):
+    story = read(client_as(Role.VIEWER).get(url("story", kettles, story_of(kettles, "recall").pk)))
+    assert not story.xpath("//main//form[@method='post']")
+
+
+def test_a_note_is_pinned_to_the_chart_and_removed(web, kettles):
+    web.post(url("pin-note", kettles), {"day": "2024-01-10", "text": "Price rise announced"})
+    assert "Price rise announced" in web.get(url("overview", kettles)).text
+    web.post(url("unpin-note", kettles, kettles.day_notes.get().pk))
+    assert "Price rise announced" not in web.get(url("overview", kettles)).text
+
+
+def test_a_quiet_domain_takes_the_advised_window(web, kettles):
+    assert "A longer window would suit" in web.get(url("overview", kettles)).text
+    web.post(url("take-window-advice", kettles))
+    assert "A longer window would suit" not in web.get(url("overview", kettles)).text
+
+
+def test_topics_are_found_in_a_selection_and_one_is_kept_as_a_story(web, kettles):
+    filters = "?from=2024-01-05&q=leeds+OR+aria"
+    assert "Finding topics" in web.post(url("selection-topics", kettles) + filters, follow=True).text
+    analyse(kettles, also=[SELECTION_TOPICS])
+    topics = list(web.get(url("selection-topics", kettles) + filters).context["page"])
+    assert [len(topic.articles) for topic in topics] == [25, 17]
+    assert web.get(url("selection-topic", kettles, 2) + filters).context["reading"].total == 17
+    web.post(url("selection-topic", kettles, 2) + filters, {"name": "Late strike"})
+    assert kettles.stories.get(name="Late strike").articles.count() == 17
+
+
+@pytest.mark.browser
+def test_a_peak_leads_to_its_story_which_is_renamed(page, kettles):
+    page.goto(url("overview", kettles))
+    page.locator(".chart[data-drawn]").wait_for()
+    page.get_by_role("link", name="times the usual").click()
+    page.locator("table").get_by_role("link", name=story_of(kettles, "recall").name).click()
+    page.get_by_text("Rename", exact=True).click()
+    page.get_by_label("Name", exact=True).fill("The Aria affair")
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", name="The Aria affair").wait_for()
+    assert story_of(kettles, "recall").name == "The Aria affair"
