@@ -24,7 +24,6 @@ MIN_RATIO = 1.5
 MIN_COUNT = 6
 # However erratic a large series is, about three times its usual level stands out. This is a variance of ratios.
 MAX_SPREAD = 0.25
-GAP_LEVEL = 8  # Where a typical day has this many, an empty one means that nothing was collected.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +49,7 @@ def read_series(
     which were collected only in part, set the usual level.
     """
     series = np.array([np.nan if count is None else count for count in counts], dtype=np.float64)
-    known = _without_gaps(series)
+    known = ~np.isnan(series)
     known[list(short)] = False
     share = np.ones(len(series))
     if 0 <= today < len(series):
@@ -64,22 +63,6 @@ def read_series(
     usual[judged], spread[judged] = _usual_levels(series, np.flatnonzero(known), judged)
     levels = tuple(None if np.isnan(level) else float(level) for level in usual)
     return Reading(levels, _surges(series, usual * share, spread))
-
-
-def _without_gaps(series: Floats) -> NDArray[np.bool_]:
-    """The days that may set the usual level: covered, and not an empty day amid busy ones."""
-    known = ~np.isnan(series)
-    busy, empty = np.flatnonzero(series > 0), np.flatnonzero(series == 0)
-    if len(busy) <= MIN_REFERENCE_DAYS or not len(empty):
-        return known
-    typical = np.nanmedian(np.append(series, np.nan)[_reference_days(busy, empty, RECENT_DAYS)], axis=1)
-    # A trade paper's empty Sundays are real: the same weekday is empty week after week.
-    weeks = empty[:, None] + 7 * np.arange(-4, 5)
-    same_weekday = np.append(series, np.nan)[np.where((weeks >= 0) & (weeks < len(series)), weeks, -1)]
-    habitual = (np.nansum(same_weekday > 0, axis=1) <= 1) & ((same_weekday == 0).sum(axis=1) >= 3)
-    in_short_lull = np.diff(np.concatenate([[-1], busy, [len(series)]]))[np.searchsorted(busy, empty)] <= 4
-    known[empty[(typical >= GAP_LEVEL) & ~(habitual & in_short_lull)]] = False
-    return known
 
 
 def _reference_days(known: NDArray[np.intp], days: NDArray[np.intp], length: int) -> NDArray[np.intp]:

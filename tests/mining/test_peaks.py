@@ -45,9 +45,8 @@ def test_a_lasting_rise_becomes_the_usual_level():
     assert reading.usual[-1] == pytest.approx(80, rel=0.1)
 
 
-@pytest.mark.parametrize("gap", [None, 0])
-def test_days_without_collection_do_not_lower_the_usual_level(gap):
-    reading = read_series([50] * 10 + [gap] * 40 + [50] * 5)
+def test_days_without_collection_do_not_lower_the_usual_level():
+    reading = read_series([50] * 10 + [None] * 40 + [50] * 5)
     assert reading.surges == ()
     assert reading.usual[-1] == pytest.approx(50, rel=0.05)
 

@@ -1,9 +1,10 @@
 """How much of a domain's usual supply its sources could read on each day."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import accumulate, pairwise
+from statistics import median
 
 from django.db.models import Sum
 
@@ -14,8 +15,8 @@ from socialminer.monitoring.coverage import SourceCoverage, coverage
 
 NOTABLE_SHARE = 0.1  # Among 500 feeds one is always down: only sources that supply this much are reported.
 DECISIVE_SHARE = 0.3
-# A file is taken to cover every day from its first article to its last, but one stray old date is no coverage.
 SILENT_DAYS = 14
+BUSY_DAY = 8
 GIVEN = (Source.FILE, "push")
 
 
@@ -38,8 +39,7 @@ class Reach:
         self.period = Period(min(self.totals), max(ends)) if self.totals else None
         self._supply = self._by_day(self.sources)
         self._live_supply = self._by_day(self._live)
-        gaps = (Period(*pair) for pair in pairwise(self.totals) if (pair[1] - pair[0]).days > SILENT_DAYS)
-        self._silent = {day for gap in gaps for day in gap}
+        self._silent = set(_gaps(self.totals))
 
     def is_blank(self, day: date) -> bool:
         """Whether the day has no mentions because nothing read it."""
@@ -80,3 +80,16 @@ class Reach:
             steps[min(max((source.first - start).days, 0), length)] += self._weights[source]
             steps[min(max((source.last - start).days + 1, 0), length)] -= self._weights[source]
         return {day: round(weight, 9) for day, weight in zip(self.period, accumulate(steps), strict=False)}
+
+
+def _gaps(totals: dict[date, int]) -> Iterator[date]:
+    """A file does not say what it covers. Empty days count as not collected when they are many, or amid busy ones."""
+    counts, weekdays = list(totals.values()), Counter(day.weekday() for day in totals)
+    # A trade paper's empty Sundays are real: the same weekday is empty week after week.
+    days_off = {weekday for weekday in range(7) if 3 * weekdays[weekday] < max(weekdays.values(), default=0)}
+    for position, (earlier, later) in enumerate(pairwise(totals)):
+        length = (later - earlier).days
+        if length > SILENT_DAYS:
+            yield from Period(earlier, later)
+        elif length > 1 and median(counts[max(position - 20, 0) : position + 2]) >= BUSY_DAY:
+            yield from (day for day in Period(earlier, later) if length > 4 or day.weekday() not in days_off)

@@ -49,6 +49,13 @@ def test_one_stray_old_date_does_not_make_the_start_a_peak(domain):
     assert volume.days[5].count is None
 
 
+def test_a_busy_file_s_empty_days_are_blank_unless_they_are_its_weekends(domain):
+    add(domain, chatter([day for day in range(35) if day % 7 not in (4, 5) and day != 16], 10))
+    days = volume_of(Selection(domain)).days
+    assert [day.count for day in days[15:21]] == [10, None, 10, 0, 0, 10]
+    assert days[18].usual < 1
+
+
 def test_today_is_incomplete_and_does_not_lower_the_level(domain):
     now = timezone.now()
     rows = [record(f"Post {day} {n}", published=now - timedelta(days=day)) for day in range(1, 9) for n in range(20)]

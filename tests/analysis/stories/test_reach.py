@@ -1,0 +1,58 @@
+"""Volume of a domain whose feeds began, failed and recovered. The polls' records are written directly."""
+
+from datetime import UTC, datetime, time, timedelta
+
+import pytest
+from django.utils import timezone
+
+from socialminer.analysis.stories.levels import level_on, volume_of
+from socialminer.analysis.stories.notices import notices_in
+from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.corpus.selection import Selection
+from socialminer.monitoring.models import FEED, Collector, Event, Schedule, Track
+from tests.factories import add, record
+
+
+def midnight(days_ago):
+    return datetime.combine(timezone.now().date() - timedelta(days_ago), time(), UTC)
+
+
+@pytest.fixture
+def feed(domain):
+    Schedule.objects.create(domain=domain)
+
+    def collected(name, counts, covered):
+        """`counts` by days ago; `covered` as pairs of days ago, where None is now."""
+        rows = [
+            record(f"{name} {ago} {n}", published=midnight(ago), url=f"https://{name}.example/{ago}/{n}")
+            for ago, count in counts.items()
+            for n in range(count)
+        ]
+        source = add(domain, rows, source=name, kind=FEED).source
+        periods = [[int((timezone.now() if ago is None else midnight(ago)).timestamp()) for ago in p] for p in covered]
+        Track.objects.create(collector=Collector.objects.create(source=source), covered=periods)
+        return source
+
+    return collected
+
+
+def test_a_source_that_begins_later_makes_a_notice_and_no_peak(domain, feed):
+    feed("old", dict.fromkeys(range(1, 40), 3), [(39, None)])
+    feed("new", dict.fromkeys(range(1, 12), 15), [(11, None)])
+    assert peaks_in(Selection(domain)) == []
+    assert level_on(Selection(domain), midnight(2).date()).usual == pytest.approx(18, rel=0.05)
+    (notice,) = notices_in(Selection(domain))
+    assert (notice.day, notice.text.split(",")[0]) == (midnight(11).date(), "Coverage by new begins here")
+
+
+def test_an_outage_is_blank_and_a_quiet_day_is_zero(domain, feed):
+    feed("only", dict.fromkeys([*range(3, 10), *range(14, 30)], 4), [(29, 13), (9, None)])
+    counts = {(domain.today() - level.day).days: level.count for level in volume_of(Selection(domain)).days}
+    assert [counts[ago] for ago in (14, 12, 10, 9, 1, 0)] == [4, None, None, 4, 0, 0]
+
+
+def test_a_peak_on_the_day_a_source_recovers_says_so(domain, feed):
+    source = feed("only", dict.fromkeys(range(1, 30), 5) | {6: 25}, [(29, None)])
+    Event.objects.create(source=source, kind=Event.Kind.RECOVERED, at=midnight(6))
+    (peak,) = peaks_in(Selection(domain))
+    assert [notice.text for notice in peak.notices] == ["only recovered."]
