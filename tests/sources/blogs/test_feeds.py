@@ -1,11 +1,14 @@
 import json
 from datetime import UTC, datetime
+from html import escape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.sources.blogs.feeds import comments_in, read_feed
+from socialminer.sources.blogs.feeds import comments_in, feed_of, read_feed
+from socialminer.sources.blogs.formats.any_xml import read_any_xml
+from socialminer.sources.blogs.formats.clean_xml import read_clean_xml
 from socialminer.sources.http.errors import FetchError
 from socialminer.sources.http.response import Response
 from socialminer.sources.records import DateOrigin
@@ -163,3 +166,38 @@ def test_a_damaged_feed_is_read_or_refused(at, length, junk):
     except FetchError:
         return
     assert all("\0" not in entry.record.title + entry.record.text + entry.record.url for entry in feed.entries)
+
+
+TEXT = st.text("ab é中&<>\"' ", max_size=12).map(lambda text: escape(escape(f"x{text}x")))
+RSS_PARTS = [
+    st.builds("<title>{}</title>".format, TEXT),
+    st.sampled_from(["<link>/a</link>", "<link> https://other.example/b?c=1&amp;d=2 </link>"]),
+    st.sampled_from(["<guid>opaque</guid>", f"<guid>{HOME}g</guid>", f'<guid isPermaLink="false">{HOME}?p=1</guid>']),
+    st.sampled_from(["<author>a@b.example (Al)</author>", "<dc:creator><![CDATA[Al & Bo]]></dc:creator>"]),
+    st.builds("<content:encoded>&lt;p&gt;{} &lt;a href='c'&gt;d&lt;/a&gt;&lt;/p&gt;</content:encoded>".format, TEXT),
+    st.just("<wfw:commentRss>/a/feed</wfw:commentRss><slash:comments>2</slash:comments>"),
+    st.just("<thr:in-reply-to ref='r'/>"),
+]
+ATOM_PARTS = [
+    st.builds("<title type='html'>{}</title>".format, TEXT),
+    st.sampled_from(['<link href="/a"/>', '<link rel="alternate" type="text/html" href="https://other.example/b"/>']),
+    st.just('<link rel="related" href="/linked/1"/><link rel="enclosure" type="audio/mpeg" href="/a.mp3"/>'),
+    st.just('<link rel="replies" type="application/atom+xml" href="/a/c" thr:count="3"/>'),
+    st.just("<id>tag:blog.example,2026:1</id>"),
+    st.just("<author><name>Al</name></author>"),
+    st.just("<published>2026-01-01T00:00:00Z</published>"),
+    st.builds("<content type='html'>&lt;a href='c'&gt;{}&lt;/a&gt;</content>".format, TEXT),
+]
+
+
+def some_of(parts):
+    return st.tuples(*(st.just("") | part for part in parts)).flatmap(st.permutations).map("".join)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(some_of(RSS_PARTS), some_of(ATOM_PARTS))
+def test_the_fast_reader_agrees_with_feedparser(item, entry):
+    item = f"<item><description>Short</description>{item}<pubDate>Tue, 03 Mar 2026 10:00:00 GMT</pubDate></item>"
+    entry = f"<summary>Short</summary>{entry}<updated>2026-01-02T03:04:05Z</updated>"
+    for body in (rss([item], home=HOME, extra="<ttl>90</ttl>").encode(), atom(entry).encode()):
+        assert feed_of(read_clean_xml(body), f"{HOME}feed") == feed_of(read_any_xml(body, ""), f"{HOME}feed")

@@ -1,0 +1,70 @@
+"""Every dialect of RSS and Atom, in any encoding and however broken, through feedparser."""
+
+import io
+import re
+from typing import Any
+
+from socialminer.sources.blogs.formats.stated import Item, Stated
+
+# Old feeds declare a few character entities. A long one, repeated, would fill the memory.
+_LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{200}")
+
+
+def read_any_xml(body: bytes, charset: str) -> Stated | None:
+    import feedparser
+
+    if _LONG_ENTITY.search(body.replace(b"\0", b"")):
+        return None
+    try:
+        # Bare bytes would be opened as a file name, and with a base address opaque guids would become addresses.
+        parsed = feedparser.parse(
+            io.BytesIO(body),
+            response_headers={"content-type": f"application/xml; charset={charset}" if charset else "application/xml"},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except (ValueError, OverflowError, LookupError, AssertionError, RecursionError):
+        return None
+    head = parsed.feed
+    if not parsed.get("version") or (parsed.bozo and not parsed.entries and not head.get("title")):
+        return None
+    return Stated(
+        items=tuple(map(_item, parsed.entries)),
+        id=head.get("id", ""),
+        title=head.get("title", ""),
+        home=head.get("link", ""),
+        author=head.get("author", "") if parsed.version.startswith("atom") else "",  # In RSS it is only the editor.
+        generator=head.get("generator", ""),
+        blogroll=str(head.get("source_blogroll", "")),
+        older=next((link.get("href", "") for link in _links(head, "next")), ""),
+        ttl=str(head.get("ttl", "")),
+    )
+
+
+def _item(entry: Any) -> Item:
+    content = max(entry.get("content", ()), key=lambda content: len(content.get("value", "")), default={})
+    replies: Any = next(filter(_is_feed, _links(entry, "replies")), {})
+    link, reply_to = entry.get("feedburner_origlink") or entry.get("link", ""), entry.get("thr_in-reply-to")
+    return Item(
+        guid=entry.get("id", ""),
+        link="" if entry.get("guidislink") and link == entry.get("id") else link,
+        related=tuple(link.get("href", "") for link in _links(entry, "related")),
+        title=entry.get("title", ""),
+        content=content.get("value", ""),
+        summary=entry.get("summary", ""),
+        base=(content or entry.get("summary_detail") or {}).get("base", ""),
+        author=entry.get("author", ""),
+        date=entry.get("published") or dict.get(entry, "updated", ""),
+        comments=entry.get("wfw_commentrss") or replies.get("href", ""),
+        comment_count=str(entry.get("slash_comments") or entry.get("thr_total") or replies.get("thr:count", "")),
+        answers=reply_to.get("ref", "") if isinstance(reply_to, dict) else "",
+    )
+
+
+def _links(holder: Any, relation: str) -> list[Any]:
+    return [link for link in holder.get("links", ()) if link.get("rel") == relation]
+
+
+def _is_feed(link: Any) -> bool:
+    # feedparser reports a link that states no type as HTML.
+    return "html" not in link.get("type", "") or link.get("href", "").endswith((".atom", ".rss", ".xml"))
