@@ -9,11 +9,13 @@ from enum import StrEnum
 from django.utils import timezone
 
 from socialminer.corpus.models import Domain
-from socialminer.monitoring.allowed import is_allowed
+from socialminer.monitoring.allowed import is_allowed, working
 from socialminer.monitoring.coverage import is_overdue
-from socialminer.monitoring.models import FEED, LINKS, Collector, Schedule, Track
+from socialminer.monitoring.models import FEED, LINKS, Collector, Errand, Schedule, Track
+from socialminer.monitoring.tracks import due_tracks
 
 QUIET_AFTER = timedelta(days=14)
+FIRST_ROUND = timedelta(minutes=50)
 _MOST_NAMED = 3
 
 
@@ -97,6 +99,14 @@ def health_of(domains: Iterable[Domain]) -> dict[int, DomainHealth]:
         pk: DomainHealth(tuple(sorted(found, key=lambda one: (_RANK(one.state), one.name.casefold()))))
         for pk, found in sources.items()
     }
+
+
+def is_filling(domain: Domain) -> bool:
+    """Whether new sources are on their first round, which is worth watching. Routine polls are not."""
+    now = timezone.now()
+    new = domain.sources.filter(collector__enabled=True, created_at__gt=now - FIRST_ROUND)
+    results = Errand.objects.filter(working("source"), source__in=new, kind=Errand.Kind.CHECK, due_at__lte=now)
+    return due_tracks(now).filter(collector__source__in=new).exists() or results.exists()
 
 
 def _of_source(collector: Collector, schedule: Schedule, tracks: list[Track], now: datetime) -> SourceHealth:

@@ -1,0 +1,51 @@
+"""A service's latest results for a query that is not saved yet."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
+
+from django.core.cache import cache
+from django.utils import timezone
+
+from socialminer.accounts.models import Team
+from socialminer.corpus.sightings import as_moment
+from socialminer.mining.query.broad import branches
+from socialminer.mining.query.tree import Query
+from socialminer.monitoring.credentials import connect
+from socialminer.monitoring.outcomes import SUCCESSES
+from socialminer.monitoring.subject import Subject
+from socialminer.sources.records import Record
+from socialminer.sources.services.types import Outcome, Search
+
+PERIOD = timedelta(days=60)
+_MOST_REQUESTS = 3
+_KEEP_SECONDS = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    matching: list[Record]  # The newest first.
+    read: int
+    problem: str = ""
+
+
+def sample(team: Team, key: str, query: Query, language: str) -> Sample:
+    # Services are not sent exclusions, so trying one out needs no new request.
+    name = "sample:" + hashlib.sha256(repr((team.pk, key, branches(query), language)).encode()).hexdigest()
+    records, problem = cache.get(name) or _latest(team, key, query, language)
+    if not problem:
+        cache.add(name, (records, problem), _KEEP_SECONDS)
+    subject = Subject({"": query})
+    return Sample([one for one in records if subject.wants(subject.trusting(one, ""))], len(records), problem)
+
+
+def _latest(team: Team, key: str, query: Query, language: str) -> tuple[list[Record], str]:
+    now, records, problem = timezone.now(), [], ""
+    steps = connect(team.pk, key).poll(Search(query, now - PERIOD, now, language, max_pages=1))
+    for step in islice(steps, _MOST_REQUESTS):
+        if not isinstance(step, Outcome):
+            records += step.records
+        elif step.status not in SUCCESSES:
+            problem = step.message
+    return sorted(records, key=lambda record: as_moment(record.published or now), reverse=True), problem

@@ -1,0 +1,1 @@
+"""Setting up monitoring, and looking after its sources."""

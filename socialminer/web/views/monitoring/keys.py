@@ -1,0 +1,84 @@
+"""A team's keys to services. They can be entered, tested and removed, but never read."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from socialminer.accounts.models import Role, Team
+from socialminer.errors import UserError
+from socialminer.monitoring import credentials
+from socialminer.monitoring.allowed import is_allowed
+from socialminer.monitoring.subscriptions import add_keyed_service
+from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.types import Status
+from socialminer.web.routing import page, user_of
+
+_KEYED = {key: service for key, service in SERVICES.items() if any(field.secret for field in service.fields)}
+
+
+def owned_team(request: HttpRequest) -> Team | None:
+    return Team.objects.filter(memberships__user=user_of(request), memberships__role=Role.OWNER).order_by("pk").first()
+
+
+def keys(request: HttpRequest) -> HttpResponse:
+    team = _team(request)
+    if request.method == "POST":
+        key = _service_key(request)
+        credentials.save_credential(team, key, request.POST.dict())
+        add_keyed_service(team, key)
+        messages.success(request, f"The key for {_KEYED[key].name} is saved.")
+        return redirect("keys")
+    stored = list(team.credentials.order_by("site").values("pk", "service", "site", "saved_at"))
+    services = [
+        {"service": service, "allowed": is_allowed(key), "stored": [one for one in stored if one["service"] == key]}
+        for key, service in _KEYED.items()
+    ]
+    return render(request, "monitoring/keys.html", {"services": services})
+
+
+@require_POST
+def test_key(request: HttpRequest) -> HttpResponse:
+    """Tests a stored key, or else what the form holds."""
+    team = _team(request)
+    try:
+        if "stored" in request.POST:
+            credential = get_object_or_404(team.credentials, pk=_stored_id(request))
+            outcome = credentials.connect(team.pk, credential.service, credential.site).check()
+        else:
+            outcome = credentials.try_credential(_service_key(request), request.POST.dict())
+    except UserError as error:
+        return render(request, "monitoring/problem.html", {"problem": error})
+    kind = "good" if outcome.status is Status.COMPLETE else "error"
+    return render(request, "monitoring/problem.html", {"problem": outcome.message, "kind": kind})
+
+
+@require_POST
+def remove_key(request: HttpRequest) -> HttpResponse:
+    _team(request).credentials.filter(pk=_stored_id(request)).delete()
+    return redirect("keys")
+
+
+def _team(request: HttpRequest) -> Team:
+    if team := owned_team(request):
+        return team
+    raise PermissionDenied("Only a team’s owner may manage its keys.")
+
+
+def _service_key(request: HttpRequest) -> str:
+    if (key := request.POST.get("service", "")) in _KEYED:
+        return key
+    raise UserError("That service takes no key.")
+
+
+def _stored_id(request: HttpRequest) -> int:
+    text = request.POST.get("stored", "")
+    return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
+urlpatterns = [
+    page("keys/", keys, "keys"),
+    page("keys/test/", test_key, "key-test"),
+    page("keys/remove/", remove_key, "key-remove"),
+]

@@ -1,0 +1,159 @@
+"""A domain's sources: their health, their worth, and adding, switching and removing them."""
+
+from django import forms
+from django.contrib import messages
+from django.core.cache import cache
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from socialminer.corpus.models import Domain, Source
+from socialminer.corpus.selection import Selection
+from socialminer.errors import UserError
+from socialminer.jobs.kinds import FETCH
+from socialminer.jobs.progress import progress_of
+from socialminer.jobs.worker import plan
+from socialminer.monitoring import subscriptions
+from socialminer.monitoring.allowed import is_allowed
+from socialminer.monitoring.coverage import coverage
+from socialminer.monitoring.health import health_of, is_filling
+from socialminer.monitoring.models import LINKS, Schedule
+from socialminer.monitoring.results import mentions_by_source, reach_of
+from socialminer.monitoring.tracks import due_tracks
+from socialminer.sources.services.table import SERVICES
+from socialminer.web.routing import domain_page
+from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
+
+PAGE_SIZE = 30
+_POLLS_SHOWN = 50
+
+
+class AddFeedsForm(FeedsForm):
+    channel = forms.ChoiceField(
+        label="Count them as", required=False, choices=[(name, name.capitalize()) for name in subscriptions.CHANNELS]
+    )
+
+
+class ScheduleForm(forms.Form):
+    minutes = forms.TypedChoiceField(label="Schedule", choices=Schedule.Interval.choices, coerce=int)
+    paused = forms.BooleanField(required=False)
+
+
+def sources(request: HttpRequest, domain: Domain) -> HttpResponse:
+    health, name = health_of([domain]).get(domain.pk), request.GET.get("name", "").strip()
+    listed = [
+        one for one in (health.sources if health else ()) if name.casefold() in f"{one.name} {one.host}".casefold()
+    ]
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    mentions = mentions_by_source([one.source_id for one in page])
+    present = {one.kind for one in health.sources} if health else set()
+    progress = progress_of(domain.pk, [FETCH])
+    context = {
+        "health": health,
+        "page": page,
+        "rows": [(one, mentions.get(one.source_id, 0)) for one in page],
+        "name": name,
+        "progress": progress,
+        "busy": progress.busy or due_tracks(timezone.now()).filter(collector__source__domain=domain).exists(),
+        "schedule": Schedule.objects.filter(domain=domain).first(),
+        "intervals": Schedule.Interval.choices,
+        "form": AddFeedsForm(),
+        "addable": [one for key, one in SERVICES.items() if is_allowed(key) and (one.per_site or key not in present)],
+        "files": domain.sources.filter(kind=Source.FILE).count(),
+    }
+    return render(request, "monitoring/sources.html", context)
+
+
+def source_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    source = get_object_or_404(domain.sources.filter(collector__isnull=False).exclude(kind=LINKS), pk=pk)
+    context = {
+        "source": next(one for one in health_of([domain])[domain.pk].sources if one.source_id == pk),
+        "service": SERVICES.get(source.kind),
+        "mentions": mentions_by_source([pk]).get(pk, 0),
+        "coverage": next((one for one in coverage(domain) if one.source_id == pk), None),
+        "polls": source.polls.select_related("batch").order_by("-pk")[:_POLLS_SHOWN],
+        "waiting": source.errands.filter(kind="check", due_at__isnull=False, verdict="").count(),
+    }
+    return render(request, "monitoring/source.html", context)
+
+
+def reach(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """Apart from the page, as it reads every sighting."""
+    live = domain.sources.filter(collector__isnull=False)
+    switched_on = set(live.filter(collector__enabled=True).values_list("pk", flat=True))
+    rows = cache.get_or_set(
+        f"reach:{domain.created_at.timestamp()}:{domain.revision}:{live.count()}", lambda: reach_of(domain)
+    )
+    return render(request, "monitoring/reach.html", {"rows": rows, "switched_on": switched_on})
+
+
+def filling(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """What the overview asks while sources are on their first round. It reloads whenever the count has trebled."""
+    shown, count = request.GET.get("shown", ""), Selection(domain).count()
+    if not shown.isdecimal():
+        return redirect("sources", domain.slug)
+    if is_filling(domain) and count <= 3 * int(shown[:12]):
+        return render(
+            request,
+            "monitoring/filling.html",
+            {"shown": shown, "count": count, "health": health_of([domain])[domain.pk]},
+        )
+    plan()  # So that the page comes back with the analysis under way.
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def add(request: HttpRequest, domain: Domain) -> HttpResponse:
+    if "service" in request.POST:
+        source = subscriptions.add_service(domain, request.POST["service"], request.POST.get("site", ""))
+        messages.success(request, f"{source.name} is added, and is being searched now.")
+        return redirect("sources", domain.slug)
+    form = AddFeedsForm(request.POST, request.FILES)
+    insist_on_valid(form)
+    if not (addresses := form.addresses()):
+        raise UserError("Give an address, or choose an OPML file.")
+    added = subscriptions.add_feeds(domain, addresses, form.cleaned_data["channel"] or "blog")
+    known = f" {len(addresses) - added:,} of those given had been added before." if added < len(addresses) else ""
+    messages.success(request, f"{added:,} {'feed' if added == 1 else 'feeds'} added.{known}")
+    return redirect("sources", domain.slug)
+
+
+@require_POST
+def schedule(request: HttpRequest, domain: Domain) -> HttpResponse:
+    if request.POST.get("action") == "start":
+        subscriptions.start_monitoring(domain)
+    elif request.POST.get("action") == "poll":
+        subscriptions.poll_soon(domain)
+    else:
+        form = ScheduleForm(request.POST)
+        insist_on_valid(form)
+        subscriptions.set_schedule(domain, **form.cleaned_data)
+    return redirect("sources", domain.slug)
+
+
+@require_POST
+def change(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    source = get_object_or_404(domain.sources.filter(collector__isnull=False), pk=pk)
+    match request.POST.get("action"):
+        case "poll":
+            subscriptions.poll_soon(domain, source)
+        case "remove" if source.kind != LINKS:
+            subscriptions.remove(source)
+            messages.success(request, f"{source.name} is being removed, with the articles that only it found.")
+        case "switch":
+            subscriptions.switch(source, on="on" in request.POST)
+    return redirect("sources", domain.slug)
+
+
+urlpatterns = [
+    domain_page("sources/", sources, "sources"),
+    domain_page("sources/add/", add, "sources-add"),
+    domain_page("sources/schedule/", schedule, "sources-schedule"),
+    domain_page("sources/reach/", reach, "sources-reach"),
+    domain_page("sources/filling/", filling, "sources-filling"),
+    domain_page("sources/<int:pk>/", source_page, "source"),
+    domain_page("sources/<int:pk>/change/", change, "source-change"),
+]

@@ -1,0 +1,3 @@
+from tests.monitoring.conftest import blog, domain, serve
+
+__all__ = ["blog", "domain", "serve"]
