@@ -49,6 +49,13 @@ def blocks(vectors: Vectors, limit: int, seed: int = 0) -> Iterator[NDArray[np.i
         pending += [rows[cell] for cell in cells]
 
 
+def whole_groups(vectors: Vectors, labels: Labels) -> Iterator[NDArray[np.intp]]:
+    """The rows of like groups, so few groups at a time that a (rows, groups) matrix is never much above BLOCK²."""
+    limit = min(max(2 * BLOCK**2 // len(labels), BLOCK // 10), BLOCK)
+    for groups in blocks(averaging(labels) @ vectors, limit):
+        yield np.flatnonzero(np.isin(labels, groups))
+
+
 def summing(labels: Labels) -> sparse.csr_array:
     """The (groups, points) matrix that adds up each group's rows."""
     ends = np.concatenate([[0], np.cumsum(np.bincount(labels))])

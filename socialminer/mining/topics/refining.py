@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from socialminer.mining.topics.grouping import BLOCK, Labels, averaging, blocks, renumber, summing
+from socialminer.mining.topics.grouping import Labels, renumber, summing, whole_groups
 from socialminer.mining.topics.points import Points, Space
 from socialminer.mining.topics.window import document_frequencies, row_numbers
 
@@ -32,29 +32,22 @@ class _Block:
 
 def refine(space: Space, labels: Labels, threshold: float) -> Labels:
     """Move each point to the group that suits it best, or to a group of its own if none scores above `threshold`."""
+    frequencies = document_frequencies(space.present)
+    background = (frequencies + 0.5) / (frequencies.sum() + _UNSEEN_BACKGROUND)
     refined = np.empty_like(labels)
-    for rows in _whole_groups(space, labels):
-        block, local = _block(space, rows), renumber(labels[rows])
+    for rows in whole_groups(space.points.meaning, labels):
+        block, local = _block(space, rows, background), renumber(labels[rows])
         for _ in range(_PASSES):
             local = _reassign(block, local, threshold)
         refined[rows] = rows[local]
     return renumber(refined)
 
 
-def _whole_groups(space: Space, labels: Labels) -> list[NDArray[np.intp]]:
-    if len(labels) <= BLOCK:
-        return [np.arange(len(labels))]
-    centres = averaging(labels) @ space.points.meaning
-    return [np.flatnonzero(np.isin(labels, groups)) for groups in blocks(centres, BLOCK)]
-
-
-def _block(space: Space, rows: NDArray[np.intp]) -> _Block:
-    frequencies = document_frequencies(space.present)
+def _block(space: Space, rows: NDArray[np.intp], background: NDArray[np.floating]) -> _Block:
     present = space.present[rows]
     # The words of a long text are far from independent.
     damping = np.sqrt(_TYPICAL_LENGTH / np.maximum(np.diff(present.indptr), _TYPICAL_LENGTH))
     trust = space.specificity[present.indices] * damping[row_numbers(present)]
-    background = (frequencies + 0.5) / (frequencies.sum() + _UNSEEN_BACKGROUND)
     return _Block(space.points.take(rows), present, trust, background, np.bincount(space.point_of)[rows])
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from socialminer.mining.topics.factors import Factor
-from socialminer.mining.topics.grouping import agglomerate, averaging, blocks, split_by
+from socialminer.mining.topics.grouping import agglomerate, averaging, renumber, split_by, whole_groups
 from socialminer.mining.topics.points import Points, Space, place
 from socialminer.mining.topics.refining import MIN_TOPIC_SIZE, refine
 from socialminer.mining.topics.types import TopicSettings
@@ -27,7 +27,6 @@ _MEMBERSHIP_PER_DOUBLING = 0.07
 _GRANULARITY = {1: 0.5, 2: 0.7, 3: 1.0, 4: 1.5, 5: 2.2}  # Multiples of the cut.
 _NMF_STEPS = 3
 _RIVALRY = 0.6
-_RIVALS = 500  # In a large window, the nearest other group is sought among this many like it.
 _LEAST_FIT = 0.01
 
 
@@ -82,12 +81,11 @@ def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]
 
 def _fits(points: Points, group_of: NDArray[np.intp]) -> NDArray[np.floating]:
     """A point's mean similarity to its group, less part of that to the nearest other: a round-up fits neither well."""
-    centres = points.combine(averaging(group_of))
     fits = np.empty(len(points))
-    for groups in blocks(centres.meaning, _RIVALS):
-        rows = np.flatnonzero(np.isin(group_of, groups))
-        similarities = points.take(rows).similarities(centres.take(groups))
-        own = np.arange(len(rows)), np.searchsorted(groups, group_of[rows])
+    for rows in whole_groups(points.meaning, group_of):
+        members, labels = points.take(rows), renumber(group_of[rows])
+        similarities = members.similarities(members.combine(averaging(labels)))
+        own = np.arange(len(rows)), labels
         fits[rows] = similarities[own]
         similarities[own] = 0
         fits[rows] -= _RIVALRY * similarities.max(axis=1)
