@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Max, QuerySet
+from django.db.models import F, FloatField, Max, QuerySet
+from django.db.models.functions import Sqrt
 
 from socialminer.analysis.models import Membership, Topic
 from socialminer.analysis.runs import members_of, window_of
@@ -63,9 +64,10 @@ def reading_list(domain: Domain, topic: Topic, query: str = "", *, whole_run: bo
 
 
 def reading_list_of(articles: QuerySet[Article]) -> ReadingList:
-    """Any articles, such as a story's. Each one's fit is its best to any topic."""
+    """Any articles, such as a story's. Each one's fit is its best to any topic, and a large topic counts for more."""
     memberships = Membership.objects.filter(article__in=articles.values("pk"), topic__run__profile__active=True)
-    return _ranked(articles, dict(memberships.values_list("article").annotate(Max("fit"))))
+    weighed = F("fit") * Sqrt("topic__size", output_field=FloatField())  # Small topics are the tightest.
+    return _ranked(articles, dict(memberships.values_list("article").annotate(best=Max(weighed))))
 
 
 def reading_orders(topics: QuerySet[Topic], articles: QuerySet[Article]) -> dict[int, ReadingOrder]:

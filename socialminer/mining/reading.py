@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 # The most that copies and engagement can add to a fit of 1, the list's best.
-_COPIES_WEIGHT = 0.1
+_COPIES_WEIGHT = 0.15
 _MANY_COPIES = 20
 _ENGAGEMENT_WEIGHT = 0.25
 

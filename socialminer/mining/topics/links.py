@@ -2,8 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from socialminer.mining.text.embedding import Vectors
 from socialminer.mining.topics.types import Document
+from socialminer.mining.topics.window import count_matrix, document_frequencies, weigh
+
+# A page that many cite is either the source of a story or a home page. The first figure of each pair is where
+# doubt begins, and the second where the link stops counting unless its citers' words agree.
+_MANY_CITERS = (8, 25)
+_LARGE_SHARE = (0.25, 0.6)
+_AGREEMENT = 0.15  # Citers this much more alike in meaning than the window are beyond doubt.
 
 
 def link_features(documents: Sequence[Document]) -> list[tuple[int, ...]]:
@@ -21,6 +34,26 @@ def link_features(documents: Sequence[Document]) -> list[tuple[int, ...]]:
     articles = Counter(document.outlet for document in documents)
     telling = {target for target, outlets in citing.items() if not _is_template(outlets, articles)}
     return [tuple(sorted(telling.intersection((*document.links, document.address)))) for document in documents]
+
+
+def link_matrix(features: Sequence[tuple[int, ...]], point_of: NDArray[np.intp], meaning: Vectors) -> sparse.csr_array:
+    """(points, shared addresses). Rows have length 1 at most, so each link of a long round-up counts for little."""
+    size = len(meaning)
+    rows: list[set[int]] = [set() for _ in range(size)]
+    for point, addresses in zip(point_of.tolist(), features, strict=True):
+        rows[point].update(addresses)
+    matrix = count_matrix([list(row) for row in rows], sorted(set(chain.from_iterable(rows))))
+    citers = document_frequencies(matrix)
+    shared = np.flatnonzero(citers > 1)
+    if not len(shared):
+        return matrix[:, shared]
+    matrix, citers = weigh(matrix, np.ones(len(citers)))[:, shared], citers[shared]
+
+    sums, mean = matrix.sign().T @ meaning, meaning.mean(axis=0)
+    agreement = (np.einsum("ij,ij->i", sums, sums) - citers) / (citers * (citers - 1)) - mean @ mean
+    rarity = np.minimum(np.interp(citers, _MANY_CITERS, (1, 0)), np.interp(citers / size, _LARGE_SHARE, (1, 0)))
+    matrix.data *= np.sqrt(np.clip(agreement / _AGREEMENT, rarity, 1))[matrix.indices]
+    return matrix
 
 
 def _is_template(outlets: Sequence[str], articles: Counter[str]) -> bool:

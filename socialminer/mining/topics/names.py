@@ -19,7 +19,7 @@ _KEY_STEMS = 5  # A name that holds this many of the topic's strongest stems sco
 _CORE_SHARE = 0.4
 
 # What spoils a name, on that scale.
-_STRAY_WORD = 0.025  # One that the other members lack; it counts again each time their number doubles.
+_STRAY_WORD = 0.035  # One that the other members lack; it counts again each time their number doubles.
 _REPEATED_WORD = 0.2
 _LONG = 0.03  # For each word past _EASY_LENGTH.
 _EASY_LENGTH = 6

@@ -15,7 +15,7 @@ _AFTER_COMMA = 0.2
 _BEFORE_COMMA = 0.05
 _BEFORE_STOP_WORD = 0.2
 _QUESTION = 0.1
-_FRAGMENT = 0.33
+_FRAGMENT = 0.3
 
 _BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|\s-+\s|--|https?:|www\.|\n")
 _ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,3}|vs)$")  # "St. Louis", "Apple Inc. buys"
@@ -24,6 +24,7 @@ _STOP_BEFORE = {
     **dict.fromkeys(["as", "at", "during", "for", "in", "near", "on", "since", "that", "which", "who", "with"], 0.15),
     **dict.fromkeys(["against", "and", "by", "from", "over", "to"], 0.3),  # These more often complete a verb.
 }
+_OPENS_CLAUSE = frozenset(["after", "as", "because", "but", "that", "when", "which", "while", "who"])
 _JOINING_WORDS = frozenset(["of", "for", "in", "on", "to", "and", "vs"])
 # After one of these comes a verb whose object is still to come: "Google to bring".
 _WANTS_OBJECT = frozenset(["to", "will", "may", "could", "can", "would", "might", "should"])
@@ -101,6 +102,8 @@ def _cost_of_stopping_before(clause: list[_Token], position: int, language: str)
         return None
     if not _is_english(language):
         return _BEFORE_STOP_WORD if clause[position - 1].gap else _FRAGMENT
+    if any(token.word.lower in _OPENS_CLAUSE or "," in token.gap for token in clause[1:position][-4:]):
+        return None  # A second clause has only just begun.
     if clause[position - 2].word.lower in _WANTS_OBJECT or "-" in clause[position - 1].gap + clause[position].gap:
         return None
     return _STOP_BEFORE.get(word.lower)

@@ -1,14 +1,14 @@
 """Documents as points whose dot product is their similarity: shared words, like meaning and common links."""
 
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from socialminer.mining.text.embedding import Vectors, embed, token_sums, unit_rows
-from socialminer.mining.topics.links import link_features
+from socialminer.mining.topics.links import link_features, link_matrix
 from socialminer.mining.topics.window import Window, count_matrix, document_frequencies, weigh
 
 _MEANING_SHARE = 0.45  # Of a similarity; the rest comes from shared words.
@@ -55,6 +55,7 @@ class Space:
     points: Points
     present: sparse.csr_array  # (points, stems): 1 where the point has the stem.
     tf_idf: sparse.csr_array  # (points, stems), rows of length 1.
+    links: sparse.csr_array  # (points, addresses), rows of length 1 at most.
     specificity: NDArray[np.floating]  # For each stem: about 1, less for a word that is common in the language.
     crowding: float  # The mean likeness of two points: near 0 for general news, 0.3 for news of one brand.
 
@@ -84,10 +85,11 @@ def place(window: Window, sentence_model: str = "") -> Space:
         meaning = np.hstack([meaning, sentences]) * np.float32(0.5**0.5)
 
     exact = tf_idf * np.float32((1 - _MEANING_SHARE) ** 0.5)
-    if any(links):
-        exact = sparse.hstack([exact, _link_matrix(links, point_of, size)], format="csr")
+    cited = link_matrix(links, point_of, meaning)
+    if cited.nnz:
+        exact = sparse.hstack([exact, cited * np.float32(_LINK_BONUS**0.5)], format="csr")
     points = Points(exact, meaning * np.float32(_MEANING_SHARE**0.5))
-    return Space(point_of, points, present, tf_idf, specificity, _mean_likeness(unit_rows(has_word @ vectors)))
+    return Space(point_of, points, present, tf_idf, cited, specificity, _mean_likeness(unit_rows(has_word @ vectors)))
 
 
 def _distinct(window: Window, links: list[tuple[int, ...]]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -110,17 +112,9 @@ def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int) -> NDA
 
 
 def _distinctiveness(window: Window, frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
-    """Near 0 for a stem that almost every document has, and 1 for the rest.
-
-    In a small window such stems may all belong to its one story. There, only the domain's keywords are suspects or,
-    if it has none, the commonest stem.
-    """
-    shares = frequencies / (size + _PADDING)
-    suspects = [column for column, stem in enumerate(window.stems) if stem in window.keywords]
-    if not suspects and len(shares):
-        suspects = [int(frequencies.argmax())]
-    shares[suspects] = frequencies[suspects] / size
-    return np.maximum(1 - shares**_UBIQUITY_POWER, 0.05)
+    """Near 0 for a stem that almost every document has, else 1. In a small window, that only holds for keywords."""
+    padding = np.array([0 if stem in window.keywords else _PADDING for stem in window.stems])
+    return np.maximum(1 - (frequencies / (size + padding)) ** _UBIQUITY_POWER, 0.05)
 
 
 def _mean_likeness(vectors: Vectors) -> float:
@@ -140,16 +134,3 @@ def _centred(vectors: Vectors, languages: NDArray[np.str_], share: float) -> Vec
         taken = share if language == "en" else 1
         centred[rows] = vectors[rows] - vectors[rows].sum(axis=0) * np.float32(taken / (rows.sum() + _PADDING))
     return unit_rows(centred) * vectors.any(axis=1)[:, None]
-
-
-def _link_matrix(links: list[tuple[int, ...]], point_of: NDArray[np.intp], size: int) -> sparse.csr_array:
-    """Rows of one length, so that each link of a long round-up counts for little."""
-    rows: list[set[int]] = [set() for _ in range(size)]
-    for point, keys in zip(point_of.tolist(), links, strict=True):
-        rows[point].update(keys)
-    matrix = count_matrix([list(row) for row in rows], sorted(set(chain.from_iterable(rows))))
-    frequencies = document_frequencies(matrix)
-    matrix = weigh(matrix, _idf(frequencies, size))
-    # A page that a large part of the window cites, such as the brand's home page, is no evidence.
-    matrix.data *= _LINK_BONUS**0.5 * np.clip(1 - 2 * frequencies / (size + _PADDING), 0, 1)[matrix.indices]
-    return matrix[:, np.flatnonzero(frequencies > 1)]

@@ -15,6 +15,7 @@ MIN_TOPIC_SIZE = 3
 _PASSES = 3
 _WORD_EVIDENCE = 0.06  # The weight of a log-likelihood ratio, beside a closeness of about 1 for a typical member.
 _SIZE_EVIDENCE = 0.07  # Likewise for the log of the group's size: large stories draw more articles.
+_LINK_EVIDENCE = 0.35  # Likewise for shared links, from 0 to 1.
 _UNSEEN_WORDS = 10  # Added to a group's word count, so that a small group's words are trusted less.
 _UNSEEN_BACKGROUND = 1000  # Likewise for the window, or in a small one every word would seem common.
 _TYPICAL_LENGTH = 8
@@ -25,6 +26,7 @@ _MIN_COHESION = 0.25  # Or anything would be close to a loose group, which would
 class _Block:
     points: Points
     present: sparse.csr_array
+    links: sparse.csr_array
     trust: NDArray[np.floating]  # For each value of `present`, how much it counts as evidence.
     background: NDArray[np.floating]  # Each stem's share of the whole window's words.
     copies: NDArray[np.intp]  # How many documents each point stands for.
@@ -48,7 +50,9 @@ def _block(space: Space, rows: NDArray[np.intp], background: NDArray[np.floating
     # The words of a long text are far from independent.
     damping = np.sqrt(_TYPICAL_LENGTH / np.maximum(np.diff(present.indptr), _TYPICAL_LENGTH))
     trust = space.specificity[present.indices] * damping[row_numbers(present)]
-    return _Block(space.points.take(rows), present, trust, background, np.bincount(space.point_of)[rows])
+    return _Block(
+        space.points.take(rows), present, space.links[rows], trust, background, np.bincount(space.point_of)[rows]
+    )
 
 
 def _reassign(block: _Block, labels: Labels, threshold: float) -> Labels:
@@ -62,6 +66,8 @@ def _reassign(block: _Block, labels: Labels, threshold: float) -> Labels:
     scores = _closeness(block.points, members, inside, own)
     scores += _WORD_EVIDENCE * _word_evidence(block, members, inside, own)
     scores += _SIZE_EVIDENCE * np.log(sizes[topics], dtype=np.float32)
+    if block.links.nnz:
+        scores += _LINK_EVIDENCE * _link_evidence(block.links, members, inside, own)
     only_copies = sizes[topics[own]] == 1  # Such a point has no others to be judged by.
     scores[inside[only_copies], own[only_copies]] = threshold + 0.01
 
@@ -86,6 +92,17 @@ def _closeness(
 def _scale(sizes: NDArray[np.integer], squares: NDArray[np.float32]) -> NDArray[np.float32]:
     sizes = np.maximum(sizes, 1)
     return (1 / sizes / np.maximum(squares / sizes**2, _MIN_COHESION)).astype(np.float32)
+
+
+def _link_evidence(
+    links: sparse.csr_array, members: sparse.csr_array, inside: NDArray[np.intp], own: NDArray[np.intp]
+) -> NDArray[np.float32]:
+    """(points, groups): of the others that share a point's links, the part that is in the group."""
+    votes = links.power(2)
+    votes.data /= np.maximum(document_frequencies(links) - 1, 1)[links.indices]
+    evidence = (votes @ (members @ links.sign()).T).toarray()
+    evidence[inside, own] -= votes.sum(axis=1)[inside]
+    return evidence
 
 
 def _word_evidence(

@@ -1,0 +1,59 @@
+import pytest
+from django.core.paginator import Paginator
+
+from socialminer.analysis.models import Topic
+from socialminer.analysis.reading import reading_list, reading_list_of, reading_orders, terms_query
+from socialminer.corpus.selection import Selection
+from socialminer.mining.topics.choice import choose_terms
+from tests.factories import add, analyse, record
+from tests.mining.topics.headlines import LONE, RECALL, STRIKE
+
+CITED = RECALL[4]
+STRAY = "Warehouse fire closes motorway for hours"
+
+
+@pytest.fixture
+def recall(domain):
+    rows = [record(title, 1, url=f"https://blog{n}.example/a") for n, title in enumerate([*RECALL, *STRIKE, *LONE[1:]])]
+    rows += [
+        record(LONE[0], 1, url="https://food.example/a", links=("https://blog4.example/a",)),
+        record(f"{RECALL[0]} | Wire Daily", 0, url="https://wire.example/a"),
+        record(STRAY, 1, url="https://roads.example/a"),
+    ]
+    add(domain, rows)
+    analyse(domain)
+    return Topic.objects.get(run__start="2024-01-02", number=1)
+
+
+def titles(readings):
+    return [reading.article.title for reading in readings]
+
+
+def test_a_topics_list_has_the_cited_article_first_and_copies_once(domain, recall):
+    readings = reading_list(domain, recall)
+    assert (len(readings), readings.total) == (6, 7)
+    assert (titles(readings)[0], readings[:1][0].reason) == (CITED, "Cited by 1 article.")
+    assert [(len(one.copies), one.article) for one in readings if one.is_earliest] == [(1, readings.earliest())]
+    assert readings.earliest().url == "https://wire.example/a"
+
+
+def test_terms_narrow_the_topic_or_search_the_whole_run(domain, recall):
+    within = titles(reading_list(domain, recall, "fire"))
+    assert CITED not in within
+    assert titles(reading_list(domain, recall, "fire", whole_run=True)) == [*within, STRAY]
+    assert len(reading_list(domain, recall, terms_query(choose_terms(recall.terms, 3)), whole_run=True)) == 6
+
+
+def test_a_page_costs_one_query(domain, recall, django_assert_num_queries):
+    readings = reading_list(domain, recall)
+    with django_assert_num_queries(1):
+        assert len([one.article.outlet.name for one in Paginator(readings, 4).page(2)]) == 2
+
+
+def test_reports_and_stories_get_the_order_that_the_page_shows(domain, recall):
+    shown = [one.article.pk for one in reading_list(domain, recall)]
+    everything = Selection(domain).articles()
+    assert [pick.candidate.id for pick in reading_orders(Topic.objects.all(), everything)[recall.pk].picks] == shown
+    of_any = reading_list_of(everything.filter(title__icontains="brewmatic"))
+    assert sorted(one.article.pk for one in of_any) == sorted(shown)
+    assert of_any.basis == reading_list(domain, recall).basis

@@ -1,0 +1,67 @@
+import pytest
+
+from socialminer.mining.topics.detect import describe_groups
+from socialminer.mining.topics.types import Document, TopicSettings
+from tests.mining.topics.headlines import LONE, RECALL, documents
+
+
+def name_of(titles, background=LONE, language="en", **settings):
+    window = documents([*titles, *background], language=language)
+    return describe_groups(window, [range(len(titles))], TopicSettings(**settings))[0].name
+
+
+def test_a_name_is_the_headline_that_says_what_the_members_share():
+    assert name_of(RECALL) == "Brewmatic recalls kettles over fire risk"
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("UPDATE 2-Brewmatic recalls kettles | Kitchen Weekly", "Brewmatic recalls kettles"),
+        ("Report: Brewmatic recalls 'Whistler' kettles", "Brewmatic recalls Whistler kettles"),
+        ("Brewmatic recalls kettles after owners complain of ...", "Brewmatic recalls kettles"),
+        ("iKettle costs $40, up 15%", "iKettle costs $40, up 15%"),
+        ("Does St. Louis need Brewmatic?", "Does St. Louis need Brewmatic?"),
+        (
+            "Brewmatic recalls its steel kettles, saying that a fault in the lid has scalded several of their owners.",
+            "Brewmatic recalls its steel kettles",
+        ),
+    ],
+)
+def test_a_name_has_clean_edges(title, name):
+    assert name_of([title] * 3) == name
+
+
+def test_title_case_is_lowered_only_when_every_word_is_known():
+    title = "Brewmatic Recalls Kettles In Norway"
+    known = ["Shops pull kettles in Norway", "Carmaker recalls vans"]
+    assert name_of([title], known) == "Brewmatic recalls kettles in Norway"
+    assert name_of([title], known[1:]) == title
+
+
+def test_a_shared_phrase_names_headlines_that_differ_in_the_rest():
+    firms = ["Alder Mills", "Birch Foods", "Cedar Bank", "Dogwood Air", "Elm Motors", "Fir Media", "Gum Labs"] * 3
+    titles = [f"{firm} Unit{n} quarterly earnings call transcript" for n, firm in enumerate(firms)]
+    assert name_of(titles) == "Quarterly earnings call transcript"
+
+
+@pytest.mark.parametrize("label", ["Larkwheel", "March 2024", "2024"])
+def test_a_keyword_a_date_or_a_number_is_no_name(label):
+    name = name_of([f"{label}: {title}" for title in LONE[:4]], keywords=("larkwheel",))
+    assert len(name.split()) > 2
+
+
+def test_an_outlet_is_no_name():
+    window = [Document(f"Kitchen Weekly: {title}", outlet="Kitchen Weekly") for title in LONE[:4]]
+    assert describe_groups(window, [range(4)], TopicSettings())[0].name in LONE
+
+
+def test_groups_that_say_the_same_get_different_names():
+    names = [topic.name for topic in describe_groups(documents([RECALL[0]] * 4), [[0], [1], [2], [3]], TopicSettings())]
+    assert len(set(names)) == 4
+
+
+def test_french_keeps_its_elision():
+    assert (
+        name_of(["Football : l'Algérie se qualifie pour la finale"], [], "fr") == "L'Algérie se qualifie pour la finale"
+    )
