@@ -74,6 +74,8 @@ def time_chart(
     traces = [_trace(one, x, suffix, incomplete) for one in series]
     layout = _layout(series, suffix)
     layout["xaxis"] |= {"type": "date", "hoverformat": hover_format, "tickformat": _tick_format(days, unit)}
+    if height < 180:
+        layout["yaxis"]["nticks"] = 3
     if len(days) <= 8:
         # Left alone, Plotly would put ticks between the days, and stretch a lone bar across the card.
         layout["xaxis"] |= {"tickvals": x}

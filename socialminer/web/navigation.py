@@ -18,6 +18,7 @@ DOMAIN_MENU: Menu = {
     "": [("overview", "Overview", "home"), ("explore", "Explore", "search")],
     "What is said": [
         ("stories", "Stories", "layers"),
+        ("peaks", "Peaks", "chart"),
         ("topics", "Topics", "grid"),
         ("trend", "Trends", "rise"),
         ("opinion", "Opinion", "smile"),
@@ -33,11 +34,12 @@ DOMAIN_MENU: Menu = {
         ("sources", "Sources", "feed"),
         ("imports", "Imports", "upload"),
         ("query", "Query", "filter"),
+        ("edits", "Edits", "edit"),
         ("settings", "Settings", "settings"),
     ],
 }
 GENERAL_MENU: Menu = {
-    "": [("home", "All domains", "grid"), ("start", "New domain", "plus")],
+    "": [("home", "Morning", "grid"), ("start", "New domain", "plus")],
     "Account": [("password", "Password", "person"), ("tokens", "API tokens", "key")],
 }
 OWNER_MENU: Menu = {"Team": [("keys", "Service keys", "feed")]}

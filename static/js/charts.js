@@ -30,14 +30,14 @@ function readFigure(chart) {
 
 // With one hover box for a whole day, a click reports every series; the analyst means the one under the pointer.
 function pointUnder({ points, event }, plot) {
-  const linked = points.filter((point) => point.customdata);
-  const y = event.clientY - plot.getBoundingClientRect().top;
-  const distance = ({ bbox }) => (bbox ? Math.abs(y - (bbox.y0 + bbox.y1) / 2) : 0);
-  if (linked.length < 2 || linked[0].data.type !== "bar") return linked.sort((a, b) => distance(a) - distance(b))[0];
   const area = plot.querySelector(".nsewdrag").getBoundingClientRect();
-  const height = plot.layout.yaxis.range[1] * (area.bottom - event.clientY) / area.height;
+  const [low, high] = plot.layout.yaxis.range;
+  const level = low + (high - low) * (area.bottom - event.clientY) / area.height;
+  const linked = points.filter((point) => point.customdata).sort((a, b) => a.curveNumber - b.curveNumber);
+  const bars = linked.filter((point) => point.data.type === "bar");
   let top = 0;
-  return linked.sort((a, b) => a.curveNumber - b.curveNumber).find((point) => (top += point.y) >= height) ?? linked.at(-1);
+  return bars.find((bar) => (top += bar.y) >= level) ?? bars.at(-1)
+    ?? linked.sort((a, b) => Math.abs(a.y - level) - Math.abs(b.y - level))[0];
 }
 
 async function draw(chart) {
@@ -45,6 +45,9 @@ async function draw(chart) {
   const plot = chart.querySelector(".chart-plot");
   const { data, layout } = readFigure(chart);
   layout.font = { ...layout.font, family: getComputedStyle(chart).fontFamily };
+  // In a stack, the hover box should name only what is there that day.
+  const bars = data.filter((trace) => trace.type === "bar");
+  if (bars.length > 1) bars.forEach((trace) => { trace.y = trace.y.map((value) => value || null); });
   await Plotly.newPlot(plot, data, layout, CONFIG);
   plot.classList.toggle("linked", data.some((trace) => trace.customdata));
   plot.on("plotly_click", (click) => {

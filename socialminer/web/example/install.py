@@ -20,7 +20,7 @@ def install_example(team: Team) -> Domain:
         return existing
     brand = script()["brand"]
     with transaction.atomic():
-        domain = create_domain(team, f"{brand} (example)", query=brand, language="en", is_example=True)
+        domain = create_domain(team, f"{brand} (example)", query=brand, is_example=True, **script()["settings"])
         articles = invent_articles(domain.today() - timedelta(1))
         for name, rows in (("Invented articles", articles), ("Invented blogroll", invent_blogroll())):
             source = Source.objects.create(domain=domain, kind=Source.FILE, key=name, name=name)

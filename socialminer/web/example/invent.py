@@ -18,7 +18,7 @@ Plot = dict[str, Any]  # One of the file's stories.
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _AFTER_PEAK = {-1: 3, 0: 42, 1: 27, 2: 13, 3: 7, 4: 4, 5: 2, 7: 2}  # An event's share of posts, by day.
-_SHORT_POSTS = 0.25  # The share of untitled posts on a network.
+_SHORT_POSTS = 0.2  # The share of untitled posts on a network.
 _WEEKEND = 0.55  # A weekend day's volume beside a weekday's.
 
 
@@ -68,9 +68,8 @@ class _Writer:
                 yield from self._thread(post, plot)
 
     def loose_post(self, headline: str) -> Record:
-        return self._post(
-            headline, self.random.choice(script()["loose"]["openings"]), self._moment(None), is_news=False
-        )
+        """As a search service returns it: a match on text that is not handed over."""
+        return replace(self._post(headline, "", self._moment(None), is_news=False), matched_by_source=True)
 
     def _post(self, title: str, text: str, moment: datetime, is_news: bool) -> Record:
         channel = "news" if is_news else "forum" if self.random.random() < 0.2 else "blog"

@@ -1,6 +1,7 @@
 """The tags and filters that pages are built from. docs/building-pages.md shows each in use."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from django import template
@@ -41,21 +42,24 @@ def field(field: BoundField) -> dict[str, Any]:
 
 @register.simple_tag
 def sparkline(values: Sequence[float | None], color: str = "", wide: bool = False) -> str:
-    """The shape of a series, for beside the number that it belongs to. Blank days are left out."""
+    """The shape of a series, for beside the number that it belongs to. Blank days break the line."""
     if len(values) < 2 or all(value is None for value in values):
         return ""
     top = max(value or 0 for value in values) or 1
-    points = [(x, round(20 - 19 * value / top, 1)) for x, value in enumerate(values) if value is not None]
-    line = " ".join(f"{x},{y}" for x, y in points)
+    line = area = ""
+    for is_blank, stretch in groupby(enumerate(values), key=lambda point: point[1] is None):
+        if not is_blank:
+            points = [(x, round(20 - 19 * (value or 0) / top, 1)) for x, value in stretch]
+            path = " ".join(f"{x},{y}" for x, y in points)
+            line += f"M{path}h0"  # The empty stroke makes a dot of a lone day.
+            area += f"M{points[0][0]},20 {path}V20z"
     return format_html(
         '<svg class="sparkline{}" viewBox="0 0 {} 20" preserveAspectRatio="none" aria-hidden="true"{}>'
-        '<polygon class="area" points="{},20 {} {},20"/><polyline class="line" points="{}"/></svg>',
+        '<path class="area" d="{}"/><path class="line" d="{}"/></svg>',
         " wide" if wide else "",
         len(values) - 1,
         format_html(' style="--color: {}"', color) if color else "",
-        points[0][0],
-        line,
-        points[-1][0],
+        area,
         line,
     )
 

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
+from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.domains import (
     LONGEST_NAME,
     LONGEST_WINDOW_DAYS,
@@ -85,7 +86,12 @@ def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
             plan()
             messages.success(request, "Saved.")
             return redirect("settings", domain.slug)
-    context = {"form": form, "advanced": "advanced" in request.GET or bool(form.errors), "Role": Role.__members__}
+    context = {
+        "form": form,
+        "advanced": "advanced" in request.GET or bool(form.errors),
+        "advice": advise_window(domain),
+        "Role": Role.__members__,
+    }
     return render(request, "domains/settings.html", context)
 
 
