@@ -17,13 +17,17 @@ from socialminer.mining.query.compose import keywords
 from socialminer.mining.query.parser import parse
 from socialminer.mining.topics.types import ALGORITHM_VERSION
 from socialminer.mining.windows import Windows
+from socialminer.monitoring.work import FEEDS
 
-FIT = JobKind("analysis.fit", "Finding topics", "socialminer.analysis.fitting.fit_block", after=corpus.KINDS)
+# While articles pour in, whatever is computed would be out of date at once.
+_ARRIVING = (*corpus.KINDS, FEEDS)
+
+FIT = JobKind("analysis.fit", "Finding topics", "socialminer.analysis.fitting.fit_block", after=_ARRIVING)
 PUBLISH = JobKind(
-    "analysis.publish", "Finding topics", "socialminer.analysis.fitting.publish_profile", after=(*corpus.KINDS, FIT)
+    "analysis.publish", "Finding topics", "socialminer.analysis.fitting.publish_profile", after=(*_ARRIVING, FIT)
 )
 AUTHORITY = JobKind(
-    "analysis.authority", "Ranking by links", "socialminer.analysis.authority.rank_domain", after=corpus.KINDS
+    "analysis.authority", "Ranking by links", "socialminer.analysis.authority.rank_domain", after=_ARRIVING
 )
 KINDS = (FIT, PUBLISH, AUTHORITY)
 

@@ -32,6 +32,9 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "socialminer.settings"
+    # Jobs run side by side, and their matrices are too small to gain from threads of their own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     try:
         return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except UserError as error:

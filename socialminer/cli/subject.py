@@ -13,7 +13,15 @@ if TYPE_CHECKING:
     from socialminer.corpus.models import Domain
 
 _DOMAIN_FIELDS = ("time_zone", "window_days", "step_days", "authority_method")
-_TOPIC_FIELDS = ("topic_method", "granularity", "min_topics", "max_topics", "restarts", "lsa_dimensions")
+_TOPIC_FIELDS = (
+    "topic_method",
+    "granularity",
+    "min_topics",
+    "max_topics",
+    "restarts",
+    "lsa_dimensions",
+    "sentence_model",
+)
 
 
 def add_subject(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +38,17 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--authority", dest="authority_method", choices=["pagerank", "hits"])
     group.add_argument("--method", dest="topic_method", choices=["seeded", "classic"], help="classic is the paper's")
     group.add_argument("--granularity", type=int, choices=range(1, 6), help="from 1, broad, to 5, fine (default: 3)")
+    group.add_argument(
+        "--sentence-model", type=_model_name, metavar="NAME", help="an ONNX model's hub name or folder (onnx extra)"
+    )
     group.add_argument("--min-topics", type=int, metavar="K", help="classic: the least k to try (default: 2)")
     group.add_argument("--max-topics", type=int, metavar="K", help="classic: the greatest k to try (default: 20)")
     group.add_argument("--restarts", type=int, metavar="N", help="classic: K-Means runs for each k (default: 10)")
     group.add_argument("--lsa", dest="lsa_dimensions", type=int, metavar="N", help="classic: LSA dimensions to keep")
+
+
+def _model_name(text: str) -> str:
+    return str(Path(text).resolve()) if text and Path(text).is_dir() else text
 
 
 def chosen_settings(args: argparse.Namespace, topic_settings: dict[str, Any]) -> dict[str, Any]:
