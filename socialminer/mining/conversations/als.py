@@ -1,0 +1,98 @@
+"""PARAFAC by alternating least squares (Kolda and Bader, "Tensor decompositions and applications", figure 3.3)."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+
+from socialminer.mining.conversations.tensor import Factors, Floats, Tensor, product, unit
+
+# Products of smaller entries would be subnormal numbers, which some processors multiply a hundred times slower.
+NEGLIGIBLE = 1e-10
+CELLS_PER_THREAD = 200_000  # Below this, handing over to a thread costs more than it saves.
+
+
+def random_start(shape: Sequence[int], rank: int, seed: int = 0) -> list[Floats]:
+    generator = np.random.default_rng(seed)
+    return [generator.random((size, rank), dtype=np.float32) for size in shape]
+
+
+def best_parafac(tensor: Tensor, rank: int, starts: int) -> Factors:
+    """The best fit among several random starts, since one often ends in a local minimum."""
+    fits = (parafac(tensor, random_start(tensor.shape, rank, seed)) for seed in range(starts))
+    return max(fits, key=lambda factors: factors.fit)
+
+
+def parafac(
+    tensor: Tensor, start: Sequence[Floats], *, iterations: int = 50, tolerance: float = 1e-6, threads: int = 0
+) -> Factors:
+    """Improve `start`, one (length, rank) matrix for each mode, until the fit gains less than `tolerance`."""
+    threads = threads or min(os.cpu_count() or 1, 8, 1 + tensor.values.nnz // CELLS_PER_THREAD)
+    modes = [np.ascontiguousarray(unit(mode, axis=0), dtype=np.float32) for mode in start]
+    grams = [_gram(mode) for mode in modes]
+    squared_norm = np.einsum("i,i", tensor.values.data, tensor.values.data, dtype=np.float64)
+    parts = [_targets(part, modes) for part in _split(tensor, threads)]
+    fit = -np.inf
+    with ThreadPoolExecutor(threads) as pool:  # NumPy and SciPy release the interpreter's lock.
+        for _ in range(iterations):
+            for n in range(len(modes)):
+                target = reduce(np.add, (pool.map if threads > 1 else map)(next, parts))
+                # The terms, solved last, keep the scale.
+                modes[n], grams[n] = _solve(target, grams[:n] + grams[n + 1 :], normalise=n < len(modes) - 1)
+            # At a least-squares solution the residual is orthogonal to the model.
+            before, fit = fit, 1 - np.sqrt(max(1 - product(grams).sum() / squared_norm, 0))
+            if abs(fit - before) < tolerance:
+                break
+    return Factors.arranged(_point_upwards(modes), float(fit))
+
+
+def _split(tensor: Tensor, count: int) -> list[Tensor]:
+    """Deal the rows into parts of equal work. Within each, rows of one length adjoin, so that branches predict well."""
+    order = np.argsort(np.diff(tensor.values.indptr).astype(np.uint16), kind="stable")
+    shares = [order[n::count] for n in range(count)]
+    return [Tensor(tuple(key[rows] for key in tensor.keys), tensor.sizes, tensor.values[rows]) for rows in shares]
+
+
+def _targets(tensor: Tensor, modes: list[Floats]) -> Iterator[Floats]:
+    """For each mode in turn, without end: the tensor times the Khatri-Rao product of the other modes.
+
+    The caller replaces that mode in `modes` before asking again. A round reads the cells twice, whatever the number
+    of modes, and works in place, since a fresh row-sized array costs more than the arithmetic on it.
+    """
+    rows = [mode.take(key, axis=0) for mode, key in zip(modes, tensor.keys, strict=False)]
+    solved = rows[0]  # The product of the modes that this round has replaced.
+    while True:
+        unsolved = [*rows[1:], tensor.values @ modes[-1]]
+        for later, earlier in pairwise(reversed(unsolved)):
+            earlier *= later
+        for n, others in enumerate(unsolved):
+            if n:
+                others *= solved
+            yield tensor.groupings[n] @ others
+            modes[n].take(tensor.keys[n], axis=0, out=rows[n], mode="clip")  # The default mode copies `out` first.
+            if n:
+                solved *= rows[n]
+        yield tensor.values.T @ solved
+
+
+def _solve(target: Floats, grams: Sequence[Floats], *, normalise: bool) -> tuple[Floats, Floats]:
+    """The least-squares mode, given the Gram matrices of the others, and its own Gram matrix."""
+    mode = target @ np.linalg.pinv(product(grams), rcond=1e-6, hermitian=True).astype(np.float32)
+    if normalise:
+        mode /= np.maximum(np.sqrt(np.einsum("ir,ir->r", mode, mode)), NEGLIGIBLE)
+    mode *= np.abs(mode) > NEGLIGIBLE
+    return mode, _gram(mode)
+
+
+def _gram(mode: Floats) -> Floats:
+    return (mode.T @ mode).astype(np.float64)
+
+
+def _point_upwards(modes: Sequence[Floats]) -> list[Floats]:
+    """Flip columns so that their largest entries are positive. The periods take whatever sign is left over."""
+    signs = [np.where(mode.max(axis=0) >= -mode.min(axis=0), 1, -1).astype(np.float32) for mode in modes]
+    signs[-2] = product(signs[:-2] + signs[-1:])
+    return [mode * sign for mode, sign in zip(modes, signs, strict=True)]

@@ -1,0 +1,88 @@
+"""From messages to themes, communities and experts."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from socialminer.mining.conversations import experts
+from socialminer.mining.conversations.communities import find_communities
+from socialminer.mining.conversations.describe import by_size, describe_communities, describe_themes, find_bridges
+from socialminer.mining.conversations.fitting import Fit, fit_classic, fit_default, tensor_entries
+from socialminer.mining.conversations.periods import Periods, split_time, suitable_grain
+from socialminer.mining.conversations.query import closest_factors
+from socialminer.mining.conversations.talk import Talk, read_talk
+from socialminer.mining.conversations.tensor import Ints
+from socialminer.mining.conversations.types import Findings, Message, Settings
+
+SHORT = 10  # Words in the mean message, stop words apart. The paper's simulation fails below twenty.
+STEPS = 4
+
+
+def analyse_conversations(
+    messages: Sequence[Message], settings: Settings, progress: Callable[[int, int], None] = lambda done, total: None
+) -> Findings:
+    if all(message.outside for message in messages):
+        return Findings(0, "day", "There are no articles to analyse.", [], [], [], [])
+    classic = settings.method == "classic"
+    talk = read_talk(messages, stop_words=settings.stop_words, keep_signatures=classic)
+    days = [None if message.outside else message.day for message in messages]
+    periods = split_time(days, "day" if classic else suitable_grain(days))
+    progress(1, STEPS)
+
+    caveat = find_caveat(talk)
+    # Whoever names a rank gets that many themes, along with the caveat.
+    fits = fit_tensors(talk, periods, settings) if settings.rank or not caveat else []
+    themes = [theme for fit in fits for theme in describe_themes(talk, periods, fit)]
+    if not caveat and not themes:
+        caveat = "No theme stands out: there is too little text, or everyone uses the same words."
+    progress(2, STEPS)
+
+    if classic or not (fits or settings.rank or talk.is_reply.any()):
+        labels = by_size(queried_communities(talk, fits))
+    else:
+        labels = by_size(find_communities(talk, settings.rank))
+    communities, bridges = describe_communities(talk, labels), find_bridges(talk, labels)
+    progress(3, STEPS)
+
+    if caveat:
+        scores = experts.engagement_scores(talk)
+    else:
+        scores = experts.importance_scores(fits) if classic else experts.expert_scores(talk, fits)
+    lists = [t.authors + t.recipients for t in themes] + [c.members for c in communities]
+    named = {entry.name for entries in lists + [bridge.connectors for bridge in bridges] for entry in entries}
+    people = experts.describe_people(talk, fits, labels, scores, named) if talk.people else []
+    return Findings(int(talk.inside.sum()), periods.grain, caveat, themes, communities, bridges, people)
+
+
+def fit_tensors(talk: Talk, periods: Periods, settings: Settings) -> list[Fit]:
+    fits = (
+        fit_classic(talk, entries, settings.rank)
+        if settings.method == "classic"
+        else fit_default(talk, entries, periods, settings.rank)
+        for entries in tensor_entries(talk, periods)
+    )
+    return [fit for fit in fits if fit]
+
+
+def queried_communities(talk: Talk, fits: Sequence[Fit]) -> Ints:
+    """Section 6.5: each thread goes to the factor closest to its replies. Without any replies, the posts serve."""
+    if not fits:
+        return np.full(len(talk.openers), -1)
+    fit = fits[-1]
+    rows = fit.entries.listed(fit.values)
+    return closest_factors(rows, talk.thread[fit.entries.message], len(talk.openers), fit.factors)
+
+
+def find_caveat(talk: Talk) -> str:
+    """Why factors would mislead here (section 5.1 of the paper), or nothing."""
+    written = talk.per_person(talk.signed)
+    if not written.any():
+        return "No article names its author or outlet, so there is nobody to rank."
+    once, writers = np.count_nonzero(written == 1), np.count_nonzero(written)
+    # Every forum has a long tail of visitors. They only drown the regulars when they write much of it.
+    if once > writers / 2 and once > written.sum() / 3:
+        return f"Most authors post only once ({once:,} of {writers:,}), which is too little to show what they know."
+    lengths = talk.lengths[talk.signed]
+    if (mean := lengths.sum() / max(np.count_nonzero(lengths), 1)) < SHORT:
+        return f"The texts are too short to show what their authors know: {mean:.0f} telling words each, on average."
+    return ""

@@ -1,0 +1,97 @@
+"""The default's communities: threads that are alike in their words and in the people who write in them."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import eigsh
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.extmath import randomized_svd
+
+from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, unit
+
+DIMENSIONS = 100
+PEOPLE_WEIGHT = 1.4  # Of each of the two descriptions by people, against the thread's own words.
+NEIGHBOURS = 30
+MOST_THREADS = 12_000  # Finding neighbours is quadratic. The other threads join the group they are closest to.
+MOST_COMMUNITIES = 12
+LEAK = 0.08  # A group that sends this share of its ties to one other group is part of it.
+
+
+def find_communities(talk: Talk, count: int | None) -> Ints:
+    """For each thread its community, or -1 if there is nothing to place it by."""
+    profiles = thread_profiles(talk)
+    placeable = np.flatnonzero(profiles.any(axis=1))
+    labels = np.full(len(profiles), -1)
+    if len(placeable) <= (count or 1):
+        labels[placeable] = np.arange(len(placeable))
+        return labels
+    sample = np.sort(np.random.default_rng(0).permutation(placeable)[:MOST_THREADS])
+    graph = _neighbour_graph(profiles[sample])
+    pieces = _spectral_pieces(graph, min(2 * (count or MOST_COMMUNITIES), max(len(sample) // 5, count or 1)))
+    members = grouping(pieces, pieces.max() + 1).tocsr()
+    labels[placeable] = (profiles[placeable] @ unit(members @ profiles[sample]).T).argmax(axis=1)
+    labels[sample] = pieces
+    labels[placeable] = _join((members @ graph @ members.T).toarray(), count)[labels[placeable]]
+    return labels
+
+
+def thread_profiles(talk: Talk) -> Floats:
+    """A thread's words (LSA), beside the usual words of its people, and of the people whom those write with."""
+    words = talk.thread_words
+    if not words.nnz:
+        return np.zeros((len(talk.openers), 1))
+    _, _, axes = randomized_svd(words, min(DIMENSIONS, *words.shape), n_iter=4, random_state=0)
+    own = unit(words @ axes.T)
+    present = talk.presence.sign()
+    people = unit(present @ unit(present.T @ own))
+    circle = unit(present @ unit(present.T @ people))
+    return unit(np.hstack([own, PEOPLE_WEIGHT * people, PEOPLE_WEIGHT * circle]))
+
+
+def _neighbour_graph(profiles: Floats) -> sparse.csr_array:
+    size = len(profiles)
+    count = min(NEIGHBOURS, 2 + size // 10, size)  # Each thread is among its own neighbours.
+    blocks = (profiles[first : first + 500] @ profiles.T for first in range(0, size, 500))
+    nearest = np.vstack([np.argpartition(block, -count)[:, -count:].copy() for block in blocks])
+    graph = sparse.csr_array((np.ones(nearest.size), nearest.ravel(), np.arange(size + 1) * count), (size, size))
+    return graph + graph.T
+
+
+def _spectral_pieces(graph: sparse.csr_array, count: int) -> Ints:
+    """Spectral clustering (Ng, Jordan and Weiss)."""
+    scale = sparse.diags_array(graph.sum(axis=1) ** -0.5)
+    normalised = scale @ graph @ scale
+    if graph.shape[0] <= max(500, 3 * count):
+        vectors = np.linalg.eigh(normalised.toarray())[1][:, -count:]
+    else:
+        vectors = eigsh(normalised, count, which="LA", tol=1e-4, rng=0)[1]
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Fewer distinct threads than pieces.
+        pieces = KMeans(count, n_init=3, random_state=0).fit_predict(unit(vectors))
+    return np.unique(pieces, return_inverse=True)[1]
+
+
+def _join(ties: Floats, count: int | None) -> Ints:
+    """Join pieces, two at a time, until `count` remain or all keep to themselves.
+
+    Cutting straight into `count` groups halves the large communities and lumps the small ones together.
+    """
+    labels = np.arange(len(ties))
+    while len(ties) > (count or 1):
+        volumes = ties.sum(axis=1)
+        leaks = divide(ties, volumes[:, None])
+        np.fill_diagonal(leaks, -1)
+        if not count and len(ties) <= MOST_COMMUNITIES:
+            leaks[leaks < LEAK] = -1
+            if leaks.max() < 0:
+                break
+        # A large group is tied to everything a little, so ties to it count for less.
+        one, other = np.unravel_index((leaks / np.sqrt(volumes)).argmax(), ties.shape)
+        renumbered = np.unique(np.where(np.arange(len(ties)) == one, other, np.arange(len(ties))), return_inverse=True)[
+            1
+        ]
+        joiner = grouping(renumbered, len(ties) - 1)
+        ties, labels = joiner @ ties @ joiner.T, renumbered[labels]
+    return labels

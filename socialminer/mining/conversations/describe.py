@@ -1,0 +1,122 @@
+"""Factors and clusters, put into words."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from socialminer.mining.conversations.fitting import Fit
+from socialminer.mining.conversations.naming import SAMPLE, name_for
+from socialminer.mining.conversations.periods import Periods
+from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, unit
+from socialminer.mining.conversations.types import Bridge, FoundCommunity, FoundTheme, Weighted
+
+TERMS = 20
+PEOPLE = 20
+BEST_THREADS = 10
+CONNECTORS = 5
+FAINT = 0.001
+
+
+def strongest(weights: Floats, count: int | None = None) -> Ints:
+    """The positions of the largest positive weights, largest first."""
+    order = np.argsort(-weights, kind="stable")[:count]
+    return order[weights[order] > 0]
+
+
+def weighted(names: Sequence[str], weights: Floats, count: int | None = None) -> list[Weighted]:
+    return [Weighted(names[n], round(float(weights[n]), 4)) for n in strongest(weights, count) if weights[n] >= FAINT]
+
+
+def describe_themes(talk: Talk, periods: Periods, fit: Fit) -> list[FoundTheme]:
+    *people, days, terms = fit.factors.modes
+    message = fit.entries.message
+    marks = _distinctive(np.maximum(terms, 0).T, np.maximum(terms, 0).mean(axis=1))
+    starts = [start.isoformat() for start in periods.starts]
+    themes = []
+    for r in range(fit.factors.rank):
+        given = np.bincount(message, fit.affinity[:, r], len(talk.messages)).astype(float)
+        own = strongest(given)
+        # The root favours a thread where several take the theme up over one long message.
+        threads = strongest(talk.by_thread @ np.sqrt(given), BEST_THREADS)
+        themes.append(
+            FoundTheme(
+                tensor=fit.entries.name,
+                name=_name(talk, marks[r], own),
+                weight=round(float(fit.factors.weights[r]), 4),
+                terms=weighted(talk.terms, terms[:, r], TERMS),
+                authors=weighted(talk.people, people[0][:, r], PEOPLE),
+                recipients=weighted(talk.people, people[1][:, r], PEOPLE) if people[1:] else [],
+                days=weighted(starts, days[:-1, r]),
+                voices=round(float(np.maximum(people[0][:, r], 0).sum() ** 2), 1),
+                messages=talk.keys(own),
+                threads=talk.keys(talk.openers[threads]),
+            )
+        )
+    return themes
+
+
+def membership(talk: Talk, labels: Ints) -> Floats:
+    """(communities, people): how many messages each wrote in each."""
+    return (grouping(labels + 1, labels.max() + 2).tocsr() @ talk.presence).toarray()[1:]
+
+
+def by_size(labels: Ints) -> Ints:
+    """Renumber the communities from the largest down, leaving no number out."""
+    order = strongest(np.bincount(labels[labels >= 0]).astype(float))
+    numbers = np.full(labels.max() + 2, -1)
+    numbers[order] = np.arange(len(order))
+    return numbers[labels]
+
+
+def describe_communities(talk: Talk, labels: Ints) -> list[FoundCommunity]:
+    if labels.max() < 0:
+        return []
+    words = talk.thread_words
+    totals = (grouping(labels + 1, labels.max() + 2).tocsr() @ words).toarray()[1:]
+    shares = divide(totals, totals.sum(axis=1, keepdims=True))
+    marks = unit(_distinctive(shares, divide(totals.sum(axis=0), totals.sum())))
+    row = row_of_cells(words)
+    typical = np.bincount(row, words.data * marks[labels[row], words.indices], len(labels))
+    appeal = typical * np.log(2 + np.diff(talk.presence.indptr))
+    sizes = talk.by_thread @ talk.inside
+    communities = []
+    for c, written in enumerate(membership(talk, labels)):
+        threads = np.flatnonzero(labels == c)
+        threads = threads[np.argsort(-appeal[threads], kind="stable")]
+        communities.append(
+            FoundCommunity(
+                name=_name(talk, marks[c], talk.openers[threads]),
+                terms=weighted(talk.terms, marks[c], TERMS),
+                threads=talk.keys(talk.openers[threads]),
+                members=weighted(talk.people, written, PEOPLE),
+                people=int(np.count_nonzero(written)),
+                messages=int(sizes[threads].sum()),
+            )
+        )
+    return communities
+
+
+def find_bridges(talk: Talk, labels: Ints) -> list[Bridge]:
+    """The pairs of communities that share people, those that share most first."""
+    written = membership(talk, labels)
+    written = written[:, (travellers := np.flatnonzero(np.count_nonzero(written, axis=0) > 1))]
+    names = [talk.people[n] for n in travellers]
+    pairs = ((a, b, np.minimum(written[a], written[b])) for a, b in combinations(range(len(written)), 2))
+    bridges = [
+        Bridge(a, b, int(np.count_nonzero(both)), weighted(names, both, CONNECTORS))
+        for a, b, both in pairs
+        if both.any()
+    ]
+    return sorted(bridges, key=lambda bridge: -bridge.people)
+
+
+def _distinctive(weights: Floats, usual: Floats) -> Floats:
+    """Favour the terms that set a group apart from the others."""
+    return weights * np.log1p(divide(weights, usual)) ** 2
+
+
+def _name(talk: Talk, marks: Floats, messages: Ints) -> str:
+    terms = [talk.terms[n] for n in strongest(marks, 10)]
+    return name_for(terms, [talk.messages[n] for n in messages[:SAMPLE]]) or "(no words)"

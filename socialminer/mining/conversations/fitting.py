@@ -1,0 +1,107 @@
+"""The two tensors of a conversation, factorised the paper's way or the default's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from socialminer.mining.conversations.als import best_parafac
+from socialminer.mining.conversations.periods import Periods
+from socialminer.mining.conversations.poisson import explain, poisson_parafac
+from socialminer.mining.conversations.start import distinct, noise_level, starting_terms, word_profiles
+from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.tensor import Factors, Floats, Ints, Tensor, scale_rows
+from socialminer.mining.conversations.weighting import excess_weights, message_weights, pivoted_weights, shuffle_words
+from socialminer.mining.topics.window import document_frequencies
+
+CLASSIC_RANK = 25
+CLASSIC_MIN_DOCUMENTS = 10
+RESTART_BUDGET = 500_000  # Cells; a small tensor can afford more starts.
+BELONGING = 0.3  # The share of a message that a theme must explain to claim it.
+
+
+@dataclass(frozen=True)
+class Entries:
+    """What a tensor adds up: each post, or each reply once for every recipient."""
+
+    name: str
+    message: Ints
+    keys: tuple[Ints, ...]  # Author, recipient if any, and period.
+    sizes: tuple[int, ...]
+
+    def listed(self, values: sparse.csr_array) -> Tensor:
+        """A row for each entry, given a row for each message."""
+        return Tensor(self.keys, self.sizes, values[self.message])
+
+    def summed(self, values: sparse.csr_array) -> Tensor:
+        return Tensor.from_rows(self.keys, self.sizes, values[self.message])
+
+    def own(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """The same matrix with every other message emptied."""
+        return scale_rows(counts, np.bincount(self.message, minlength=counts.shape[0]).clip(max=1))
+
+
+@dataclass(frozen=True)
+class Fit:
+    entries: Entries
+    values: sparse.csr_array  # (messages, terms), weighted
+    factors: Factors
+    affinity: Floats  # (entries, rank): how much each entry gives to each factor; zero outside the one it belongs to.
+
+
+def tensor_entries(talk: Talk, periods: Periods) -> list[Entries]:
+    posts = np.flatnonzero(talk.signed & ~talk.is_reply)
+    source, target = talk.exchanges
+    who, when, people = talk.author, periods.of_message, len(talk.people)
+    both = [
+        Entries("posts", posts, (who[posts], when[posts]), (people, periods.size)),
+        Entries("replies", source, (who[source], who[target], when[source]), (people, people, periods.size)),
+    ]
+    return [entries for entries in both if talk.counts[entries.message].nnz]
+
+
+def fit_classic(talk: Talk, entries: Entries, rank: int | None) -> Fit | None:
+    counts = entries.own(talk.counts)
+    counts.data *= (document_frequencies(counts) >= CLASSIC_MIN_DOCUMENTS)[counts.indices]
+    counts.eliminate_zeros()
+    values = pivoted_weights(counts, np.unique(entries.message))
+    if not values.nnz:
+        return None
+    tensor = entries.summed(values)
+    starts = min(10, 1 + RESTART_BUDGET // tensor.values.nnz)
+    factors = best_parafac(tensor, rank or min(CLASSIC_RANK, *tensor.values.shape), starts)
+    overlap = factors.at(entries.keys) * (values[entries.message] @ factors.modes[-1])
+    return Fit(entries, values, factors, _strongest(overlap, 1e-3 * factors.weights))
+
+
+def fit_default(talk: Talk, entries: Entries, periods: Periods, rank: int | None) -> Fit | None:
+    counts = entries.own(talk.counts)
+    authors, worth = talk.author + 1, message_weights(talk)
+
+    def weigh(words: sparse.csr_array) -> sparse.csr_array:
+        return scale_rows(excess_weights(words, [authors, talk.thread, periods.of_message]), worth)
+
+    values = weigh(counts)
+    if rank and values.count_nonzero(axis=1).astype(bool).sum() < rank:  # Too little stands out for so many themes.
+        values = scale_rows(counts.log1p(), worth)
+    if not values.nnz:
+        return None
+    noise = 0.0 if rank else noise_level(word_profiles(weigh(shuffle_words(counts)), authors, talk.thread))
+    terms = starting_terms(word_profiles(values, authors, talk.thread), rank, noise)
+    if not terms.shape[1]:
+        return None
+    tensor = entries.summed(values)
+    factors = poisson_parafac(tensor, terms)
+    kept = distinct(factors.modes[-1].T, list(range(factors.rank)))
+    if not rank and len(kept) < factors.rank:  # Some grew together.
+        factors = poisson_parafac(tensor, factors.only(kept).modes[-1])
+        factors = factors.only(distinct(factors.modes[-1].T, list(range(factors.rank))))
+    # By breadth as well as bulk, so that one voice talking to itself comes after a discussion.
+    factors = factors.only(np.argsort(-factors.weights * factors.modes[0].sum(axis=0), kind="stable"))
+    rows = values[entries.message]
+    return Fit(entries, values, factors, _strongest(explain(rows, factors), BELONGING * rows.sum(axis=1)[:, None]))
+
+
+def _strongest(scores: Floats, least: Floats) -> Floats:
+    best = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
+    return scores * (best & (scores > least))
