@@ -1,0 +1,99 @@
+"""What pages, reports and the API read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from socialminer.analysis.conversations.loading import visible
+from socialminer.analysis.conversations.models import Person, Study, Theme
+from socialminer.analysis.conversations.scope import Scope
+from socialminer.analysis.conversations.studying import study as fresh_study
+from socialminer.analysis.conversations.work import request_study
+from socialminer.corpus.models import Article, Domain
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.wording import counted
+
+
+@dataclass(frozen=True)
+class Expert:
+    person: Person
+    reason: str  # The evidence for the rank, in a sentence.
+    best: list[Article]
+    own: bool  # One of the client's own accounts.
+
+    @property
+    def subject(self) -> str:
+        return self.person.themes[0]["name"] if self.person.themes else ""
+
+
+@dataclass(frozen=True)
+class Leaders:
+    themes: list[Theme]
+    experts: list[Expert]
+    caveat: str  # If set, there are no themes, and the experts are only the most engaged-with.
+
+
+def latest_study(scope: Scope) -> Study | None:
+    """What is stored, at once. If that is missing or out of date, a job is asked for as well."""
+    request_study(scope)
+    return Study.objects.filter(key=scope.key).first()
+
+
+def leaders_of(selection: Selection, *, themes: int = 6, experts: int = 10) -> Leaders:
+    """The leading themes and outside experts. Unless they are stored, this takes seconds: call it from a job."""
+    scope = Scope(selection)
+    request_study(scope)  # Its row is what lets an old study be forgotten.
+    study = fresh_study(scope)
+    return Leaders(leading_themes(study)[:themes], experts_among(study, outsiders(study)[:experts]), study.caveat)
+
+
+def themes_of(study: Study) -> QuerySet[Theme]:
+    return study.themes.defer("messages")
+
+
+def leading_themes(study: Study) -> list[Theme]:
+    """Those of whichever tensor covers more messages. The two mostly show the same subjects."""
+    themes = list(themes_of(study))
+    tensor = max(("replies", "posts"), key=lambda name: sum(theme.size for theme in themes if theme.tensor == name))
+    return [theme for theme in themes if theme.tensor == tensor]
+
+
+def people_of(study: Study) -> QuerySet[Person]:
+    return study.people.defer("written", "received", "partners")
+
+
+def outsiders(study: Study) -> QuerySet[Person]:
+    """Those with anything to their credit, without the client's own accounts."""
+    return people_of(study).filter(score__gt=0).exclude(handle__in=own_handles(study.domain))
+
+
+def own_handles(domain: Domain) -> set[str]:
+    authors, outlets = (rows.filter(own=True).values_list("pk", flat=True) for rows in (domain.authors, domain.outlets))
+    return {f"a{pk}" for pk in authors} | {f"o{pk}" for pk in outlets}
+
+
+def experts_among(study: Study, people: Iterable[Person]) -> list[Expert]:
+    people = list(people)
+    held = {article.pk: article for article in articles_in(study.domain, [pk for p in people for pk in p.best])}
+    own = own_handles(study.domain)
+    return [Expert(p, reason_for(p), [held[pk] for pk in p.best if pk in held], p.handle in own) for p in people]
+
+
+def articles_in(domain: Domain, ids: Sequence[int]) -> list[Article]:
+    """In the order given, without any that were hidden or removed since the study."""
+    rows = visible(domain).filter(pk__in=id_list(ids)).select_related("outlet", "author")
+    held = {article.pk: article for article in rows}
+    return [held[pk] for pk in ids if pk in held]
+
+
+def reason_for(person: Person) -> str:
+    wrote = f"Wrote {counted(person.messages, 'message')}" + (
+        f", {person.on_theme:,} on a theme" if person.on_theme else ""
+    )
+    got = [counted(person.replies_received, "reply,replies")] if person.replies_received else []
+    got += [counted(person.citations_received, "citation")] if person.citations_received else []
+    heard = f"drew {' and '.join(got)}" if got else "drew no reply or citation"
+    heard += f" from {counted(person.responders, 'person,people')}" if person.responders else ""
+    return f"{wrote}; {heard}" + (f"; engagement {person.engagement:,.0f}." if person.engagement else ".")
