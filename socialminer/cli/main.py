@@ -16,6 +16,7 @@ COMMANDS = {
     "collect": ("collect", "poll a domain's sources now and analyse it"),
     "sources": ("sources", "try each search service once"),
     "report": ("report", "write a report on files or on a domain"),
+    "conversations": ("conversations", "find themes, experts and communities in files or in a domain"),
     "backup": ("backup", "write the whole store to an archive"),
     "restore": ("restore", "put an archive in the place of the store"),
     "check": ("check", "look for bad settings"),
