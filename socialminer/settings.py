@@ -73,6 +73,7 @@ INSTALLED_APPS = [
     "socialminer.analysis.stories",
     "socialminer.analysis.opinion",
     "socialminer.analysis.contrasts",
+    "socialminer.analysis.conversations",
     "socialminer.reports",
     "socialminer.web",
 ]
