@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "socialminer.analysis.contrasts",
     "socialminer.analysis.conversations",
     "socialminer.reports",
+    "socialminer.operations",
     "socialminer.web",
 ]
 

@@ -8,8 +8,8 @@ from socialminer.corpus import index, keys
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.changes import Change
 from socialminer.corpus.models import Article, Body, Domain, Link, Sighting
-from socialminer.corpus.names import author_ids, author_key, outlet_ids, outlet_key
-from socialminer.corpus.sightings import Seen, Settled, as_moment, read_record, settle
+from socialminer.corpus.names import author_ids, author_key, channel_of, outlet_ids, outlet_key
+from socialminer.corpus.sightings import Seen, Settled, as_moment, day_of, read_record, settle
 from socialminer.mining.query.matcher import Candidate, is_excluded, matches
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query
@@ -58,7 +58,7 @@ def stored_sightings(article_ids: Sequence[int]) -> dict[int, list[Seen]]:
 def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
     domain, zone = change.domain, change.domain.zone
     query = parse(domain.query_text) if domain.query_text else None
-    channels = {pk: one.record.channel or (one.outlet.channel if one.outlet else "") for pk, one in settled.items()}
+    channels = {pk: channel_of(one.record, one.outlet) for pk, one in settled.items()}
     bylines = {pk: (author_key(one.record.author, channels[pk]), one.record.author) for pk, one in settled.items()}
     authors = author_ids(domain, bylines.values())
     outlets = outlet_ids(domain, (one.outlet for one in settled.values() if one.outlet))
@@ -80,7 +80,7 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
                 record.url,
                 one.address,
                 as_moment(when) if when else None,
-                when.astimezone(zone).date() if isinstance(when, datetime) else when,
+                day_of(when, zone),
                 when is not None and not isinstance(when, datetime),
                 record.date_origin.value if when else "",
                 outlets[outlet_key(outlet)] if outlet else None,

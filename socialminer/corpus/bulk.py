@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Field, Model
+from django.db.models import SET_NULL, Field, Model, QuerySet
+from django.db.models.deletion import get_candidate_relations_to_delete
 
 T = TypeVar("T")
 
@@ -81,6 +82,21 @@ def update_rows(model: type[Model], names: Sequence[str], rows: Sequence[Sequenc
     sql = f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE {quote(str(model._meta.pk.column))} = %s"
     with connection.cursor() as cursor:
         cursor.executemany(sql, _adapted(fields, rows))
+
+
+def delete_rows(rows: QuerySet) -> None:
+    """`rows.delete()` without loading them or what depends on them. `rows` must not depend on that either.
+
+    Rows that cascade from others of their own table must be among `rows` already.
+    """
+    for relation in get_candidate_relations_to_delete(rows.model._meta):
+        name = relation.field.name
+        dependants = relation.related_model._base_manager.filter(**{f"{name}__in": rows.values("pk")})
+        if relation.on_delete is SET_NULL:
+            dependants.update(**{name: None})
+        elif relation.related_model is not rows.model and dependants.exists():
+            delete_rows(dependants)
+    rows._raw_delete(rows.db)  # type: ignore[attr-defined]
 
 
 def refresh_statistics() -> None:

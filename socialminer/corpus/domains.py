@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from socialminer.accounts.models import Team, User
 from socialminer.corpus import index
-from socialminer.corpus.bulk import chunks
+from socialminer.corpus.bulk import chunks, delete_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Domain, QueryVersion
@@ -23,6 +23,7 @@ LONGEST_NAME = 100
 LONGEST_WINDOW_DAYS = 92
 # How many runs may hold one day; the cost of an analysis grows with it.
 MOST_OVERLAP = 14
+SHORTEST_RETENTION_DAYS = 7
 
 
 def create_domain(team: Team, name: str, *, query: str = "", by: User | None = None, **fields: Any) -> Domain:
@@ -88,12 +89,13 @@ def set_query(
 
 
 def delete_domain(domain: Domain) -> None:
+    """At once and for good. `operations.trash` is the way that can be undone."""
     with transaction.atomic():
         Job.objects.filter(domain_id=domain.pk).delete()
+        Domain.with_deleted.select_for_update().filter(pk=domain.pk).first()
         for ids in chunks(list(domain.articles.values_list("pk", flat=True))):
             index.remove(ids)
-            Article.objects.filter(pk__in=ids).only("pk").delete()
-        Domain.objects.filter(pk=domain.pk).delete()
+        delete_rows(Domain.with_deleted.filter(pk=domain.pk))
 
 
 def topic_settings_of(domain: Domain) -> TopicSettings:
@@ -132,10 +134,21 @@ def _check(domain: Domain) -> None:
         raise UserError("The step must be at least a day, and no longer than the window, or days would be left out.")
     if domain.window_days > domain.step_days * MOST_OVERLAP:
         raise UserError(f"A window can be at most {MOST_OVERLAP} steps long; choose a longer step.")
-    topic_settings_of(domain)
+    if domain.retention_days is not None and not SHORTEST_RETENTION_DAYS <= domain.retention_days <= 36_500:
+        raise UserError(f"Articles can be kept for {SHORTEST_RETENTION_DAYS} days to 100 years, or for ever.")
+    _check_topic_settings(topic_settings_of(domain))
+
+
+def _check_topic_settings(chosen: TopicSettings) -> None:
+    if not 2 <= chosen.min_topics <= chosen.max_topics <= 100:
+        raise UserError("The range of topics must lie within 2 to 100, the fewest first.")
+    if not 1 <= chosen.restarts <= 100:
+        raise UserError("K-Means can be restarted 1 to 100 times.")
+    if not 0 <= chosen.lsa_dimensions <= 1000:
+        raise UserError("LSA can keep up to 1,000 dimensions; 0 turns it off.")
 
 
 def _free_slug(name: str) -> str:
     base = slugify(name, allow_unicode=True)[:LONGEST_NAME] or "domain"
-    taken = set(Domain.objects.filter(slug__startswith=base).values_list("slug", flat=True))
+    taken = set(Domain.with_deleted.filter(slug__startswith=base).values_list("slug", flat=True))
     return next(slug for n in range(1, len(taken) + 2) if (slug := base if n == 1 else f"{base}-{n}") not in taken)

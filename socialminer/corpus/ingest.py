@@ -9,6 +9,7 @@ from datetime import date
 from django.utils import timezone
 
 from socialminer.corpus import lists
+from socialminer.corpus.admission import admit
 from socialminer.corpus.articles import create_articles, rewrite_articles
 from socialminer.corpus.bulk import chunks, insert_rows, reserve_ids, update_rows
 from socialminer.corpus.changes import Change, changing
@@ -27,33 +28,32 @@ CHUNK_ROWS = 2000
 _ACCOUNT = ("added", "duplicates", "skipped", "undated", "first_day", "last_day", "holds")
 
 
-def ingest(batch: Batch, rows: Iterable[Row], guard: Guard = nullcontext) -> list[int]:
-    """Store the rows and add them to the batch's account. Returns the article id of each Record, in order.
+def ingest(batch: Batch, rows: Iterable[Row], guard: Guard = nullcontext) -> None:
+    """Store the rows and add them to the batch's account.
 
     It may be called again with more rows for the same batch. Each chunk is stored whole or not at all, inside `guard`.
     """
-    return ingest_together([(batch, rows)], guard)
+    ingest_together([(batch, rows)], guard)
 
 
-def ingest_together(batches: Iterable[tuple[Batch, Iterable[Row]]], guard: Guard = nullcontext) -> list[int]:
+def ingest_together(batches: Iterable[tuple[Batch, Iterable[Row]]], guard: Guard = nullcontext) -> None:
     """`ingest` for many small batches of one domain, which then share their transactions."""
-    ids = []
     for chunk in chunks(((batch, row) for batch, rows in batches for row in rows), CHUNK_ROWS):
         arrivals = _prepare([(batch, row) for batch, row in chunk if isinstance(row, Record)])
         involved = {batch.pk: batch for batch, _ in chunk}
         with guard(), changing(chunk[0][0].source.domain) as change:
             for account in Batch.objects.filter(pk__in=involved).values("id", *_ACCOUNT):
                 vars(involved[account["id"]]).update(account)
-            ids += _store_articles(change, arrivals)
-            others = defaultdict(list)
-            for batch, row in chunk:
+            admitted, refused = admit(change.domain, arrivals)
+            _store_articles(change, admitted)
+            others: dict[Batch, list[Row]] = defaultdict(list)
+            for batch, row in (*chunk, *refused):
                 if not isinstance(row, Record):
                     others[batch].append(row)
             for batch, rows in others.items():
                 _store_other_rows(change, batch, rows)
             accounts = [(*(getattr(batch, name) for name in _ACCOUNT), pk) for pk, batch in involved.items()]
             update_rows(Batch, _ACCOUNT, accounts)
-    return ids
 
 
 def finish_batch(batch: Batch, error: str = "") -> None:
@@ -74,9 +74,9 @@ def _prepare(records: Sequence[tuple[Batch, Record]]) -> list[Arrival]:
     return arrivals
 
 
-def _store_articles(change: Change, arrivals: list[Arrival]) -> list[int]:
+def _store_articles(change: Change, arrivals: list[Arrival]) -> None:
     if not arrivals:
-        return []
+        return
     known = known_keys(change, {key for arrival in arrivals for key in arrival.keys})
     groups = group(arrivals, known)
     fresh_ids = iter(reserve_ids(Article, sum(not stored for stored, _ in groups)))
@@ -104,7 +104,6 @@ def _store_articles(change: Change, arrivals: list[Arrival]) -> list[int]:
     insert_rows(ArticleKey, ["domain", "key", "article"], [(change.domain.pk, *pair) for pair in new_keys.items()])
     rewrite_articles(change, rewritten)
     connect(change, [*new, *rewritten], new_keys)
-    return [article_of[arrival.identity[0]] for arrival in arrivals]
 
 
 def _store_other_rows(change: Change, batch: Batch, rows: Sequence[Row]) -> None:

@@ -28,6 +28,10 @@ def local_key(source_id: int, local_id: str) -> int:
     return hashed("local", str(source_id), local_id)
 
 
+def person_key(author_key: str) -> int:
+    return hashed("author", author_key)
+
+
 def is_url(text: str) -> bool:
     return text[:8].lower().startswith(("http://", "https://"))
 

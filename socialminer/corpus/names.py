@@ -7,6 +7,7 @@ from django.db.models import OuterRef, Subquery
 from socialminer.corpus.bulk import chunks, insert_rows, reserve_ids, update_rows
 from socialminer.corpus.models import Author, BlogrollLink, Domain, Outlet
 from socialminer.sources.outlets import OutletRef
+from socialminer.sources.records import Record
 
 # PostgreSQL cannot index much longer values.
 _LONGEST_KEY = 400
@@ -21,6 +22,10 @@ def author_key(name: str, channel: str) -> str:
     if folded in _NOBODY:
         return ""
     return (folded if channel in _BYLINE_CHANNELS else f"{channel}:{folded}")[:_LONGEST_KEY]
+
+
+def channel_of(record: Record, outlet: OutletRef | None) -> str:
+    return record.channel or (outlet.channel if outlet else "")
 
 
 def outlet_key(outlet: OutletRef) -> str:

@@ -2,11 +2,12 @@
 
 from socialminer.corpus import index
 from socialminer.corpus.articles import rewrite_articles, stored_sightings
-from socialminer.corpus.bulk import chunks
+from socialminer.corpus.bulk import chunks, delete_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.connecting import connect, place_in_threads
 from socialminer.corpus.ingest import CHUNK_ROWS
-from socialminer.corpus.models import Article, ArticleKey, Author, Link, Outlet, Sighting, Source
+from socialminer.corpus.models import Article, ArticleKey, Author, Domain, Link, Outlet, Sighting, Source
+from socialminer.corpus.sql import id_list
 
 
 def remove_source(source: Source) -> None:
@@ -24,9 +25,14 @@ def remove_source(source: Source) -> None:
         change.include(Article.objects.filter(pk__in=Link.objects.filter(listed_in=source).values("source")))
         change.happened = True
         Source.objects.filter(pk=source.pk).delete()
-        Author.objects.filter(domain=domain, articles=None, own=False).delete()
-        unused = Outlet.objects.filter(domain=domain, articles=None, aliases=None, blogroll=None, listings=None)
-        unused.filter(hidden=False, own=False).delete()
+        delete_unused_names(domain)
+
+
+def delete_unused_names(domain: Domain) -> None:
+    """Authors and outlets that have nothing left, and that no analyst has marked."""
+    Author.objects.filter(domain=domain, articles=None, own=False).delete()
+    unused = Outlet.objects.filter(domain=domain, articles=None, aliases=None, blogroll=None, listings=None)
+    unused.filter(hidden=False, own=False).delete()
 
 
 def delete_articles(change: Change, ids: list[int]) -> None:
@@ -37,7 +43,8 @@ def delete_articles(change: Change, ids: list[int]) -> None:
     orphans -= set(ids)
     change.include_ids([*ids, *orphans])
     index.remove(ids)
-    Article.objects.filter(pk__in=ids).only("pk").delete()
+    aliases = Article.objects.filter(merged_into__in=ids).values_list("pk", flat=True)
+    delete_rows(Article.objects.filter(pk__in=id_list([*ids, *aliases])))
     for chunk in chunks(orphans):
         Article.objects.filter(pk__in=chunk).update(parent=None, thread=None)
     place_in_threads(change, orphans)

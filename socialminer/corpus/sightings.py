@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 from operator import attrgetter
 from typing import Any
 
@@ -71,6 +71,10 @@ def read_record(stored: str, engagement: int | None = None) -> Record:
 
 def as_moment(when: datetime | date) -> datetime:
     return when if isinstance(when, datetime) else datetime.combine(when, time.min, UTC)
+
+
+def day_of(when: datetime | date | None, zone: tzinfo) -> date | None:
+    return when.astimezone(zone).date() if isinstance(when, datetime) else when
 
 
 @dataclass(slots=True)

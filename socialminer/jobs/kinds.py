@@ -26,6 +26,7 @@ class JobKind:
     queue: str = COMPUTE
     after: tuple["JobKind", ...] = ()  # Waits while its domain has unfinished jobs of these kinds.
     urgent: bool = False  # Somebody is waiting for it, so it goes first.
+    exclusive: bool = False  # Every other job of its domain waits for it.
     optional: bool = False  # Commands leave it to the server unless they ask for it.
 
 

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -15,7 +16,7 @@ from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
-from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.kinds import JobKind, all_kinds
 from socialminer.jobs.models import Job
 
 LEASE = timedelta(seconds=90)
@@ -101,13 +102,14 @@ def claimable(kinds: Iterable[JobKind], jobs: QuerySet[Job]) -> QuerySet[Job]:
 
 
 def _has_its_turn(kinds: Iterable[JobKind]) -> Q:
-    ready = Q(pk__in=[])
+    exclusive = tuple(kind for kind in all_kinds().values() if kind.exclusive)
+    waiting_for = defaultdict(list)
     for kind in kinds:
-        condition = Q(kind=kind.name)
-        if kind.after:
-            earlier = Job.objects.filter(state__in=Job.UNFINISHED, kind__in=[other.name for other in kind.after])
-            condition &= ~Exists(earlier.filter(domain_id=OuterRef("domain_id")))
-        ready |= condition
+        waiting_for[frozenset(kind.after + (() if kind.exclusive else exclusive))].append(kind.name)
+    ready = Q(pk__in=[])
+    for earlier, names in waiting_for.items():
+        ahead = Job.objects.filter(state__in=Job.UNFINISHED, kind__in=[kind.name for kind in earlier])
+        ready |= Q(kind__in=names) & ~Exists(ahead.filter(domain_id=OuterRef("domain_id")))
     return ready
 
 

@@ -62,6 +62,11 @@ def cancel(jobs: QuerySet[Job]) -> None:
     unfinished.update(state=Job.State.FAILED, lease="", error="It was cancelled.", finished_at=timezone.now())
 
 
+def interrupt(jobs: QuerySet[Job]) -> None:
+    """Running jobs lose their leases and go back to wait, so that they publish nothing of what they have read."""
+    jobs.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING, lease="")
+
+
 def wake() -> None:
     """Have the planners and workers look now, or as soon as the open transaction commits."""
     for waker in wakers:

@@ -21,12 +21,13 @@ from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics, set
 from socialminer.corpus.models import Domain, Standing
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job, Pulse
+from socialminer.jobs.requests import interrupt
 from socialminer.operations import archive
 from socialminer.operations.schema import migrate
 
 
 def holds_anything() -> bool:
-    return Domain._base_manager.exists() or User.objects.exists()
+    return Domain.with_deleted.exists() or User.objects.exists()
 
 
 def check_archive(path: Path) -> archive.Manifest:
@@ -58,7 +59,7 @@ def restore_backup(path: Path, manifest: archive.Manifest) -> None:
                 raise UserError(f"{path.name} does not hold what its manifest says; nothing was changed.") from error
             migrate()
             rebuild_index()
-            Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING, lease="")
+            interrupt(Job.objects.all())
             Pulse.objects.all().delete()
         # Stored credentials and links that were sent out depend on the key.
         (settings.DATA_DIR / archive.SECRET_KEY).write_bytes(zipped.read(archive.SECRET_KEY))
@@ -85,7 +86,7 @@ def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]
 
 
 def rebuild_index() -> None:
-    for domain in Domain._base_manager.all():
+    for domain in Domain.with_deleted.all():
         ids = list(domain.articles.exclude(standing=Standing.MERGED).order_by("pk").values_list("pk", flat=True))
         for chunk in chunks(ids, 2000):
             rows = domain.articles.filter(pk__in=chunk).values_list("pk", "title", "body__text")

@@ -161,8 +161,7 @@ def test_days_follow_the_zone_but_bare_dates_do_not(domain):
 def test_batches_ingested_together_keep_their_own_accounts(domain):
     batches = [Batch.objects.create(source=Source.objects.create(domain=domain, key=key)) for key in "ab"]
     shared = record("Shared", url="https://a.example/1")
-    ids = ingest_together([(batches[0], [shared]), (batches[1], [shared, record("Own")])])
-    assert ids[0] == ids[1] != ids[2]
+    ingest_together([(batches[0], [shared]), (batches[1], [shared, record("Own")])])
     assert [account(batch) for batch in Batch.objects.order_by("pk")] == [(1, 0, 0), (1, 1, 0)]
 
 

@@ -148,6 +148,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("revision", models.PositiveBigIntegerField(default=0)),
+                ("retention_days", models.PositiveIntegerField(null=True)),
+                ("deleted_at", models.DateTimeField(null=True)),
                 (
                     "team",
                     models.ForeignKey(
@@ -460,6 +462,22 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField()),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tombstones",
+                        to="corpus.domain",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Day",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -523,5 +541,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="article",
             index=models.Index(fields=["copy_key"], name="article_by_copy"),
+        ),
+        migrations.AddConstraint(
+            model_name="tombstone",
+            constraint=models.UniqueConstraint(fields=("domain", "key"), name="one_tombstone_per_key"),
         ),
     ]

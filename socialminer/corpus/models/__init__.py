@@ -1,4 +1,4 @@
-from socialminer.corpus.models.arrival import ArticleKey, Batch, Sighting, SkippedRow, Source
+from socialminer.corpus.models.arrival import ArticleKey, Batch, Sighting, SkippedRow, Source, Tombstone
 from socialminer.corpus.models.articles import AUTHORITY, Article, Author, Body, Outlet, OutletAlias, Standing, Story
 from socialminer.corpus.models.domains import Day, Domain, QueryVersion
 from socialminer.corpus.models.links import BlogrollLink, Link
@@ -22,4 +22,5 @@ __all__ = [
     "Source",
     "Standing",
     "Story",
+    "Tombstone",
 ]

@@ -73,3 +73,13 @@ class ArticleKey(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["domain", "key"], name="one_article_per_key")]
+
+
+class Tombstone(models.Model):
+    """The hashed key of an erased author, or of one of their articles. Whatever bears it is never stored again."""
+
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="tombstones", db_index=False)
+    key = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["domain", "key"], name="one_tombstone_per_key")]

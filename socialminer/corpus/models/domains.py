@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -6,6 +6,11 @@ from django.db import models
 from django.utils import timezone
 
 from socialminer.accounts.models import Team
+
+
+class _LivingDomains(models.Manager["Domain"]):
+    def get_queryset(self) -> models.QuerySet["Domain"]:
+        return super().get_queryset().filter(deleted_at=None)
 
 
 class Domain(models.Model):
@@ -32,6 +37,12 @@ class Domain(models.Model):
     # Goes up with every change to articles, links or settings. Whatever is derived remembers the value it has seen.
     revision = models.PositiveBigIntegerField(default=0)
 
+    retention_days = models.PositiveIntegerField(null=True)  # Older articles are deleted, and not taken in.
+    deleted_at = models.DateTimeField(null=True)  # It is kept for a while, so that this can be undone.
+
+    objects = _LivingDomains()
+    with_deleted = models.Manager["Domain"]()
+
     def __str__(self) -> str:
         return self.name
 
@@ -45,6 +56,9 @@ class Domain(models.Model):
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
+
+    def first_kept_day(self) -> date | None:
+        return self.today() - timedelta(days=self.retention_days) if self.retention_days else None
 
 
 class QueryVersion(models.Model):

@@ -1,0 +1,17 @@
+from socialminer.corpus import work as corpus
+from socialminer.corpus.models import Domain
+from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.requests import Wanted, request_all
+
+_HERE = "socialminer.operations"
+
+# While it waits for its day, it holds up all other work on the domain.
+PURGE = JobKind("operations.purge", "Deleting", f"{_HERE}.trash.purge", exclusive=True)
+ERASE = JobKind("operations.erase", "Erasing an author", f"{_HERE}.erasure.run_erasure", urgent=True, exclusive=True)
+EXPIRE = JobKind("operations.expire", "Deleting old articles", f"{_HERE}.retention.expire", after=corpus.KINDS)
+KINDS = (PURGE, ERASE, EXPIRE)
+
+
+def plan() -> None:
+    limited = Domain.objects.exclude(retention_days=None)
+    request_all(EXPIRE, [Wanted(str(domain.pk), domain.pk, str(domain.first_kept_day())) for domain in limited])
