@@ -1,7 +1,10 @@
 """Addresses of pages that many other pages link to."""
 
+from collections.abc import Sequence
+
 from django.urls import reverse
 
+from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 
 
@@ -13,3 +16,9 @@ def selection_url(name: str, selection: Selection) -> str:
 def explore_url(selection: Selection) -> str:
     """The list of exactly these articles."""
     return selection_url("explore", selection)
+
+
+def links_for(selection: Selection, bars: Sequence[Period]) -> list[str]:
+    """The list behind each bar of a chart."""
+    undated = explore_url(selection.without("start", "end"))
+    return [f"{undated}{'&' if '?' in undated else '?'}from={bar.start}&to={bar.end}" for bar in bars]

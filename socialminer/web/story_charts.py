@@ -14,8 +14,7 @@ from socialminer.analysis.stories.peaks import Peak, peaks_in
 from socialminer.corpus.periods import Period, buckets, fitting_unit, unit_start
 from socialminer.corpus.selection import Selection
 from socialminer.web.charts import OTHER, Chart, Mark, Series, time_chart
-from socialminer.web.links import explore_url, selection_url
-from socialminer.web.volume import links_for
+from socialminer.web.links import explore_url, links_for, selection_url
 
 MOST_PEAK_MARKS = 8
 

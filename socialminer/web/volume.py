@@ -1,20 +1,19 @@
 """Selections as a chart of volume by day, week or month, where every bar opens its articles."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
 from typing import Any
 
+from socialminer.analysis.stories.reach import Reach
 from socialminer.corpus import periods
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.history import chart_notes
-from socialminer.web.charts import Chart, Mark, Series, time_chart
-from socialminer.web.links import explore_url
-
-SILENT_DAYS = 14
+from socialminer.monitoring.coverage import DayState, state_of
+from socialminer.web.charts import Chart, Series, time_chart
+from socialminer.web.links import explore_url, links_for
+from socialminer.web.story_charts import marks_for
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,7 @@ class Volume:
     unit: str
     units: list[str]  # Those that the period can be drawn in.
     strays: list[Part]  # The first selection's articles that are dated far outside the chart.
+    capped_days: int  # On these, sources were read only in part, so counts are "at least".
 
 
 def volume_chart(
@@ -39,7 +39,10 @@ def draw_volume(
     counts = {name: selection.daily_counts() for name, selection in selections.items()}
     first = next(iter(selections.values()))
     held = {day: count for daily in counts.values() for day, count in daily.items()}
-    held |= Selection(first.domain).daily_counts()
+    reaches = {one.rival: Reach(one) for one in {one.rival: one for one in selections.values()}.values()}
+    reach = reaches[first.rival]
+    if reach.period:
+        held = {reach.period.end: 0} | held | reach.totals
     whole = periods.main_period(held)
     if whole is None:
         return None
@@ -47,11 +50,11 @@ def draw_volume(
     if period.start > period.end:
         return None
     unit = periods.fitting_unit(period, unit)
-    bars, is_blank = periods.buckets(period, unit), _blank_days(held)
+    bars = periods.buckets(period, unit)
     series = [
         Series(
             name,
-            _values(bars, counts[name], is_blank),
+            _values(selection, reaches[selection.rival], bars, counts[name]),
             links_for(selection, bars),
             url=explore_url(selection),
             line=line,
@@ -59,32 +62,32 @@ def draw_volume(
         for name, selection in selections.items()
     ]
     chart = chart_of(title, first, bars, unit, series, height=height)
-    return Volume(chart, unit, periods.units_for(period), _strays(first, next(iter(counts.values())), period))
+    capped_days = sum(reach.is_capped(day) for day in period if day in reach.period) if reach.period else 0
+    return Volume(
+        chart, unit, periods.units_for(period), _strays(first, next(iter(counts.values())), period), capped_days
+    )
 
 
 def chart_of(
     title: str, selection: Selection, bars: Sequence[Period], unit: str, series: Sequence[Series], **options: Any
 ) -> Chart:
-    """With the domain's query edits and milestones flagged, and a last bar that is still filling paled."""
+    """With changes in collection, notes and milestones flagged, and a last bar that is still filling paled."""
     domain, period = selection.domain, Period(bars[0].start, bars[-1].end)
-    marks = [Mark(day, text) for day, text in chart_notes(domain) if day in period]
+    marks = [mark for mark in marks_for(selection, peaks=()) if mark.day in period]
     starts = [periods.unit_start(bar.start, unit) for bar in bars]
     incomplete = starts[-1] == periods.unit_start(domain.today(), unit)
     return time_chart(title, starts, series, unit=unit, marks=marks, incomplete=incomplete, **options)
 
 
-def links_for(selection: Selection, bars: Sequence[Period]) -> list[str]:
-    undated = explore_url(selection.without("start", "end"))
-    return [f"{undated}{'&' if '?' in undated else '?'}from={bar.start}&to={bar.end}" for bar in bars]
+def _values(selection: Selection, reach: Reach, bars: Sequence[Period], counts: Mapping[date, int]) -> list[int | None]:
+    """A bar with no articles is blank, not zero, if nothing was collected on any of its days."""
 
+    def is_blank(day: date) -> bool:
+        if selection.rival and state_of(reach.sources, day) in (DayState.OUTSIDE, DayState.FAILED):
+            return True
+        return reach.period is None or day not in reach.period or reach.is_blank(day)
 
-def _values(bars: Sequence[Period], counts: Mapping[date, int], is_blank: Callable[[date], bool]) -> list[int | None]:
     return [bar.total(counts) or (None if all(map(is_blank, bar)) else 0) for bar in bars]
-
-
-def _blank_days(held: Mapping[date, int]) -> Callable[[date], bool]:
-    gaps = [(earlier, later) for earlier, later in pairwise(sorted(held)) if (later - earlier).days > SILENT_DAYS]
-    return lambda day: any(earlier < day < later for earlier, later in gaps)
 
 
 def _strays(selection: Selection, counts: Mapping[date, int], period: Period) -> list[Part]:

@@ -1,6 +1,6 @@
 """The stories and terms that set each brand apart from the others."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count
@@ -25,19 +25,20 @@ class Apart:
 
 
 def what_sets_apart(comparison: BrandComparison) -> list[Apart]:
-    """A story is the more a brand's, the more articles the brand has in it beyond its usual share."""
+    """A story is a brand's if it leads there, and the more so the more articles it has beyond its usual share."""
     voices, total = comparison.voices, comparison.denominator or 1
     stories = [facets.by_story(voice.selection, STORIES_WEIGHED) for voice in voices]
-    sizes: Counter[int | None] = Counter()
+    sizes: dict[int | None, list[int]] = defaultdict(list)
     for part in (part for parts in stories for part in parts):
-        sizes[part.selection.story] += part.count
+        sizes[part.selection.story].append(part.count)
     samples = [set(sample(voice.selection.articles(), SAMPLE_SIZE)) for voice in voices]
     names = words_of(*(voice.brand.query_text for voice in voices))
 
     found = []
     for voice, parts, texts in zip(voices, stories, samples, strict=True):
         usual = voice.count / total
-        excess = [(part.count - usual * sizes[part.selection.story], part) for part in parts]
+        led = [part for part in parts if part.count == max(sizes[part.selection.story])]
+        excess = [(part.count - usual * sum(sizes[part.selection.story]), part) for part in led]
         excess += [(part.count * (1 - usual), part) for part in _rival_stories(voice)]
         leading = [part for surplus, part in sorted(excess, key=lambda pair: -pair[0])[:SHOWN] if surplus >= 1]
         others = set().union(*samples) - texts

@@ -44,8 +44,9 @@ class Coverages:
         keys = {brand.name: brand.collection_key for brand in brands} or {"": ""}
         self.by_brand = {name: {one.source_id: one for one in coverage(domain, key)} for name, key in keys.items()}
         self.known = {pk: one for found in self.by_brand.values() for pk, one in found.items()}
-        rows = domain.sources.values_list("pk", "name").annotate(n=Sum(F("batches__added") + F("batches__duplicates")))
-        self.supplied = {pk: (name, count) for pk, name, count in rows if count}
+        rows = domain.sources.filter(batches__holds="articles").values_list("pk", "name")
+        sizes = rows.annotate(size=Sum(F("batches__added") + F("batches__duplicates")))
+        self.supplied = {pk: (name, count) for pk, name, count in sizes if count}
         self.files = [one for one in self.known.values() if one.kind == Source.FILE and one.source_id in self.supplied]
 
     def basis(self, periods: Sequence[Period]) -> Basis:

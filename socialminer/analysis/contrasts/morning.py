@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from django.db.models import Count
+
 from socialminer.accounts.models import User
 from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories.levels import DayLevel, level_on, volume_of
@@ -48,17 +50,14 @@ def glance_at(domain: Domain, user: User) -> Glance:
     end = latest or today
     recent = everything.but(start=end - (domain.window_days - 1) * DAY, end=end)
     unread = everything.but(start=end - (UNREAD_DAYS - 1) * DAY, end=end, unread=user.pk)
+    trend = volume_of(everything.but(start=end - TREND_DAYS * DAY, end=end)).days
     so_far = everything.but(start=today, end=today)
     return Glance(
         yesterday=level_on(everything, today - DAY),
         yesterday_selection=everything.but(start=today - DAY, end=today - DAY),
         today=Part("today", so_far.count(), so_far),
         latest=latest,
-        trend=[
-            level.count
-            for level in volume_of(everything.but(start=end - TREND_DAYS * DAY, end=end)).days
-            if not level.incomplete
-        ],
+        trend=[level.count for level in trend if not level.incomplete],
         stories=_moving_stories(recent),
         unread=Part("unread", unread.count(), unread),
         picks=_picks(unread, user),
@@ -72,14 +71,19 @@ def _moving_stories(recent: Selection) -> list[StoryCount]:
 
 
 def _picks(unread: Selection, user: User) -> list[Pick]:
-    """One for each set of copies, and at first one for each story. Reading one copy is reading them all."""
+    """The best article of each of the largest stories, then the best of the rest. Reading one copy is reading all."""
     read = unread.without("unread").articles().filter(read_marks__user=user).exclude(copy_key=None)
     articles = (
         unread.articles().filter(thread=None).exclude(story__muted=True).exclude(copy_key__in=read.values("copy_key"))
     )
-    ranked = [reading.article for reading in reading_list_of(articles)[: ARTICLES_SHOWN * 10]]
-    leaders = {article.story_id or -article.pk: article for article in reversed(ranked)}.values()
-    chosen = sorted(ranked, key=lambda article: article not in leaders)[:ARTICLES_SHOWN]
+    sizes = articles.exclude(story=None).values_list("story").annotate(size=Count("pk")).order_by("-size", "story")
+    groups = [articles.filter(story=story) for story, _ in sizes[:ARTICLES_SHOWN]]
+    chosen = [reading.article for group in groups for reading in reading_list_of(group)[:1]]
+    if len(chosen) < ARTICLES_SHOWN:
+        rest = (reading.article for reading in reading_list_of(articles)[: 10 * ARTICLES_SHOWN])
+        taken = {article.copy_key for article in chosen} - {None}
+        others = [article for article in rest if article not in chosen and article.copy_key not in taken]
+        chosen += sorted(others, key=lambda article: article.story_id is not None)[: ARTICLES_SHOWN - len(chosen)]
     return [Pick(article, _copies(article, unread)) for article in chosen]
 
 

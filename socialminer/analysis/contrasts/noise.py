@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from socialminer.analysis.contrasts.terms import sample, words_of
+from socialminer.corpus import index
 from socialminer.corpus.models import Standing
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import Draft
 from socialminer.mining.contrast import Distinctive, distinctive_terms
 from socialminer.mining.query import compose
+from socialminer.mining.query.parser import parse
+from socialminer.mining.query.tree import Query, all_of, exclusions, wanted_parts
 
 SHOWN = 12
 
@@ -24,6 +27,8 @@ class Suspect:
 
 def noise_terms(draft: Draft) -> list[Suspect]:
     """What the analyst hides or excludes says most about noise. After that, it is what is unlike the rest."""
+    if not draft.text:
+        return []
     kept = Selection(draft.domain, query=draft.text)
     suspects: dict[tuple[str, ...], Suspect] = {}
     for reason, term in _candidates(draft, sample(kept.articles(), 3000)):
@@ -40,12 +45,13 @@ def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctiv
     from socialminer.mining.strays import stray_terms
 
     domain, subject = draft.domain, words_of(draft.text)
-    known_noise = {
-        "common in articles that were hidden": domain.articles.filter(standing=Standing.HIDDEN),
-        "common in articles that this draft removes": draft.leaving.articles(),
-    }
+    known_noise = {"common in hidden articles": domain.articles.filter(standing=Standing.HIDDEN)}
+    if excluded := exclusions(query := parse(draft.text)):
+        caught = Query(all_of([*wanted_parts(query), excluded.root]))
+        visible = domain.articles.filter(standing__lte=Standing.CONTEXT)
+        known_noise["common in articles that are excluded"] = index.narrow(visible, domain.pk, caught)
     for reason, articles in known_noise.items():
         if noise := sample(articles):
-            terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=8)
+            terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=4)
             yield from ((reason, term) for term in terms)
     yield from (("unlike the other articles", term) for term in stray_terms(kept, domain.language, subject, SHOWN))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from socialminer.analysis.contrasts.basis import Basis, Coverages
+from socialminer.analysis.stories.reach import Reach
 from socialminer.corpus import brands
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.facets import Part
@@ -87,12 +88,15 @@ def compare_brands(selection: Selection) -> BrandComparison:
 def compare_periods(selection: Selection, periods: Sequence[Period], basis: Basis | None = None) -> PeriodComparison:
     """The selection in each of two or more periods, earliest first. Its own dates are ignored."""
     domain = selection.domain
+    reach = Reach(Selection(domain))
     basis = basis or Coverages(domain, [one for one in brands.brands_of(domain) if one.key == selection.brand]).basis(
         periods
     )
     selections = [basis.applied(selection.but(start=period.start, end=period.end)) for period in periods]
     counts = [
-        PeriodCount(period, one, sum(one.daily_counts().values()), _collected_days(domain, period))
+        PeriodCount(
+            period, one, sum(one.daily_counts().values()), _collected_days(reach, period, basis, domain.today())
+        )
         for period, one in zip(periods, selections, strict=True)
     ]
     return PeriodComparison(basis, counts)
@@ -114,8 +118,12 @@ def percentages(counts: Sequence[int]) -> list[float | None]:
     return [value / 10 for value in tenths]
 
 
-def _collected_days(domain: Domain, period: Period) -> int:
-    return sum(day <= domain.today() for day in period)
+def _collected_days(reach: Reach, period: Period, basis: Basis, today: date) -> int:
+    """Days before the first mention or after the last were quiet if the sources cover them, and else unknown."""
+    held = reach.period
+    return sum(
+        not reach.is_blank(day) if held and day in held else basis.is_comparable for day in period if day <= today
+    )
 
 
 def _period_and_basis(selection: Selection, coverages: Coverages) -> tuple[Period, Basis]:

@@ -33,7 +33,7 @@ def query_problem(text: str, error: QueryError) -> dict[str, Any]:
 def article_marks(context: Context, article: Article) -> dict[str, Any]:
     """The card with an article's star, read mark, tags and notes."""
     vars(article)["marks"] = marks_of([article.pk], context["request"].user)[article.pk]
-    shared = {name: context.get(name) for name in ("domain", "can_change", "csrf_token")}
+    shared = {name: context.get(name) for name in ("domain", "can_change", "csrf_token", "request")}
     return shared | {"article": article, "tags": context["domain"].tags.order_by("name")}
 
 

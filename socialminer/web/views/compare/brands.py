@@ -15,10 +15,10 @@ from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.corpus.workbench.history import one_sided_edits
 from socialminer.web.charts import Chart, Series
 from socialminer.web.downloads import csv_response
-from socialminer.web.links import explore_url
+from socialminer.web.links import explore_url, links_for
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
-from socialminer.web.volume import chart_of, draw_volume, links_for
+from socialminer.web.volume import chart_of, draw_volume
 
 
 @dataclass(frozen=True)

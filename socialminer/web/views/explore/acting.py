@@ -5,13 +5,14 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
+from socialminer.analysis.stories.edits import hide_articles
 from socialminer.corpus.models import Domain
 from socialminer.corpus.paging import in_order
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.selection import MOST_IDS, Selection
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench import marks
 from socialminer.corpus.workbench.models import Note
@@ -20,6 +21,8 @@ from socialminer.web.links import explore_url, selection_url
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.kit import counted
 from socialminer.web.views.explore.listing import with_marks
+from socialminer.web.views.stories.editing import announce
+from socialminer.web.views.stories.forms import go_back
 
 MOST_SHARED = 50
 
@@ -35,6 +38,13 @@ def mark_read(request: HttpRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, domain: Domain) -> HttpResponse:
     ids, user, posted = _chosen(request, domain), user_of(request), request.POST
+    if posted.get("action") == "hide":
+        announce(request, hide_articles(domain, ids, by=user))
+        return go_back(request, domain, "explore")
+    if posted.get("action") == "move":
+        if len(ids) > MOST_IDS:
+            raise UserError(f"At most {MOST_IDS:,} articles can be moved at once.")
+        return redirect(f"{reverse('move-articles', args=[domain.slug])}?article={','.join(map(str, ids))}")
     articles = domain.articles.filter(pk__in=id_list(ids))
     outlets = domain.outlets.filter(pk__in=articles.values("outlet"))
     authors = domain.authors.filter(pk__in=articles.values("author"))
@@ -94,10 +104,7 @@ def _done(request: HttpRequest, domain: Domain, ids: list[int], report: str) -> 
     if request.headers.get("HX-Request"):
         return render(request, "explore/toggles.html", {"article": with_marks(request, in_order(ids[:1]))[0]})
     messages.success(request, report.format(counted(len(ids), "article")))
-    origin = request.headers.get("Referer", "")
-    return redirect(
-        origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else explore_url(Selection(domain))
-    )
+    return go_back(request, domain, "explore")
 
 
 urlpatterns = [

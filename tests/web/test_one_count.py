@@ -1,0 +1,139 @@
+"""For any selection, the chart, the list, the panels and the export count the same articles."""
+
+import csv
+import html
+import io
+import json
+import random
+import re
+from datetime import timedelta
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from django.urls import reverse
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from socialminer.corpus.brands import save_rival
+from socialminer.corpus.changes import flag_articles
+from socialminer.corpus.domains import set_query, update_domain
+from socialminer.corpus.paging import ORDERS, page_of
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench import marks
+from socialminer.corpus.workbench.models import RivalSentiment
+from socialminer.web.links import explore_url, selection_url
+from tests.factories import START, add, record
+from tests.mining.query.strategies import WORDS, queries
+
+DAYS = 40
+
+
+@pytest.fixture
+def filters(domain, web):
+    """Fills the domain with every kind of article. Returns the values that each field of a Selection may take."""
+    chance = random.Random(5)
+    update_domain(domain, time_zone="Pacific/Auckland")
+    set_query(domain, "xbox OR one OR price OR disney")
+    rival = save_rival(domain, "Cafe", "cafe")
+    rows = [
+        record(
+            " ".join(chance.choices(WORDS, k=chance.randint(1, 2))),
+            text=" ".join(chance.choices(WORDS, k=9)),
+            published=chance.choice(
+                [None, START.date(), *(START + timedelta(hours=chance.randrange(24 * DAYS)) for _ in range(8))]
+            ),
+            url=f"https://{chance.choice(['example.com', 'blog.example.com', 'other.org'])}/{number}",
+            author=chance.choice(["Zoë Ray", "bo", ""]),
+            channel=chance.choice(["news", "forum"]),
+            language=chance.choice(["en", "de"]),
+            country=chance.choice(["NZ", ""]),
+            engagement=chance.choice([None, 0, 7]),
+            links=chance.choice([(), ("https://outside.example/page",)]),
+        )
+        for number in range(240)
+    ]
+    add(domain, rows[:120], source="whole.csv")
+    add(domain, rows[80:], source="filtered.csv", filtered=True)
+    ids = list(domain.articles.values_list("pk", flat=True))
+
+    def some(count=120):
+        return chance.sample(ids, count)
+
+    story = domain.stories.create(name="A story")
+    domain.articles.filter(pk__in=some()).update(story=story)
+    domain.articles.filter(pk__in=some()).update(sentiment="negative")
+    RivalSentiment.objects.bulk_create(
+        RivalSentiment(rival=rival, article_id=pk, sentiment="positive") for pk in some()
+    )
+    domain.authors.filter(name="bo").update(own=True)
+    flag_articles(domain, domain.articles.filter(pk__in=some(15)), hidden=True)
+    marks.set_starred(some())
+    marks.set_read(some(), web.user)
+    sources = list(domain.sources.values_list("pk", flat=True))
+    return {
+        "start": [START.date() + timedelta(day) for day in (-5, 0, 9)],
+        "end": [START.date() + timedelta(day) for day in (9, 30, 400)],
+        "outlet": list(domain.outlets.values_list("pk", flat=True)),
+        "author": list(domain.authors.values_list("pk", flat=True)),
+        "source": sources,
+        "first_source": sources,
+        "story": [0, story.pk],
+        "channel": ["news"],
+        "language": ["de"],
+        "country": ["NZ", "none"],
+        "sentiment": ["negative", "positive", "none"],
+        "tag": [marks.add_tag(domain, some(), "Price").pk],
+        "starred": [True],
+        "unread": [web.user.pk],
+        "own": ["only", "without"],
+        "copies": ["originals", "copies"],
+        "brand": ["own", "any", "several", str(rival.pk)],
+    }
+
+
+def opened(domain, address):
+    return Selection.from_params(domain, dict(parse_qsl(urlsplit(html.unescape(address)).query)))
+
+
+def listed(selection, order):
+    page = page_of(selection, order, size=40)
+    articles = page.articles
+    while page.next_after:
+        page = page_of(selection, order, page.next_after, size=40)
+        articles += page.articles
+    return [article.url for article in articles]
+
+
+@settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
+@given(seed=st.randoms(use_true_random=True), query=st.just("") | queries)
+def test_one_count(domain, web, filters, seed, query):
+    chosen = {name: seed.choice(filters[name]) for name in seed.sample(sorted(filters), seed.randint(0, 3))}
+    selection = Selection(domain, query=query, **chosen)
+    assert opened(domain, explore_url(selection)) == selection
+
+    page = web.get(
+        reverse("explore", args=[domain.slug]), selection.params() | {"unit": seed.choice(["day", "week", "month"])}
+    )
+    count, urls = page.context["count"], listed(selection, seed.choice(list(ORDERS)))
+    assert len(urls) == len(set(urls)) == count
+
+    exported = b"".join(web.get(selection_url("explore-csv", selection)).streaming_content).decode("utf-8-sig")
+    assert sorted(row["url"] for row in csv.DictReader(io.StringIO(exported))) == sorted(urls)
+
+    figure = re.search(r'<script type="application/json">(.*?)</script>', page.text, re.DOTALL)
+    trace = json.loads(figure[1])["data"][0] if figure else {"y": [], "customdata": []}
+    bars = [(height or 0, link) for height, link in zip(trace["y"], trace["customdata"], strict=True)]
+    assert sum(height for height, _ in bars) + page.context["undated"].count == count
+
+    panels = web.get(selection_url("explore-panels", selection)).text
+    numbers = [(int(n), link) for link, n in re.findall(r'<a href="([^"]+)" title.*?"number">(\d+)<', panels)]
+    assert bool(numbers) == bool(count)
+    for number, link in numbers + sorted(bars)[-3:]:
+        assert opened(domain, link).count() == number, link
+
+
+def test_opposite_filters_split_the_whole(domain, filters):
+    whole = Selection(domain)
+    for name in ("own", "copies", "story", "country", "first_source"):
+        counts = [whole.but(**{name: value}).count() for value in filters[name]]
+        assert all(counts) and sum(counts) == whole.count(), name
