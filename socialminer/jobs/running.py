@@ -12,7 +12,7 @@ from django.db import connection
 
 from socialminer.jobs.celery import SLOTS, app, outlasting_outages, send_sweep, waking_workers
 from socialminer.jobs.kinds import QUEUES
-from socialminer.jobs.leases import stopping
+from socialminer.jobs.leases import free_abandoned, stopping
 from socialminer.jobs.pulses import PULSE_SECONDS, SCHEDULER_PULSE, pulse
 
 
@@ -77,6 +77,7 @@ def _keep_pulse(names: Sequence[str], is_alive: Callable[[], bool] = lambda: Tru
         while is_alive() and not stopping.is_set():
             with outlasting_outages():
                 pulse(names)
+                free_abandoned()  # Sweeps may never reach this process, and only it knows what it has dropped.
             stopping.wait(PULSE_SECONDS)
         connection.close()
 
