@@ -1,5 +1,6 @@
 """Storing what was collected, and noting the pages and threads that it leads to."""
 
+import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -27,6 +28,7 @@ LINKS_PER_ARTICLE = 20
 LINKS_PER_DAY = 5000
 YOUNG = timedelta(days=7)
 _SHORTEST_REVISIT = timedelta(hours=2)
+_NO_ARTICLES = re.compile(r"(?:^|\.)(?:wikipedia\.org|github\.com|gitlab\.com|amazon\.[a-z.]+|archive\.(?:org|ph|is))$")
 _CLOCK_SLACK = timedelta(days=1)
 
 
@@ -144,4 +146,6 @@ def next_visit(opened: datetime, now: datetime) -> datetime | None:
 def _may_be_an_article(url: str) -> bool:
     """Links to social networks, forums and review sites stay links: they have their own sources, or forbid it."""
     outlet = outlet_of(url)
-    return bool(outlet and outlet.channel in ("", "blog")) and not judge_address(url)
+    if not outlet or outlet.channel not in ("", "blog") or _NO_ARTICLES.search(outlet.host):
+        return False
+    return not judge_address(url)

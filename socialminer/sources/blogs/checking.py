@@ -33,7 +33,7 @@ class Listing(StrEnum):
 class Finding:
     record: Record  # With `rejected` or `headline_only` set where they apply.
     listing: Listing = Listing.NO_FEED
-    is_article: bool = False  # The page or the feed says so, or it has a date.
+    is_article: bool = False  # By signs of its own, without a service's word.
     comments: str = ""
     comment_count: int | None = None
     blogroll: str = ""
@@ -55,7 +55,7 @@ class Checker:
             reply = self._client.get(result.url, robots=True, max_bytes=MAX_PAGE_BYTES).ensure_ok()
         except FetchError as error:
             if error.problem in _WALLS:
-                return _walled(result)
+                return _walled(_moved(result, error.url))
             if error.problem in _GONE:
                 return _rejected(result, Reason.GONE)
             raise
@@ -78,11 +78,11 @@ class Checker:
         stayed = canonical_url(document.url) == canonical_url(result.url)
         if reason := validation.judge_page(page, in_feed=entry is not None or (listed and stayed)):
             return _rejected(result, reason)
-        record = _merged(result, page, entry)
+        record = _merged(_moved(result, document.url), page, entry)
         return Finding(
             record=record,
             listing=_listing(feed, entry, record),
-            is_article=bool(entry or page.record.published) or validation.declares_article(page),
+            is_article=entry is not None or validation.reads_as_article(page),
             comments=(entry.comments if entry else "") or discovery.comment_feed(document),
             comment_count=entry.comment_count if entry else None,
             blogroll=feed.blogroll if feed else "",
@@ -119,6 +119,13 @@ def _walled(result: Record) -> Finding:
     return Finding(replace(result, headline_only=len(result.text) < validation.NOTICE_LENGTH))
 
 
+def _moved(result: Record, url: str) -> Record:
+    """The result at the address that it redirects to, unless that may be one page that many articles are sent to."""
+    if canonical_url(url) == canonical_url(result.url) or not validation.is_post_address(url):
+        return result
+    return replace(result, url=url, aliases=(result.url,), outlet_url="")
+
+
 def _titled(feed: Feed, page: Page) -> Entry | None:
     """The one entry with the page's title, for feeds whose links go through a tracker."""
     named = [e for e in feed.entries if not e.own and e.record.title and e.record.title == page.record.title]
@@ -135,16 +142,15 @@ def _merged(result: Record, page: Page, entry: Entry | None) -> Record:
     body = given if len(given.text) >= _FEED_SHARE * len(read.text) else read
     dated = _best_dated(listed, result, read)
     url = listed.url if entry and entry.own else read.url or result.url
+    others = {canonical_url(other): other for other in (*result.aliases, result.url, read.url)}
     partial = (walled or page.paid) and not (entry and entry.full and not page.paid)
     return replace(
         result,
         url=url,
-        aliases=tuple(
-            other for other in (result.url, read.url) if canonical_url(other) not in ("", canonical_url(url))
-        ),
+        aliases=tuple(other for key, other in others.items() if key not in ("", canonical_url(url))),
         title=listed.title or read.title or result.title,
         text=body.text,
-        links=body.links,
+        links=body.links if body is listed else tuple(dict.fromkeys((*body.links, *read.links))),
         site=listed.site or read.site or result.site,
         outlet_url=result.outlet_url if canonical_url(url) == canonical_url(result.url) else "",
         author=listed.author or result.author or read.author,

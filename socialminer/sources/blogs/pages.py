@@ -17,6 +17,10 @@ _TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _OUTSIDE_CHROME = "not(ancestor::nav or ancestor::aside or ancestor::footer)"
+_TEASER_LENGTH = 300
+# Bounds on the work of comparing a page's parts with its text.
+_MOST_ELEMENTS = 1000
+_MOST_COMPARED = 50_000
 
 # It warns of every page without text, which here is an ordinary finding.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
@@ -28,9 +32,10 @@ class Page:
     heading: str  # The <title>, which tells error pages and walls apart.
     types: frozenset[str]  # From schema.org.
     classes: frozenset[str]  # Of <body>, where blog engines say what kind of page it is.
-    teasers: int  # Headings that link to other pages of the site.
-    prose: int  # Characters of the text that are not in links.
-    unteased: int  # Characters of the text that belong to no teaser.
+    teasers: int  # Headings that link to other pages.
+    prose: int  # Letters of the text that are not in links.
+    text_links: int
+    own_text: str  # What the page says besides its teasers.
     outward_links: int  # Anchors to other sites, outside menus and sidebars.
     paid: bool
 
@@ -40,9 +45,10 @@ def read_page(document: Document) -> Page:
 
     root = document.root
     data = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
-    types = frozenset(_TYPE.findall(data))
+    types = frozenset([*_TYPE.findall(data), *["Product"] * document.meta("og:type").startswith("product")])
     about = trafilatura.extract_metadata(root, document.url, {"extensive_search": False}, extensive=False)
-    text, links, linked = _content(document)
+    text, links = _content(document)
+    letters = _squeezed(text[:_MOST_COMPARED])
     title = plain_text(about.title or "")
     record = Record(
         title=title,
@@ -52,56 +58,70 @@ def read_page(document: Document) -> Page:
         author=plain_text(about.author or document.meta("author")),
         published=_stated_moment(document, data) or parse_date(about.date or ""),
         date_origin=DateOrigin.PAGE,
-        links=links,
+        links=usable_links([*links, *_links_beside(document, letters)]),
         channel="news" if any(kind.endswith("NewsArticle") for kind in types) else "",
         language=language_code(root.get("lang", "")),
     )
-    host = split_url(document.url)[0]
-    anchors = [split_url(document.address(a))[0] for a in root.xpath(f"//a[@href][{_OUTSIDE_CHROME}]")]
+    host, anchors = split_url(document.url)[0], root.xpath(f"//a[@href][{_OUTSIDE_CHROME}]")[:_MOST_ELEMENTS]
+    captions = [caption for a in anchors if len(caption := _squeezed(a.text_content())) > 3 and caption in letters]
     teasers = _teasers(document)
     teased = "".join(teasers)
+    # An extract may take the teasers below a very short text for the article, and leave that text out.
+    below_title = root.xpath(f"(//h1)[1]/following-sibling::p[{_OUTSIDE_CHROME}]")
+    lines = dict.fromkeys([*map(text_of, below_title), *text.split("\n")][:_MOST_ELEMENTS])
     return Page(
         record=record,
         heading=" ".join(text_of(title) for title in root.xpath("(//title)[1]")),
         types=types,
         classes=frozenset(word for body in root.iter("body") for word in words(body, "class")),
         teasers=len(teasers),
-        prose=len(text) - linked,
-        unteased=sum(len(line) for line in text.split("\n")[:200] if _squeezed(line) not in teased),
-        outward_links=sum(1 for target in anchors if target not in ("", host)),
+        prose=max(len(letters) - sum(map(len, captions)), 0),
+        text_links=len(captions),
+        own_text="\n".join(line for line in lines if _squeezed(line) not in teased) if teasers else text,
+        outward_links=sum(split_url(document.address(anchor))[0] not in ("", host) for anchor in anchors),
         paid=bool(_NOT_FREE.search(data)),
     )
 
 
-def _content(document: Document) -> tuple[str, tuple[str, ...], int]:
-    """The main text, the links in it, and the length of their captions."""
+def _content(document: Document) -> tuple[str, list[str]]:
+    """The main text, and the links in it."""
     import trafilatura
     from lxml import etree
     from trafilatura.xml import xmltotxt
 
     found = trafilatura.bare_extraction(document.root, document.url, include_comments=False, include_links=True)
     if found is None or isinstance(found, dict):
-        return "", (), 0
-    references = list(found.body.iter("ref"))
-    links = usable_links(reference.get("target", "") for reference in references)
-    linked = sum(len("".join(reference.itertext())) for reference in references)
+        return "", []
+    links = [reference.get("target", "") for reference in found.body.iter("ref")]
     etree.strip_tags(found.body, "ref")
-    return storable(xmltotxt(found.body, False)).strip(), links, linked
+    return storable(xmltotxt(found.body, False)).strip(), links
+
+
+def _links_beside(document: Document, letters: str) -> list[str]:
+    """Links in the paragraphs next to the text's own. An extract drops a line such as "Via …" for being all link."""
+    paragraphs = document.root.xpath(f"//p[{_OUTSIDE_CHROME}]")[:_MOST_ELEMENTS]
+    openings = ((paragraph, _squeezed(paragraph.text_content()[:200])) for paragraph in paragraphs)
+    holders = {paragraph.getparent() for paragraph, opening in openings if len(opening) > 40 and opening in letters}
+    anchors = (anchor for paragraph in paragraphs if paragraph.getparent() in holders for anchor in paragraph.iter("a"))
+    return [document.address(anchor) for anchor in anchors if not words(anchor, "rel") & {"tag", "author", "category"}]
 
 
 def _teasers(document: Document) -> list[str]:
-    """For each heading that links to another page of the site, the text of the block that it heads."""
+    """For each heading that links to another page, the letters of the block that it heads."""
     host, here = split_url(document.url)[0], canonical_url(document.url)
     headings = document.root.xpath(f"(//h1 | //h2 | //h3)[{_OUTSIDE_CHROME}]//a | //a[h2 or h3][{_OUTSIDE_CHROME}]")
-    targets = {canonical_url(document.address(anchor)): anchor for anchor in headings[:200]}
-    anchors = [a for key, a in targets.items() if key.startswith((host + "/", host + "?")) and key != here]
-    holders = Counter(ancestor for anchor in anchors for ancestor in anchor.iterancestors())
-    blocks = [[anchor, *(e for e in anchor.iterancestors() if holders[e] == 1)][-1] for anchor in anchors]
-    following = (block.getnext() if block.tag in ("h1", "h2", "h3") else None for block in blocks)
-    return [
-        _squeezed(block.text_content() + ("" if after is None else "".join(after.itertext())))
-        for block, after in zip(blocks, following, strict=True)
-    ]
+    anchors = {canonical_url(document.address(anchor)): anchor for anchor in headings[:_MOST_ELEMENTS]}
+    anchors = {target: anchor for target, anchor in anchors.items() if target not in ("", host, here)}
+    holders = Counter(ancestor for anchor in anchors.values() for ancestor in anchor.iterancestors())
+    teasers = []
+    for target, anchor in anchors.items():
+        block = [anchor, *(ancestor for ancestor in anchor.iterancestors() if holders[ancestor] == 1)][-1]
+        after = block.xpath("string(following-sibling::*[1])") if block.tag in ("h1", "h2", "h3") else ""
+        letters = _squeezed(block.text_content() + after)
+        # A long passage under a link to another site is the author's own comment on it.
+        if target.startswith(host) or len(letters) < _TEASER_LENGTH:
+            teasers.append(letters)
+    return teasers
 
 
 def _squeezed(text: str) -> str:

@@ -32,6 +32,11 @@ _OTHER_PATH = re.compile(
     r"|^/(?:login|signin|signup|register|cart|privacy|privacy-policy|terms|contact|about|wp-login\.php)$",
     re.IGNORECASE,
 )
+_POST_ADDRESS = re.compile(
+    r"^(?!.*/(?:products?|shop|store|docs?|wiki|support|help|dp|jobs?)/)"
+    r"(?:.*(?:[-_][^-_/?]+){3}|.*[/=][0-9]{3}|.*/(?:blog|posts?|articles?|news|story|stories|archives?|p)/[^?]|\?p=)",
+    re.IGNORECASE,
+)
 _ARTICLE_TYPE = re.compile(r"\w*(?:Article|Posting)|Review")
 _ARTICLE_CLASSES = frozenset({"single", "single-post", "post-template", "item-view"})
 _LISTING_CLASSES = frozenset({"archive", "tag-template", "author-template"})
@@ -56,7 +61,7 @@ _CONSENT_ADDRESS = re.compile(
 )
 NOTICE_LENGTH = 600  # A longer text that has the words of an error page or a wall is an article about them.
 _FARM_LINKS = 15
-_PROSE_PER_LINK = 25  # Characters. A list of links with a sentence on each stays far above it.
+_PROSE_PER_LINK = 20  # Letters. A list of links with a sentence on each stays far above it.
 _TEASERS = 3
 _INTRODUCTION = 200  # Characters that a list of teasers may have above it.
 
@@ -84,9 +89,9 @@ def is_wall_address(url: str) -> bool:
 
 def is_wall(page: Page) -> bool:
     """Whether a paywall, a consent form, a bot check or a need for scripts hides the text."""
-    if len(page.record.text) > NOTICE_LENGTH:
+    if len(page.own_text) > NOTICE_LENGTH:
         return False
-    return page.paid or not page.record.text or bool(_WALL.search(f"{page.heading}\n{page.record.text}"))
+    return page.paid or not page.record.text or bool(_WALL.search(f"{page.heading}\n{page.own_text}"))
 
 
 def judge_page(page: Page, *, in_feed: bool) -> Reason | None:
@@ -104,7 +109,7 @@ def judge_page(page: Page, *, in_feed: bool) -> Reason | None:
     notices = (page.heading, page.record.title, page.record.text)
     if "error404" in page.classes or (page.prose < NOTICE_LENGTH and any(map(_MISSING.search, notices))):
         return Reason.GONE
-    if page.teasers >= _TEASERS and page.unteased < _INTRODUCTION:
+    if page.teasers >= _TEASERS and len(page.own_text) < _INTRODUCTION and not is_wall(page):
         return Reason.LISTING
     return None
 
@@ -113,10 +118,23 @@ def declares_article(page: Page) -> bool:
     return bool(page.classes & _ARTICLE_CLASSES) or any(map(_ARTICLE_TYPE.fullmatch, page.types))
 
 
+def is_post_address(url: str) -> bool:
+    """Whether the address names one piece, by a slug, a number or its folder."""
+    _, path, query, _ = split_url(url)
+    return bool(_POST_ADDRESS.search(f"{path}?{query}")) and not judge_address(url) and not is_wall_address(url)
+
+
+def reads_as_article(page: Page) -> bool:
+    """For a page that no service or feed has offered as one. Most links lead to shops, manuals and reference works."""
+    if declares_article(page):
+        return True
+    return "Product" not in page.types and (bool(page.record.published) or is_post_address(page.record.url))
+
+
 def _is_link_farm(page: Page, vouched: bool) -> bool:
     # An extract may leave a farm's links out, so where there is hardly any text, those of the whole page count.
     bare = page.prose < _INTRODUCTION and not (vouched or page.paid or _WALL.search(page.record.text))
-    links = page.outward_links if bare else len(page.record.links)
+    links = max(page.text_links, page.outward_links if bare else 0)
     return links >= _FARM_LINKS and page.prose < links * _PROSE_PER_LINK
 
 

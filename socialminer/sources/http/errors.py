@@ -25,11 +25,20 @@ _PERMANENT = frozenset({Problem.BAD_ADDRESS, Problem.PRIVATE, Problem.GONE})
 
 
 class FetchError(UserError):
-    def __init__(self, problem: Problem, message: str, *, status: int | None = None, retry_after: float | None = None):
+    def __init__(
+        self,
+        problem: Problem,
+        message: str,
+        *,
+        status: int | None = None,
+        retry_after: float | None = None,
+        url: str = "",
+    ):
         super().__init__(message)
         self.problem = problem
         self.status = status
         self.retry_after = retry_after  # Seconds.
+        self.url = url  # Where redirects had led when a status or robots.txt refused. It is never shown.
 
     @property
     def permanent(self) -> bool:

@@ -90,7 +90,7 @@ class Response:
             return self
         problem, words = self._failure()
         message = f"{self.host} {words} (HTTP {self.status})."
-        raise FetchError(problem, message, status=self.status, retry_after=self.retry_after)
+        raise FetchError(problem, message, status=self.status, retry_after=self.retry_after, url=self.url)
 
     def _failure(self) -> tuple[Problem, str]:
         if self.headers.get("cf-mitigated") == "challenge":

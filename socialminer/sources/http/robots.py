@@ -46,7 +46,8 @@ class Robots:
         if rules is None:
             return 0.0
         if not rules.can_fetch(target.url, AGENT):
-            raise FetchError(Problem.ROBOTS, f"The robots.txt of {target.authority} does not allow reading that page.")
+            message = f"The robots.txt of {target.authority} does not allow reading that page."
+            raise FetchError(Problem.ROBOTS, message, url=target.url)
         return min(rules.crawl_delay(AGENT) or 0.0, _LONGEST_DELAY)
 
     def _site(self, origin: str) -> _Site:

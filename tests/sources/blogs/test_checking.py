@@ -167,3 +167,40 @@ def test_a_wall_leaves_the_headline_as_the_service_gave_it(blog, check, reply):
 def test_a_site_that_is_down_gets_no_verdict(blog, check):
     with pytest.raises(FetchError):
         check(blog.add("/x", Reply(status=500)))
+
+
+@pytest.mark.parametrize("reply", [Reply(status=403), page("Members", "<p>Subscribe to continue reading.</p>"), None])
+def test_a_wall_behind_a_redirect_still_gives_the_article_s_address(blog, check, reply):
+    blog.add("/robots.txt", "User-agent: *\nDisallow: /posts" if reply is None else "")
+    url = blog.add("/posts/voltra", reply or ARTICLE)
+    short = blog.add("/go", redirect(url))
+    record = check(short).record
+    assert (record.url, record.aliases, record.headline_only) == (url, (short,), True)
+
+
+def test_articles_that_are_all_sent_to_one_page_stay_apart(blog, check):
+    blog.add("/premium", Reply(status=402))
+    url = blog.add("/posts/voltra", redirect("/premium"))
+    assert (check(url).record.url, check(url).record.aliases) == (url, ())
+
+
+def test_a_paywall_above_teasers_is_no_list(blog, check):
+    body = f"<article><h1>Voltra</h1><p>Subscribe to keep reading.</p></article><section>{teasers(blog)}</section>"
+    record = check(blog.add("/x", page("Voltra", body))).record
+    assert (record.rejected, record.headline_only) == ("", True)
+
+
+def test_a_line_that_is_only_a_link_is_a_citation_and_a_sidebar_is_not(blog, check):
+    via, side = (
+        '<p><a href="https://o.example/a">Via</a></p>',
+        '<aside><p><a href="https://ad.example/a">Ad</a></p></aside>',
+    )
+    url = blog.add("/x", page("T", f"<article><h1>T</h1><p>{FILLER * 4}</p>{via}</article>{side}"))
+    assert check(url).record.links == ("https://o.example/a",)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"), [("/posts/mine", True), ("/products/voltra-city-2", False), ("/team", False)]
+)
+def test_an_undated_page_passes_for_an_article_by_its_address(blog, check, path, expected):
+    assert check(blog.add(path, page("T", ARTICLE))).is_article is expected
