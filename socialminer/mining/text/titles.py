@@ -28,13 +28,15 @@ _BROKEN_COMPOUND = re.compile(
 _BROKEN_INITIALS = re.compile(r"(?<=\b[A-Z]) & (?=[A-Z]\b)")
 _LOWER_CASE_COMPOUND = re.compile(r"(?<=[a-z\d]) - (?=[a-z])")
 
-_DESK_NOTE = re.compile(
-    r"^(?:(?:update\s*\d*|wrapup\s*\d*|breaking(?: news)?|exclusive|corrected|refile|rpt|watch|video|just in"
-    r"|re|fwd?|rt @\w+|(?:show|ask|tell) hn)\s*:\s*|(?:组图|图文|视频|快讯)\s*[:：-]\s*"
-    r"|(?-i:(?:UPDATE|WRAPUP) \d+|CORRECTED|REFILE|RPT|EXCLUSIVE)\s*-\s*"
-    r"|[(\[](?:\d\w\w ld|lead|update[d\s\d]*|video|watch)[)\]]\s*)+",
-    re.IGNORECASE,
+_DESK_NOTES = (
+    r"(?:update\s*\d*|wrapup\s*\d*|breaking(?: news)?|exclusive|corrected|refile|rpt|watch|video|just in)\s*:",
+    r"(?-i:(?:UPDATE|WRAPUP) \d+|CORRECTED|REFILE|RPT|EXCLUSIVE)\s*-",
+    r"[(\[](?:\d\w\w ld|lead|update[d\s\d]*|video|watch)[)\]]",
+    r"(?:re|fwd?|rt @\w+|(?:show|ask|tell) hn)\s*:",
+    r"\.?@[\w.@]+:?\s",  # Whom a post answers.
+    r"(?:组图|图文|视频|快讯)\s*[:：-]",
 )
+_DESK_NOTE = re.compile(rf"^(?:(?:{'|'.join(_DESK_NOTES)})\s*)+", re.IGNORECASE)
 _FORMAT_NOTE = re.compile(r" ?[(\[](?:pdf|video|photos?|audio|updated?|图|组图)[)\]]$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(\s+(?:[-–—»·•]|--|::)\s+|\s*[|｜]\s*)")
 _PUBLISHER = re.compile(

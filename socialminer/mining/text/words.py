@@ -89,7 +89,7 @@ def stem(lower: str, language: str = "") -> str:
 def _is_stop_word(text: str, lower: str, language: str) -> bool:
     if text in ("WHO", "IT", "AI"):
         return False
-    return text == "us" or lower in stop_words(language) or (lower[0] >= "\u3400" and lower in stop_words("zh"))
+    return text in ("us", "Us") or lower in stop_words(language) or (lower[0] >= "\u3400" and lower in stop_words("zh"))
 
 
 def _unspaced_spans(run: str, offset: int) -> Iterator[tuple[int, int]]:

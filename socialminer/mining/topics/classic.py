@@ -19,6 +19,9 @@ _MAX_SHARE = 0.5
 _ELBOW_RATIO = 0.8
 _GRANULARITIES = 5
 
+# Copies give K-Means fewer distinct points than k, which is harmless. `catch_warnings` is not safe in threads.
+warnings.filterwarnings("ignore", category=ConvergenceWarning)
+
 
 def classic_factors(window: Window, settings: TopicSettings) -> list[Factor]:
     """Every document with a term goes to the topic on which it weighs most."""
@@ -28,9 +31,8 @@ def classic_factors(window: Window, settings: TopicSettings) -> list[Factor]:
         return []
     matrix = sparse.csr_matrix(matrix[rows][:, columns], dtype=np.float64)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        nmf = NMF(_topic_count(matrix, settings), init="nndsvda", max_iter=400, random_state=0)
-        affiliations = nmf.fit_transform(matrix)
+    nmf = NMF(_topic_count(matrix, settings), init="nndsvda", max_iter=400, random_state=0)
+    affiliations = nmf.fit_transform(matrix)
     # Xu, Liu and Gong make the factorisation unique by giving each topic's term vector length 1.
     affiliations *= np.linalg.norm(nmf.components_, axis=1)
     chosen = affiliations.argmax(axis=1)

@@ -20,6 +20,7 @@ _CORE_SHARE = 0.4
 
 # What spoils a name, on that scale.
 _STRAY_WORD = 0.035  # One that the other members lack; it counts again each time their number doubles.
+_STRAY_IN_POST = 0.1  # Unlike a headline, a post was not written to sum anything up.
 _REPEATED_WORD = 0.2
 _LONG = 0.03  # For each word past _EASY_LENGTH.
 _EASY_LENGTH = 6
@@ -27,8 +28,26 @@ _SHORT = {1: 0.35, 2: 0.15}
 _TITLE_CASE = 0.08
 _DATED = 0.25
 _CHATTY = 0.15
-_CHATTY_WORDS = frozenset(["why", "how", "what", "here", "you", "your", "i", "my", "we", "this", "these", "it", "they"])
-_LOOSE_START = frozenset(["after", "and", "are", "as", "but", "has", "is", "or", "says", "which", "while", "with"])
+_LOOSE = 0.25
+_CHATTY_WORDS = {
+    "why",
+    "how",
+    "what",
+    "here",
+    "there",
+    "you",
+    "your",
+    "i",
+    "my",
+    "we",
+    "he",
+    "she",
+    "it",
+    "they",
+    "this",
+}
+_LOOSE_START = {"after", "and", "are", "as", "but", "for", "is", "or", "says", "that", "to", "which", "while", "with"}
+_LOOSE_END = {"a", "an", "and", "at", "by", "for", "from", "is", "of", "or", "the", "to", "via", "with"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +73,8 @@ class Namer:
         distinct: dict[frozenset[str], int] = {}
         for member in members:
             distinct.setdefault(frozenset(word.stem for word in self._window.words[member]), member)
-        subject = self._subject(list(distinct))
+        are_posts = not any(self._window.documents[member].title for member in members[:_HEADLINES])
+        subject = self._subject(list(distinct), _STRAY_IN_POST if are_posts else _STRAY_WORD)
         candidates = list(self._phrases(list(distinct.values())[:_HEADLINES], subject))
         for phrase in sorted(candidates, key=lambda phrase: -_score(phrase, subject)):
             stems = frozenset(word.stem for word in phrase.words if word.stem)
@@ -64,12 +84,12 @@ class Namer:
         listed = ", ".join(self._casing.spell(term.word) for term in terms[:3]) or "Untitled posts"
         return self._unique(self._casing.as_sentence(listed, ()))
 
-    def _subject(self, headlines: Sequence[frozenset[str]]) -> _Subject:
+    def _subject(self, headlines: Sequence[frozenset[str]], stray_word: float) -> _Subject:
         counts, others = Counter(stem for stems in headlines for stem in stems), len(headlines) - 1
         shares = {stem: (count - 1 + 0.1) / (others + 0.1) for stem, count in counts.items()}
         values = {stem: share * (1 - self._usual[stem]) for stem, share in shares.items()}
         total = sum(nlargest(_KEY_STEMS, values.values())) or 1
-        stray_cost = _STRAY_WORD * math.log2(len(headlines) + 1)
+        stray_cost = stray_word * math.log2(len(headlines) + 1)
         return _Subject(shares, {stem: value / total for stem, value in values.items()}, stray_cost)
 
     def _phrases(self, members: Sequence[int], subject: _Subject) -> Iterator[Phrase]:
@@ -104,8 +124,10 @@ def _score(phrase: Phrase, subject: _Subject) -> float:
     lower = {word.lower for word in words}
     if lower & CALENDAR_WORDS:
         score -= _DATED
-    if words[0].lower in _LOOSE_START or lower & _CHATTY_WORDS:
+    if lower & _CHATTY_WORDS:
         score -= _CHATTY
+    if words[0].lower in _LOOSE_START or words[-1].lower in _LOOSE_END:
+        score -= _LOOSE
     return score
 
 

@@ -63,8 +63,10 @@ def _clauses(headline: str, language: str) -> Iterator[list[_Token]]:
     clause: list[_Token] = []
     for (start, end), (following, _) in pairwise([*word_spans(headline), (len(headline), 0)]):
         text, gap = headline[start:end], headline[end:following]
-        clause.append(_Token(read_word(text, language), start, end, gap))
-        if following == len(headline) or _ends_clause(text, gap, language):
+        is_tag = headline[start - 1 : start] == "@" or (headline[start - 1 : start] == "#" and "#" in gap)
+        if not is_tag:  # A handle, or a hashtag in a row of them, is no part of a sentence.
+            clause.append(_Token(read_word(text, language), start, end, gap))
+        if clause and (is_tag or following == len(headline) or _ends_clause(text, gap, language)):
             yield clause
             clause = []
 
@@ -84,7 +86,7 @@ def _edged_spans(clause: list[_Token], language: str) -> Iterator[tuple[int, int
         if last == len(clause) - 1:
             if ".." in token.gap or "…" in token.gap:  # The source cut the title off.
                 continue
-            cost = _QUESTION if "?" in token.gap else 0.0
+            cost = _QUESTION if "?" in token.gap else _FRAGMENT if "@" in token.gap else 0.0
         elif not token.word.stem:
             continue
         elif "," in token.gap:
@@ -125,6 +127,6 @@ def _core_spans(
 
 
 def _text(headline: str, start: int, end: int) -> str:
-    start -= start > 0 and headline[start - 1] in "$£€¥#@"
+    start -= start > 0 and headline[start - 1] in "$£€¥#"
     end += headline[end : end + 1] == "%"
     return " ".join(_QUOTES.sub("", headline[start:end]).split())

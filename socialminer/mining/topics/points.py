@@ -16,6 +16,7 @@ _LINK_BONUS = 0.35  # Added for two documents with the same links.
 _CENTRING = 0.5  # Taking away the whole mean would split a story that fills most of its window.
 _IDF_POWER = 0.8
 _UNSHARED = 0.8  # A word that no other document has only dilutes the similarities.
+_NUMBER = 0.4
 _UBIQUITY_POWER = 10
 _TYPICAL_NORM = 10  # Of a content word's static vector.
 # A small window says little about what is common, so its counts are padded with this many unrelated documents.
@@ -79,7 +80,9 @@ def place(window: Window, sentence_model: str = "") -> Space:
     tf_idf = weigh(present, weights)
 
     languages = np.array(window.languages)[firsts]
-    meaning = _centred(unit_rows(weigh(has_word, distinctive[stem_of]) @ vectors), languages, _CENTRING)
+    # The model reads a number digit by digit, so to it all numbers are alike.
+    meaningful = distinctive[stem_of] * np.array([_NUMBER if lower[0].isdigit() else 1 for lower, _ in words])
+    meaning = _centred(unit_rows(weigh(has_word, meaningful) @ vectors), languages, _CENTRING)
     if sentence_model:
         sentences = _centred(embed([window.headlines[first] for first in firsts], sentence_model), languages, 1)
         meaning = np.hstack([meaning, sentences]) * np.float32(0.5**0.5)
@@ -114,7 +117,9 @@ def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int) -> NDA
 def _distinctiveness(window: Window, frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
     """Near 0 for a stem that almost every document has, else 1. In a small window, that only holds for keywords."""
     padding = np.array([0 if stem in window.keywords else _PADDING for stem in window.stems])
-    return np.maximum(1 - (frequencies / (size + padding)) ** _UBIQUITY_POWER, 0.05)
+    distinctive = np.maximum(1 - (frequencies / (size + padding)) ** _UBIQUITY_POWER, 0.05)
+    is_one_story = distinctive @ frequencies < frequencies.sum() / 2  # Such stems are most of what is said.
+    return np.ones_like(distinctive) if is_one_story else distinctive
 
 
 def _mean_likeness(vectors: Vectors) -> float:

@@ -14,9 +14,9 @@ from socialminer.mining.topics.refining import MIN_TOPIC_SIZE, refine
 from socialminer.mining.topics.types import TopicSettings
 from socialminer.mining.topics.window import Window, row_numbers, weigh
 
-_CUT = 0.07
+_CUT = 0.062
 # Where all articles are alike, as in the news of one brand, two must be more alike to share a topic.
-_CUT_PER_CROWDING = 0.36
+_CUT_PER_CROWDING = 0.5
 _MAX_CROWDING = 0.25
 # Likewise in a large window, where any article has near neighbours by chance.
 _SMALL_WINDOW = 400

@@ -58,7 +58,7 @@ def test_identical_titles_are_one_topic(method):
     assert (topic.name, len(topic.members)) == (RECALL[0], 40)
 
 
-@pytest.mark.parametrize("titles", [RECALL[:3], STRIKE, COMET])
+@pytest.mark.parametrize("titles", [RECALL[:3], STRIKE, COMET, [f"{RECALL[0]}, batch {n}" for n in range(200)]])
 def test_a_window_of_one_story_is_one_topic(titles):
     assert groups_in(documents(titles)) == [set(titles)]
 
@@ -110,6 +110,11 @@ def test_a_link_in_an_outlets_template_or_in_every_article_is_no_evidence():
     templated = documents(RECALL + STRIKE + COMET) + documents(LONE, outlet="One blog", links=(7,))
     assert groups_in(templated) == STORIES
     assert groups_in([Document(title, outlet=title, links=(7,)) for title in ALL]) == STORIES
+
+
+def test_a_page_that_many_unrelated_articles_cite_is_no_evidence():
+    window = [Document(title, outlet=title, links=(7,) * (n % 3 > 0)) for n, title in enumerate(ALL)]
+    assert groups_in(window) == STORIES
 
 
 def test_finer_granularity_parts_what_broader_joins():

@@ -65,3 +65,8 @@ def test_french_keeps_its_elision():
     assert (
         name_of(["Football : l'Algérie se qualifie pour la finale"], [], "fr") == "L'Algérie se qualifie pour la finale"
     )
+
+
+def test_a_post_is_named_without_its_handles_and_its_row_of_hashtags():
+    post = "@ann @bob Brewmatic recalls kettles #fail #kitchen #tea via @wire"
+    assert name_of([post] * 3) == "Brewmatic recalls kettles"
