@@ -119,7 +119,7 @@ def _merit(pick: Pick, most_engagement: int) -> float:
 def _without_repetition(picks: Sequence[Pick]) -> list[Pick]:
     """Move a headline that only rewords an earlier one to the end. One that links vouch for keeps its place."""
     fresh: list[Pick] = []
-    repeats = []
+    repeats: list[Pick] = []
     seen: list[set[str]] = []
     for position, pick in enumerate(picks):
         if len(fresh) == _KEPT_VARIED:

@@ -48,7 +48,7 @@ def token_sums(texts: Sequence[str]) -> Vectors:
 def unit_rows(vectors: Vectors) -> Vectors:
     """Scale each row to length 1; a row of zeros stays so."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.where(lengths > 1e-5, lengths, np.inf)[:, None]
+    return vectors / np.where(lengths > 1e-5, lengths, np.inf).astype(np.float32)[:, None]
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+_LONGEST_TITLE = 600  # Anything longer is no headline, and is left as it is.
 _MIN_COPY_WORDS = 5
 _MAX_LABEL_WORDS = 7  # The longest prefix or suffix that can be an outlet's name.
 
@@ -49,7 +50,7 @@ _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 def tidy_title(title: str) -> str:
     """Close the gaps that GDELT puts round punctuation: "Dow tops 50 , 000 ( again )". Leave other titles alone."""
-    if not _SPACED.search(title):
+    if len(title) > _LONGEST_TITLE or not _SPACED.search(title):
         return title
     tokenized = _TOKENIZED.search(title)
     if tokenized:
@@ -66,6 +67,8 @@ def tidy_title(title: str) -> str:
 
 def bare_title(title: str, outlet_name: str = "") -> str:
     """The title without what a publisher adds to it: "UPDATE 2-" before, or "| The Motley Fool" after."""
+    if len(title) > _LONGEST_TITLE:
+        return title
     title = _DESK_NOTE.sub("", title) or title
     if title.endswith(("]", ")")):
         title = _FORMAT_NOTE.sub("", title) or title

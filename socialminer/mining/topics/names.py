@@ -28,24 +28,8 @@ _SHORT = {1: 0.35, 2: 0.15}
 _TITLE_CASE = 0.08
 _DATED = 0.25
 _CHATTY = 0.15
-_LOOSE = 0.25
-_CHATTY_WORDS = {
-    "why",
-    "how",
-    "what",
-    "here",
-    "there",
-    "you",
-    "your",
-    "i",
-    "my",
-    "we",
-    "he",
-    "she",
-    "it",
-    "they",
-    "this",
-}
+_LOOSE = 0.4
+_CHATTY_WORDS = {"why", "how", "what", "here", "you", "your", "i", "my", "we", "he", "his", "she", "it", "they", "this"}
 _LOOSE_START = {"after", "and", "are", "as", "but", "for", "is", "or", "says", "that", "to", "which", "while", "with"}
 _LOOSE_END = {"a", "an", "and", "at", "by", "for", "from", "is", "of", "or", "the", "to", "via", "with"}
 

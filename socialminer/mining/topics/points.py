@@ -138,4 +138,4 @@ def _centred(vectors: Vectors, languages: NDArray[np.str_], share: float) -> Vec
         rows = languages == language
         taken = share if language == "en" else 1
         centred[rows] = vectors[rows] - vectors[rows].sum(axis=0) * np.float32(taken / (rows.sum() + _PADDING))
-    return unit_rows(centred) * vectors.any(axis=1)[:, None]
+    return unit_rows(centred) * vectors.any(axis=1, keepdims=True)

@@ -70,7 +70,7 @@ def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]
     tf_idf, unweighted = space.tf_idf[rows], np.ones(space.tf_idf.shape[1])
     for _ in range(_NMF_STEPS):
         terms = weigh(loadings @ space.tf_idf, unweighted)
-        loadings.data = _paired_products(tf_idf, terms, group_of).astype(np.float32)
+        loadings.data = _paired_products(tf_idf, terms, group_of)
     terms.sort_indices()
     factors = []
     for k, (group, (_, point_in_group)) in enumerate(zip(groups, distinct, strict=True)):
@@ -97,7 +97,7 @@ def _paired_products(
 ) -> NDArray[np.floating]:
     """The dot product of each row of `left` with its partner row of `right`."""
     if not left.nnz:
-        return np.zeros(left.shape[0])
+        return np.zeros(left.shape[0], np.float32)
     right.sort_indices()
     rows = row_numbers(left)
-    return np.bincount(rows, left.data * right[partner[rows], left.indices], left.shape[0])
+    return np.bincount(rows, left.data * right[partner[rows], left.indices], left.shape[0]).astype(np.float32)

@@ -52,6 +52,7 @@ def test_a_window_with_nothing_to_group_has_no_topics(titles, method):
     assert groups_in(documents(titles), method=method) == []
 
 
+@pytest.mark.filterwarnings("ignore:Maximum number of iterations")
 @pytest.mark.parametrize("method", METHODS)
 def test_identical_titles_are_one_topic(method):
     (topic,) = find_topics(documents([RECALL[0]] * 40), TopicSettings(method))
