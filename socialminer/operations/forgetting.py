@@ -1,0 +1,29 @@
+"""Deleting articles together with what was derived from their words. Topics, stories and themes are then redone."""
+
+from collections.abc import Callable
+
+from django.db.models import QuerySet
+
+from socialminer.corpus.changes import changing
+from socialminer.corpus.ingest import CHUNK_ROWS
+from socialminer.corpus.models import Article, Domain
+from socialminer.corpus.removal import delete_articles
+from socialminer.corpus.workbench.models import RivalStory
+from socialminer.jobs.leases import Assignment
+
+
+def forget(
+    assignment: Assignment,
+    domain: Domain,
+    articles: QuerySet[Article],
+    before: Callable[[list[int]], None] | None = None,
+) -> None:
+    """`before` sees each chunk of ids in the transaction that deletes it."""
+    total, done = articles.count(), 0
+    while ids := list(articles.values_list("pk", flat=True)[:CHUNK_ROWS]):
+        with assignment.publishing(), changing(domain) as change:
+            if before:
+                before(ids)
+            RivalStory.objects.filter(articles__in=ids).delete()
+            delete_articles(change, ids)
+        assignment.report(done := done + len(ids), total)
