@@ -43,7 +43,7 @@ def distinctive_terms(
     spellings: dict[Stems, Counter[str]] = defaultdict(Counter)
     for position, text in enumerate(own):
         for stems, spelling in _terms(text, language):
-            if not ignored.issuperset(stems):
+            if ignored.isdisjoint(stems):
                 holders[stems].add(position)
                 spellings[stems][spelling] += 1
     elsewhere = Counter(stems for text in rest for stems in {stems for stems, _ in _terms(text, language)})

@@ -11,7 +11,7 @@ from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.coverage import DayState, state_of
-from socialminer.web.charts import Chart, Series, time_chart
+from socialminer.web.charts import Chart, Mark, Series, time_chart
 from socialminer.web.links import explore_url, links_for
 from socialminer.web.story_charts import marks_for
 
@@ -23,6 +23,7 @@ class Volume:
     units: list[str]  # Those that the period can be drawn in.
     strays: list[Part]  # The first selection's articles that are dated far outside the chart.
     capped_days: int  # On these, sources were read only in part, so counts are "at least".
+    bars: list[Period]
 
 
 def volume_chart(
@@ -63,17 +64,25 @@ def draw_volume(
     ]
     chart = chart_of(title, first, bars, unit, series, height=height)
     capped_days = sum(reach.is_capped(day) for day in period if day in reach.period) if reach.period else 0
-    return Volume(
-        chart, unit, periods.units_for(period), _strays(first, next(iter(counts.values())), period), capped_days
-    )
+    strays = _strays(first, next(iter(counts.values())), period)
+    return Volume(chart, unit, periods.units_for(period), strays, capped_days, bars)
 
 
 def chart_of(
-    title: str, selection: Selection, bars: Sequence[Period], unit: str, series: Sequence[Series], **options: Any
+    title: str,
+    selection: Selection,
+    bars: Sequence[Period],
+    unit: str,
+    series: Sequence[Series],
+    *,
+    marks: Sequence[Mark] = (),
+    **options: Any,
 ) -> Chart:
     """With changes in collection, notes and milestones flagged, and a last bar that is still filling paled."""
     domain, period = selection.domain, Period(bars[0].start, bars[-1].end)
-    marks = [mark for mark in marks_for(selection, peaks=()) if mark.day in period]
+    marks = sorted(
+        [*marks, *(one for one in marks_for(selection, peaks=()) if one.day in period)], key=lambda one: one.day
+    )
     starts = [periods.unit_start(bar.start, unit) for bar in bars]
     incomplete = starts[-1] == periods.unit_start(domain.today(), unit)
     return time_chart(title, starts, series, unit=unit, marks=marks, incomplete=incomplete, **options)

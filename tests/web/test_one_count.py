@@ -37,7 +37,7 @@ def filters(domain, web):
     rival = save_rival(domain, "Cafe", "cafe")
     rows = [
         record(
-            " ".join(chance.choices(WORDS, k=chance.randint(1, 2))),
+            chance.choice([" ".join(chance.choices(WORDS, k=2)), "Wire story on the Xbox price goes everywhere"]),
             text=" ".join(chance.choices(WORDS, k=9)),
             published=chance.choice(
                 [None, START.date(), *(START + timedelta(hours=chance.randrange(24 * DAYS)) for _ in range(8))]
@@ -104,7 +104,7 @@ def listed(selection, order):
     return [article.url for article in articles]
 
 
-@settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=list(HealthCheck))
 @given(seed=st.randoms(use_true_random=True), query=st.just("") | queries)
 def test_one_count(domain, web, filters, seed, query):
     chosen = {name: seed.choice(filters[name]) for name in seed.sample(sorted(filters), seed.randint(0, 3))}

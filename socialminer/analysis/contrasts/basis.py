@@ -11,6 +11,7 @@ from socialminer.corpus.brands import Brand
 from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
+from socialminer.errors import UserError
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, any_of
 from socialminer.monitoring.coverage import DayState, SourceCoverage, coverage
@@ -19,6 +20,7 @@ from socialminer.monitoring.coverage import DayState, SourceCoverage, coverage
 MIN_SHARE_ALONE = 0.1
 # A file's first article comes some time after its period began: up to this many of its usual gaps between articles.
 EDGE_GAPS = 3
+LONGEST_YEARS = 200
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Coverages:
         self.files = [one for one in self.known.values() if one.kind == Source.FILE and one.source_id in self.supplied]
 
     def basis(self, periods: Sequence[Period]) -> Basis:
+        if any(len(period) > 366 * LONGEST_YEARS for period in periods):
+            raise UserError(f"A period that is compared can be at most {LONGEST_YEARS} years long.")
         today = self.domain.today()
         days = sorted({day for period in periods for day in period if day <= today}) or [periods[0].start]
         reasons: dict[int, str] = {}

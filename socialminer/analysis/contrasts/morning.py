@@ -43,7 +43,7 @@ class Glance:
 
 
 def glance_at(domain: Domain, user: User) -> Glance:
-    """Stories and articles come from the latest days that have any, so that an archive shows its own last days."""
+    """Stories and articles come from the latest days that have any, so that a pause in collection hides none."""
     today, everything = domain.today(), Selection(domain)
     days = domain.days.filter(mentions__gt=0, date__lte=today).order_by("date")
     latest = days.values_list("date", flat=True).last()

@@ -1,5 +1,6 @@
 """The morning page: all domains at a glance. Each card loads by itself, so that many domains do not slow the page."""
 
+from django.db.models import Max, Min, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -10,15 +11,29 @@ from socialminer.monitoring.health import health_of
 from socialminer.web.routing import domain_page, page, user_of
 from socialminer.web.views.explore.listing import with_marks
 
+CURRENT_DAYS = 14  # A domain that is not monitored and has nothing newer has no morning news.
+
 
 def home(request: HttpRequest) -> HttpResponse:
-    domains = list(domains_of(user_of(request)))
+    held = Q(days__mentions__gt=0)
+    totals = {
+        "dated": Sum("days__mentions"),
+        "first": Min("days__date", filter=held),
+        "last": Max("days__date", filter=held),
+    }
+    domains = list(domains_of(user_of(request)).annotate(**totals))
     if not domains:
         return redirect("start")
     health = health_of(domains)
-    rows = [(domain, health.get(domain.pk)) for domain in domains]
-    rows.sort(key=lambda row: (row[1] is None, not (row[1] and row[1].trouble)))
-    return render(request, "domains/home.html", {"rows": rows})
+    live, archives = [], []
+    for domain in domains:
+        last = vars(domain)["last"]
+        if domain.pk in health or (last and (domain.today() - last).days <= CURRENT_DAYS):
+            live.append((domain, health.get(domain.pk)))
+        else:
+            archives.append(domain)
+    live.sort(key=lambda row: (not (row[1] and row[1].trouble), row[1] is None))
+    return render(request, "domains/home.html", {"rows": live, "archives": archives})
 
 
 def glance(request: HttpRequest, domain: Domain) -> HttpResponse:

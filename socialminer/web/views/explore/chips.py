@@ -1,29 +1,12 @@
 """A Selection's filters in words, each with the Selection that lacks it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
-
-from django.db.models import QuerySet
 
 from socialminer.accounts.models import User
-from socialminer.corpus import brands
-from socialminer.corpus.facets import property_label
-from socialminer.corpus.selection import NO_STORY, Selection
-from socialminer.corpus.workbench.models import RivalStory
+from socialminer.corpus.filter_labels import filter_labels
+from socialminer.corpus.selection import Selection
 
-_FIXED = {
-    ("starred", True): "Starred",
-    ("noted", True): "With a note",
-    ("undated", True): "Undated",
-    ("own", "without"): "Without own accounts",
-    ("own", "only"): "Own accounts only",
-    ("copies", "originals"): "Originals only",
-    ("copies", "copies"): "Copies only",
-    ("story", NO_STORY): "In no story",
-    ("brand", brands.ANY): "Any compared brand",
-    ("brand", brands.SEVERAL): "Two or more brands",
-}
+_GOES_WITH = {"moves": ("draft", "filtering", "unfiltering")}
 
 
 @dataclass(frozen=True)
@@ -33,47 +16,5 @@ class Chip:
 
 
 def chips_of(selection: Selection, user: User) -> list[Chip]:
-    chips = [Chip(label, selection.without(name)) for name, label in _labels(selection, user)]
-    if selection.moves:
-        label = (
-            "Would leave with the draft query" if selection.moves == "leaving" else "Would arrive with the draft query"
-        )
-        chips.append(Chip(label, selection.without("moves", "draft", "filtering", "unfiltering")))
-    return chips
-
-
-def _labels(selection: Selection, user: User) -> Iterator[tuple[str, str]]:
-    domain = selection.domain
-    yield from ((name, label) for (name, value), label in _FIXED.items() if getattr(selection, name) == value)
-    if selection.brand:
-        yield from (("brand", f"Brand: {one.name}") for one in brands.brands_of(domain) if one.key == selection.brand)
-    for name in ("channel", "language", "country", "sentiment"):
-        if value := getattr(selection, name):
-            yield name, f"{name.title()}: {property_label(name, value)}"
-    named: list[tuple[str, str, QuerySet[Any]]] = [
-        ("story", "Story", domain.stories.all()),
-        ("rival_story", "Story", RivalStory.objects.filter(rival__domain=domain)),
-        ("outlet", "Outlet", domain.outlets.all()),
-        ("author", "Author", domain.authors.all()),
-        ("source", "Source", domain.sources.all()),
-        ("first_source", "First found by", domain.sources.all()),
-        ("tag", "Tag", domain.tags.all()),
-    ]
-    for name, heading, rows in named:
-        pk = getattr(selection, name)
-        if pk is not None and (name, pk) not in _FIXED:
-            yield name, f"{heading}: {rows.filter(pk=pk).first() or ('removed' if pk else 'none')}"
-    if selection.sources:
-        names = list(domain.sources.filter(pk__in=selection.sources).values_list("name", flat=True))
-        yield "sources", f"Sources: {', '.join(sorted(names)) if len(names) <= 3 else len(names)}"
-    if selection.other_than:
-        yield "other_than", "Outside the leading stories"
-    if selection.unread is not None:
-        yield "unread", "Unread" if selection.unread == user.pk else "Unread by a colleague"
-    if selection.link is not None:
-        url = domain.links.filter(target_key=selection.link).values_list("url", flat=True).first()
-        yield "link", f"Links to {url or 'an address'}"
-    if selection.copy_key is not None:
-        yield "copy_key", "One article and its copies"
-    if selection.ids:
-        yield "ids", "Chosen articles"
+    labels = filter_labels(selection, user)
+    return [Chip(label, selection.without(name, *_GOES_WITH.get(name, ()))) for name, label in labels]
