@@ -41,7 +41,7 @@ def usual_services(team: Team) -> list[str]:
 
 def trials() -> list[tuple[str, Service | str]]:
     """Each service once for every account and site in use, by name; or the reason why it cannot be tried."""
-    in_use = Collector.objects.filter(source__kind__in=SERVICES).exclude(address="")
+    in_use = Collector.objects.filter(source__kind__in=SERVICES, source__domain__deleted_at=None).exclude(address="")
     places = {*Credential.objects.values_list("service", "site", "team")}
     keyed = {place[:2] for place in places}
     sites = in_use.values_list("source__kind", "address", "source__domain__team")

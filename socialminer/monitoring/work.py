@@ -35,7 +35,7 @@ _ERRAND_JOBS = {kind.name.removeprefix("monitoring."): kind for kind in (CHECK, 
 
 
 def plan() -> None:
-    schedules = list(Schedule.objects.filter(paused=False).select_related("domain__query"))
+    schedules = list(Schedule.objects.filter(paused=False, domain__deleted_at=None).select_related("domain__query"))
     if not schedules:
         return
     for schedule in schedules:

@@ -142,6 +142,7 @@ def test_a_key_is_tested_saved_and_never_shown(domain, serve, web, client_as, ca
     fake = serve(FakeBluesky([Post(1, ago(hours=1), "Voltra news")]))
     start_monitoring(domain)
     typed = fake.settings | {"service": "bluesky"}
+    assert 'name="service" value="bluesky"' in web.get(reverse("keys")).text
     assert "answered a test search" in web.post(reverse("key-test"), typed).text
     assert "notice error" in web.post(reverse("key-test"), typed | {"password": "wrong"}).text
     assert not Credential.objects.exists()

@@ -14,6 +14,7 @@ from socialminer.monitoring.subscriptions import add_keyed_service
 from socialminer.sources.services.table import SERVICES
 from socialminer.sources.services.types import Status
 from socialminer.web.routing import page, user_of
+from socialminer.web.views.monitoring.services import ABOUT
 
 _KEYED = {key: service for key, service in SERVICES.items() if any(field.secret for field in service.fields)}
 
@@ -32,8 +33,8 @@ def keys(request: HttpRequest) -> HttpResponse:
         return redirect("keys")
     stored = list(team.credentials.order_by("site").values("pk", "service", "site", "saved_at"))
     services = [
-        {"service": service, "allowed": is_allowed(key), "stored": [one for one in stored if one["service"] == key]}
-        for key, service in _KEYED.items()
+        {"service": ABOUT[key], "allowed": is_allowed(key), "stored": [one for one in stored if one["service"] == key]}
+        for key in _KEYED
     ]
     return render(request, "monitoring/keys.html", {"services": services})
 

@@ -31,6 +31,7 @@ from socialminer.web.marking import excerpt_around, marked
 from socialminer.web.routing import page, team_of, user_of
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
 from socialminer.web.views.monitoring.keys import owned_team
+from socialminer.web.views.monitoring.services import ABOUT
 from socialminer.web.views.settings import time_zone_choices
 
 _SHOWN = 4
@@ -88,7 +89,7 @@ def monitor(request: HttpRequest) -> HttpResponse:
     context = {
         "form": SetupForm(initial=initial),
         "services": [
-            service for key, service in SERVICES.items() if key in (*usual, "bluesky", "mastodon") and is_allowed(key)
+            service for key, service in ABOUT.items() if key in (*usual, "bluesky", "mastodon") and is_allowed(key)
         ],
         "usual": usual,
         "is_owner": owned_team(request) == team,
@@ -136,7 +137,7 @@ def preview(request: HttpRequest) -> HttpResponse:
     context = {
         "query": query,
         "reading": reading(query),
-        "services": [SERVICES[key] for key in credentials.usual_services(team)],
+        "services": [ABOUT[key] for key in credentials.usual_services(team)],
         "language": form.cleaned_data["language"],
     }
     return render(request, "monitoring/preview.html", context)
@@ -148,7 +149,7 @@ def service_sample(request: HttpRequest) -> HttpResponse:
     if key not in credentials.usual_services(team):
         raise UserError("That service gives no sample.")
     found = sample(team, key, query, request.POST.get("language", "")[:8])
-    context = {"service": SERVICES[key], "sample": found, "days": PERIOD.days}
+    context = {"service": ABOUT[key], "sample": found, "days": PERIOD.days}
     return render(
         request, "monitoring/sample.html", context | {"rows": [_row(one, query) for one in found.matching[:_SHOWN]]}
     )

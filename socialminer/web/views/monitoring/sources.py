@@ -23,9 +23,9 @@ from socialminer.monitoring.health import health_of, is_filling
 from socialminer.monitoring.models import LINKS, Schedule
 from socialminer.monitoring.results import mentions_by_source, reach_of
 from socialminer.monitoring.tracks import due_tracks
-from socialminer.sources.services.table import SERVICES
 from socialminer.web.routing import domain_page
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
+from socialminer.web.views.monitoring.services import ABOUT
 
 PAGE_SIZE = 30
 _POLLS_SHOWN = 50
@@ -61,7 +61,7 @@ def sources(request: HttpRequest, domain: Domain) -> HttpResponse:
         "schedule": Schedule.objects.filter(domain=domain).first(),
         "intervals": Schedule.Interval.choices,
         "form": AddFeedsForm(),
-        "addable": [one for key, one in SERVICES.items() if is_allowed(key) and (one.per_site or key not in present)],
+        "addable": [one for key, one in ABOUT.items() if is_allowed(key) and (one["per_site"] or key not in present)],
         "files": domain.sources.filter(kind=Source.FILE).count(),
     }
     return render(request, "monitoring/sources.html", context)
@@ -71,7 +71,7 @@ def source_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     source = get_object_or_404(domain.sources.filter(collector__isnull=False).exclude(kind=LINKS), pk=pk)
     context = {
         "source": next(one for one in health_of([domain])[domain.pk].sources if one.source_id == pk),
-        "service": SERVICES.get(source.kind),
+        "service": ABOUT.get(source.kind),
         "mentions": mentions_by_source([pk]).get(pk, 0),
         "coverage": next((one for one in coverage(domain) if one.source_id == pk), None),
         "polls": source.polls.select_related("batch").order_by("-pk")[:_POLLS_SHOWN],
