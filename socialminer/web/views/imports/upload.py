@@ -26,7 +26,7 @@ def upload(request: HttpRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def start_with_files(request: HttpRequest) -> HttpResponse:
     team, form = team_of(request), _form(request)
-    domain = create_domain(team, form.cleaned_data["name"] or _name_after(request.FILES.getlist("files")[0].name, team))
+    domain = create_domain(team, form.cleaned_data["name"] or _name_after(str(request.FILES.getlist("files")[0]), team))
     if _receive_all(request, domain, form):
         return next_step(domain)
     delete_domain(domain)
@@ -55,7 +55,7 @@ def _receive_all(request: HttpRequest, domain: Domain, form: UploadForm) -> int:
     for file in request.FILES.getlist("files"):
         flags = {name: form.cleaned_data[name] for name in ("filtered", "check")}
         try:
-            receive(domain, file, file.name, form.options(), **flags)
+            receive(domain, file, str(file), form.options(), **flags)
             taken += 1
         except UserError as error:
             messages.error(request, str(error))

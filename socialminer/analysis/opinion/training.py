@@ -1,0 +1,71 @@
+"""Keeps a domain's raters in step with the analyst's judgements."""
+
+from collections.abc import Sequence
+
+from socialminer.analysis.opinion.judging import start_rater
+from socialminer.analysis.opinion.models import Ledger, Rater
+from socialminer.analysis.opinion.passages import Passage, passages_of
+from socialminer.corpus.brands import Brand
+from socialminer.corpus.changes import changing
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.jobs.leases import Assignment
+from socialminer.mining.sentiment import FEATURES_VERSION, LABELS
+from socialminer.mining.sentiment.languages import can_judge
+from socialminer.mining.sentiment.learning import BACKGROUND, learn
+
+MOST_LESSONS = 5000  # The newest judgements.
+
+
+def current_raters(assignment: Assignment, domain: Domain, brands: Sequence[Brand]) -> list[Rater]:
+    """Oldest first, all trained. New judgements start a new rater, from the first day of this month."""
+    with assignment.publishing(), changing(domain):
+        lessons = Ledger.objects.get(domain=domain).lessons
+        newest = domain.raters.order_by("pk").last()
+        if newest is None:
+            start_rater(Rater(domain=domain))
+        elif not newest.model and newest.features_version and newest.lessons != lessons:
+            start_rater(Rater(domain=domain, since=domain.today().replace(day=1)))
+        raters = list(domain.raters.order_by("pk"))
+    for rater in raters:
+        if not rater.model and rater.features_version != FEATURES_VERSION:
+            fields = _trained(domain, brands) | {"lessons": lessons, "features_version": FEATURES_VERSION}
+            vars(rater).update(fields)
+            with assignment.publishing():
+                Rater.objects.filter(pk=rater.pk).update(**fields)
+    return raters
+
+
+def lesson_key(brand: Brand, article: int) -> str:
+    return f"{brand.key}:{article}"
+
+
+def _trained(domain: Domain, brands: Sequence[Brand]) -> dict[str, object]:
+    newest = list(domain.judgements.exclude(label="").order_by("-judged_at", "pk")[:MOST_LESSONS])
+    lessons: list[tuple[str, int, str]] = []
+    for brand in brands:
+        labels = {one.article_id: LABELS.index(one.label) for one in newest if one.brand == brand.key}
+        passages = _english(passages_of(labels, brand, brands))
+        lessons += [(one.evidence, labels[one.article], lesson_key(brand, one.article)) for one in passages]
+    if not lessons:
+        return {"words": [], "weights": None, "learned_from": 0, "held_out": {}}
+    texts, taught, keys = zip(*sorted(lessons), strict=True)
+    learned, held_out = learn(texts, taught, _background(domain, brands))
+    unseen = {key: LABELS[label] for key, label in zip(keys, held_out, strict=True)}
+    return {
+        "words": learned.words,
+        "weights": learned.weights.tolist(),
+        "learned_from": len(lessons),
+        "held_out": unseen,
+    }
+
+
+def _background(domain: Domain, brands: Sequence[Brand]) -> list[str]:
+    unjudged = Selection(domain).articles().exclude(pk__in=domain.judgements.values("article"))
+    ids = list(unjudged.order_by("day", "published", "pk").values_list("pk", flat=True))
+    spread = ids[:: len(ids) // BACKGROUND + 1]
+    return [one.evidence for one in _english(passages_of(spread, brands[0], brands))]
+
+
+def _english(passages: list[Passage]) -> list[Passage]:
+    return [one for one in passages if one.text and can_judge(one.evidence, one.language, ["en"])]

@@ -1,0 +1,71 @@
+"""The terms and quotes behind praise and complaint."""
+
+from dataclasses import dataclass
+
+from django.db.models import F, FloatField, OuterRef, Subquery
+
+from socialminer.analysis.contrasts.terms import counted, words_of
+from socialminer.analysis.opinion.judging import brand_of
+from socialminer.analysis.opinion.models import Rating
+from socialminer.analysis.opinion.passages import passages_of
+from socialminer.corpus.brands import Brand, brands_of
+from socialminer.corpus.facets import Part
+from socialminer.corpus.models import Article
+from socialminer.corpus.paging import in_order
+from socialminer.corpus.selection import Selection
+from socialminer.mining.contrast import distinctive_terms
+from socialminer.mining.sentiment import LABELS
+from socialminer.mining.text.words import content_words
+
+SAMPLE_SIZE = 600
+_CANDIDATES = 80
+_SAME_POINT = 0.34  # Quotes that share more of their words than this say the same thing.
+
+
+@dataclass(frozen=True)
+class Quote:
+    article: Article
+    text: str
+
+
+@dataclass(frozen=True)
+class Voice:
+    selection: Selection  # With its sentiment set.
+    terms: list[Part]
+    quotes: list[Quote]
+
+
+def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[Voice, Voice]:
+    """Praise, then complaint. Terms are picked from a sample of passages, and then counted exactly."""
+    brand, brands = brand_of(selection.domain, selection.brand), brands_of(selection.domain)
+    sides = {label: selection.but(sentiment=label) for label in LABELS}
+    samples = {label: [one.text for one in passages_of(_spread(side), brand, brands)] for label, side in sides.items()}
+    names = [brand.name, *words_of(selection.query, *(one.query_text for one in brands))]
+
+    def voice(label: str) -> Voice:
+        others = [text for other in LABELS if other != label for text in samples[other]]
+        found = distinctive_terms(samples[label], others, ignore=names, limit=terms)
+        return Voice(sides[label], counted(sides[label], found), _quotes(sides[label], brand, brands, quotes))
+
+    return voice("positive"), voice("negative")
+
+
+def _spread(side: Selection) -> list[int]:
+    ids = sorted(side.articles().values_list("pk", flat=True))
+    return ids[:: len(ids) // SAMPLE_SIZE + 1]
+
+
+def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> list[Quote]:
+    """The passages that the rater is surest of, each making another point."""
+    agreeing = Rating.objects.filter(article=OuterRef("pk"), brand=brand.key, label=side.sentiment)
+    ranked = side.articles().annotate(sureness=Subquery(agreeing.values("sureness"), output_field=FloatField()))
+    ids = list(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", flat=True)[:_CANDIDATES])
+    texts = {one.article: one.text for one in passages_of(ids, brand, brands)}
+    chosen: dict[int, set[str]] = {}
+    for pk in ids:
+        stems = {word.stem for word in content_words(texts.get(pk, ""))}
+        if stems and all(len(stems & other) <= _SAME_POINT * len(stems | other) for other in chosen.values()):
+            chosen[pk] = stems
+            if len(chosen) == limit:
+                break
+    return [Quote(article, texts[article.pk]) for article in in_order(list(chosen))]

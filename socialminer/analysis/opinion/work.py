@@ -1,0 +1,13 @@
+from socialminer.corpus import work as corpus
+from socialminer.corpus.models import Domain
+from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.requests import Wanted, request_all
+
+RATE = JobKind("opinion.rate", "Rating opinion", "socialminer.analysis.opinion.rating.rate_domain", after=corpus.KINDS)
+KINDS = (RATE,)
+
+
+def plan() -> None:
+    domains = Domain.objects.filter(revision__gt=0).values_list("pk", "revision", "opinion__requests")
+    wanted = [Wanted(str(pk), pk, f"{revision}:{asked or 0}", {"domain_id": pk}) for pk, revision, asked in domains]
+    request_all(RATE, wanted)

@@ -1,0 +1,139 @@
+from datetime import date
+
+import pytest
+from django.utils import timezone
+
+from socialminer.analysis.opinion import judging, tallies, trust
+from socialminer.analysis.opinion.models import Judgement, Rating
+from socialminer.analysis.opinion.voices import voices
+from socialminer.analysis.opinion.work import RATE
+from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
+from socialminer.corpus.domains import set_query
+from socialminer.corpus.periods import Period
+from socialminer.corpus.selection import Selection
+from socialminer.jobs.models import Job
+from socialminer.jobs.worker import finish
+from tests.factories import add, record
+from tests.fakes.classifier import save_classifier
+
+THINGS = ["lid", "handle", "spout", "filter", "base", "cable", "switch", "box", "manual", "lamp"]
+FORMS = ["Limescale on the {}", "The {} has limescale", "More limescale around the {} this week"]
+LIMESCALE = [form.format(thing) for form in FORMS for thing in THINGS]
+
+
+def english(title, day=0, **fields):
+    return record(title, day, **{"language": "en", **fields})
+
+
+def rate(domain):
+    assert [job.error for job in finish([RATE], Job.objects.filter(domain_id=domain.pk))] == []
+
+
+def labels(domain):
+    rate(domain)
+    return dict(domain.articles.filter(merged_into=None).values_list("title", "sentiment"))
+
+
+def ids(domain, *titles):
+    return list(domain.articles.filter(title__in=titles).values_list("pk", flat=True))
+
+
+def test_the_analyst_outranks_the_vendor_who_outranks_the_rater(domain):
+    rows = [english("I love it"), english("I adore it", sentiment="neutral"), english("Superb", sentiment="neutral")]
+    add(domain, rows)
+    judging.judge(domain, OWN, ids(domain, "Superb"), "negative")
+    assert domain.articles.get(title="Superb").sentiment == "negative"
+    assert labels(domain) == {"I love it": "positive", "I adore it": "neutral", "Superb": "negative"}
+    assert trust.rating_note(Selection(domain)).endswith(
+        "1 by a vendor; 1 by an analyst. Accuracy is not checked in this domain."
+    )
+    judging.withdraw(domain, OWN, ids(domain, "Superb"))
+    assert domain.articles.get(title="Superb").sentiment == "neutral"
+
+
+def test_another_language_is_not_rated_unless_a_vendor_did(domain):
+    add(domain, [record("Le couvercle de cette bouilloire est vraiment nul"), record("很差", sentiment="negative")])
+    assert sorted(labels(domain).values()) == ["", "negative"]
+
+
+def test_one_article_can_praise_one_brand_and_fault_another(domain):
+    set_query(domain, "Acme")
+    rows = [english("Acme is superb and I love it, but Brewo is dreadful rubbish"), english("I love Brewo")]
+    add(domain, rows, filtered=True)
+    rate(domain)
+    rival = save_rival(domain, "Brewo", "Brewo")
+    assert list(labels(domain).values()).count("positive") == 1
+    towards_rival = tallies.tally(Selection(domain, brand=str(rival.pk)))
+    assert dict(towards_rival.counts) == {"positive": 1, "negative": 1}
+    assert all(part.count == part.selection.count() for part in towards_rival.parts)
+    remove_rival(rival)
+    rate(domain)
+    assert set(Rating.objects.values_list("brand", flat=True)) == {OWN}
+
+
+def test_learning_changes_this_month_and_the_past_only_on_request(domain):
+    old, new, late = (f"The {thing} has limescale" for thing in ("jug", "pot", "urn"))
+    background = [english(f"The {thing} ships in May") for thing in THINGS]
+    add(domain, [*map(english, [old, *LIMESCALE]), *background, english(new, published=timezone.now())])
+    rate(domain)
+    judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+    add(domain, [english(late)])
+    assert [labels(domain)[title] for title in (old, late, new)] == ["neutral", "neutral", "negative"]
+    assert trust.is_past_behind(domain)
+    whole = [Period(date(2024, 1, 1), domain.today())]
+    assert trust.rater_changes(Selection(domain), whole, [1]) == [
+        (domain.today().replace(day=1), "From here, rated by the built-in rater, taught by 30 judgements.")
+    ]
+    judging.rate_past_again(domain)
+    assert [labels(domain)[title] for title in (old, late, new)] == ["negative"] * 3
+    assert not trust.is_past_behind(domain)
+
+
+def test_a_correction_follows_an_article_that_is_merged(domain):
+    add(domain, [english("Superb", url="https://a.example/1"), english("Superb!", vendor_id="v:1")])
+    judging.judge(domain, OWN, ids(domain, "Superb!"), "negative")
+    add(domain, [english("Superb", url="https://a.example/1", vendor_id="v:1")], source="both.csv")
+    assert list(labels(domain).values()) == ["negative"]
+
+
+def test_charts_learn_where_a_vendors_labels_end(domain):
+    add(domain, [english(f"Kettle {day}", day, sentiment="neutral" * (day < 2)) for day in range(4)])
+    rate(domain)
+    bars = [Period(day, day) for day in Selection(domain).daily_counts()]
+    assert trust.rater_changes(Selection(domain), bars, [1] * 4) == [
+        (date(2024, 1, 4), "From here, most labels are no longer a vendor’s.")
+    ]
+
+
+def test_accuracy_comes_only_from_a_large_enough_random_sample(domain):
+    add(domain, [english(f"I love kettle {number}") for number in range(80)])
+    rate(domain)
+    own = brands_of(domain)[0]
+    sample = trust.draw_sample(domain, own, 40)
+    assert sample == trust.draw_sample(domain, own, 40)
+    judging.judge(domain, OWN, domain.articles.exclude(pk__in=sample).values_list("pk", flat=True), "positive")
+    judging.judge(domain, OWN, sample[:10], "negative", sampled=True)
+    assert trust.accuracy(domain, own).share is None
+    judging.judge(domain, OWN, sample[10:], "positive", sampled=True)
+    assert str(trust.accuracy(domain, own)).startswith("In a random sample of 40, 75% matched")
+    assert trust.accuracy(domain, own).interval == pytest.approx((0.598, 0.858), abs=0.001)
+    assert not set(trust.draw_sample(domain, own, 80)) & set(sample)
+    assert Judgement.objects.count() == 80
+
+
+def test_terms_and_quotes_say_what_the_complaint_is_about(domain):
+    complaints = [english(f"Awful leaking valve, and a terrible {thing}") for thing in THINGS]
+    add(domain, [*complaints, *(english(f"The {thing} ships in May") for thing in THINGS), english("I love it")])
+    rate(domain)
+    praise, complaint = voices(Selection(domain))
+    assert [quote.text for quote in praise.quotes] == ["I love it"]
+    assert len(complaint.quotes) == 1
+    assert [(term.count, term.selection.count()) for term in complaint.terms] == [(10, 10)]
+
+
+def test_an_onnx_classifier_rates_the_languages_that_it_knows(domain, tmp_path):
+    pytest.importorskip("onnxruntime")
+    add(domain, [record("Sehr gut", language="de"), record("Très bien", language="fr")])
+    rate(domain)
+    judging.choose_rater(domain, save_classifier(tmp_path, {"negative": "mies", "positive": "gut"}), "de", past=True)
+    assert labels(domain) == {"Sehr gut": "positive", "Très bien": ""}
