@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from django.urls import reverse
@@ -13,7 +14,7 @@ from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import Peak, peaks_in
 from socialminer.corpus.periods import Period, buckets, fitting_unit, unit_start
 from socialminer.corpus.selection import Selection
-from socialminer.web.charts import OTHER, Chart, Mark, Series, time_chart
+from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
 from socialminer.web.links import explore_url, links_for, selection_url
 
 MOST_PEAK_MARKS = 8
@@ -39,10 +40,11 @@ def stacked_chart(
     stories: Sequence[StoryCount] = (),
     *,
     marks: Sequence[Mark] = (),
+    picked_out: Sequence[Peak] = (),
     with_usual: bool = True,
     height: int = 280,
 ) -> Chart | None:
-    """These stories and "Other"; with no stories, the selection as one series."""
+    """These stories and "Other"; with no stories, the selection as one series with these peaks picked out."""
     whole = volume.period
     if whole is None:
         return None
@@ -60,7 +62,9 @@ def stacked_chart(
         url = reverse("story", args=[selection.domain.slug, row.story.pk])
         drawn.append(series(row.story.name, row.selection, row.daily, url=url))
     if not stories:
-        drawn.append(series("Mentions", selection, covered))
+        raised = {day for peak in picked_out for day in Period(peak.start, peak.end)}
+        colors = [OTHER if raised.isdisjoint(bar) else series_color(0) for bar in bars] if raised else []
+        drawn.append(replace(series("Mentions", selection, covered), bar_colors=colors))
     elif any(rest.values()):
         other = selection.but(other_than=tuple(row.story.pk for row in stories))
         drawn.append(series("Other", other, rest, color=OTHER, url=explore_url(other)))

@@ -9,7 +9,8 @@ from django.db.models import F
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
 from socialminer.analysis.stories.models import Checkpoint, LinkedRun
-from socialminer.analysis.stories.placing import Verdicts, judge, read_documents, store
+from socialminer.analysis.stories.naming import read_documents
+from socialminer.analysis.stories.placing import Verdicts, judge, store
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
 from socialminer.corpus.changes import changing

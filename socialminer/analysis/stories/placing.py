@@ -1,27 +1,19 @@
 """Turning the linker's verdicts into rows: lasting ids, names and placements."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from socialminer.analysis.documents import load_documents
 from socialminer.analysis.models import Profile, Topic
 from socialminer.analysis.stories.models import Placement, StoryRecord, TopicPlacement
+from socialminer.analysis.stories.naming import name_stories, named_with
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows, reserve_ids, update_rows
 from socialminer.corpus.models import Article, Domain, Story
 from socialminer.corpus.sql import id_list
 from socialminer.mining.stories.identity import reuse_ids
-from socialminer.mining.stories.linker import Linker, spread
-from socialminer.mining.text.words import all_words
-from socialminer.mining.topics.detect import describe_groups
-from socialminer.mining.topics.types import Document, TopicSettings
-
-NAMING_SHARE = 0.3  # A topic that holds this much of a story lends it its name.
-NAMING_SAMPLE = 30
-NAMING_BACKGROUND = 300
+from socialminer.mining.stories.linker import Linker
 
 
 @dataclass(frozen=True)
@@ -36,21 +28,16 @@ class Verdicts:
     names: Mapping[int, str]  # For the other newborn ones, and for those whose name holds a stop word.
 
 
-def read_documents(ids: Collection[int]) -> dict[int, Document]:
-    entries = load_documents(Article.objects.filter(pk__in=id_list(ids)))
-    found = {entry.article_id: entry.document for entry in entries}
-    # An article deleted just now is blank here; the job runs again after that change.
-    return found | {pk: Document("") for pk in ids if pk not in found}
-
-
 def judge(profile: Profile, linker: Linker, topics: Mapping[int, int]) -> Verdicts:
     """The slow part of storing, which needs no transaction."""
     articles, remembered = linker.stories, linker.remembered()
     before = dict(Placement.objects.filter(article__in=id_list(articles)).values_list("article", "story"))
     reused = reuse_ids(articles, before, {*remembered, *articles.values()})
-    misnamed = _named_with(profile.settings.stop_words, reused.values())
+    misnamed = named_with(profile.settings.stop_words, reused.values())
     unnamed = {story for story in articles.values() if story < 0 and (story not in reused or reused[story] in misnamed)}
-    return Verdicts(articles, topics, before, remembered, reused, _names(unnamed, articles, topics, profile.settings))
+    return Verdicts(
+        articles, topics, before, remembered, reused, name_stories(unnamed, articles, topics, profile.settings)
+    )
 
 
 def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
@@ -87,33 +74,3 @@ def _create_stories(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
 def _edited(domain: Domain) -> QuerySet[Story]:
     edits = domain.edits.filter(undone_at=None)
     return domain.stories.filter(Q(pk__in=edits.values("story")) | Q(pk__in=edits.values("target")))
-
-
-def _named_with(stop_words: Collection[str], stories: Collection[int]) -> set[int]:
-    banned = {word.stem for text in stop_words for word in all_words(text)} - {""}
-    names = StoryRecord.objects.filter(story__in=id_list(stories if banned else ())).values_list("story", "given_name")
-    return {story for story, name in names if banned & {word.stem for word in all_words(name)}}
-
-
-def _names(
-    stories: Collection[int], articles: Mapping[int, int], topics: Mapping[int, int], settings: TopicSettings
-) -> dict[int, str]:
-    """A story is named after its largest topic, or, where no topic speaks for it, after its own articles."""
-    sizes = Counter(articles.values())
-    candidates = Topic.objects.filter(pk__in=id_list(topic for topic, story in topics.items() if story in stories))
-    names = {
-        topics[topic]: name
-        for topic, name, size in candidates.order_by("size", "-run__start", "-number").values_list("pk", "name", "size")
-        if NAMING_SHARE <= size / sizes[topics[topic]] <= 1
-    }
-    members = defaultdict(list)
-    for article, story in articles.items():
-        members[story if story in stories and story not in names else 0].append(article)
-    background = spread(members.pop(0, []), NAMING_BACKGROUND)
-    if members:
-        groups = [spread(group, NAMING_SAMPLE) for group in members.values()]
-        documents = read_documents([*background, *(article for group in groups for article in group)])
-        position = {article: n for n, article in enumerate(documents)}
-        found = describe_groups(list(documents.values()), [[position[pk] for pk in each] for each in groups], settings)
-        names |= {story: topic.name for story, topic in zip(members, found, strict=True)}
-    return names

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +12,14 @@ from scipy import sparse
 from socialminer.mining.text.embedding import embed
 from socialminer.mining.text.words import Word
 from socialminer.mining.topics.types import Document, TopicSettings
-from socialminer.mining.topics.window import read_window
+from socialminer.mining.topics.window import read_window, row_numbers
 
 Floats = NDArray[np.float32]
 
-# Stems are hashed, so a saved state needs no vocabulary. The upper half of the columns holds their beginnings,
-# which join "Somali" to "Somalia" and "Ukraine" to "Ukrainian".
-COLUMNS = 2**18
+COLUMNS = 2**18  # Stems are hashed into these, so a saved state needs no vocabulary.
 DIMENSIONS = 256
-BEGINNING = 5
 MEANING_SHARE = 0.4
 NAME_BOOST = 1.3
-RARE = 4  # Words seen less often than this weigh about the same: a village is no stronger a clue than its country.
 # 0 compares groups by their members' mean likeness, which starves broad stories; 1 by centroids, which bloats them.
 BREADTH_ALLOWANCE = 0.55
 HALF_LIFE_DAYS = 180
@@ -47,6 +42,11 @@ class Profiles:
     def followed_by(self, other: "Profiles") -> "Profiles":
         return Profiles(sparse.vstack([self.words, other.words], "csr"), np.vstack([self.meaning, other.meaning]))
 
+    def of_groups(self, groups: Sequence[Sequence[int]]) -> "Profiles":
+        rows = np.array([row for group in groups for row in group], int)
+        numbers = np.repeat(np.arange(len(groups)), np.array([len(group) for group in groups], int))
+        return self.averaged(rows, numbers, np.ones(len(rows)), len(groups))
+
     def averaged(self, rows: NDArray, groups: NDArray, weights: NDArray, size: int) -> "Profiles":
         """`size` new rows: each of `rows` goes into its group with its weight."""
         shares = (weights / np.bincount(groups, weights, size)[groups]).astype(np.float32)
@@ -60,16 +60,25 @@ class Vectors:
     meaning: Floats
     focus: Floats  # Squared length of the group's mean: 1 when all its documents say the same.
 
-    def take(self, rows: NDArray | slice) -> "Vectors":
+    def take(self, rows: NDArray) -> "Vectors":
         return Vectors(self.words[rows], self.meaning[rows], self.focus[rows])
 
-    def likeness(self, other: "Vectors") -> Floats:
+    def products(self, other: "Vectors") -> Floats:
         """(own rows, other's rows)"""
-        products = self.meaning @ other.meaning.T + (other.words @ self.words.T).toarray().T
-        return products * self._allowance()[:, None] * other._allowance()
+        return self.meaning @ other.meaning.T + (self.words @ other.words.T).toarray()
 
-    def _allowance(self) -> Floats:
-        return np.maximum(self.focus, 0.1) ** (-BREADTH_ALLOWANCE / 2)
+    def products_with(self, row: int) -> Floats:
+        own = slice(*self.words.indptr[row : row + 2])
+        words = np.zeros(COLUMNS, np.float32)
+        words[self.words.indices[own]] = self.words.data[own]
+        return self.meaning @ self.meaning[row] + self.words @ words
+
+    def likeness(self, other: "Vectors") -> Floats:
+        return self.products(other) * allowance(self.focus)[:, None] * allowance(other.focus)
+
+
+def allowance(focus: Floats) -> Floats:
+    return np.maximum(focus, 0.1) ** (-BREADTH_ALLOWANCE / 2)
 
 
 @dataclass(slots=True)
@@ -91,17 +100,16 @@ class Background:
     def read(self, documents: Sequence[Document], unseen: Sequence[bool], settings: TopicSettings) -> Profiles:
         """A profile for each document. Those not seen before become part of the background."""
         window = read_window(documents, settings)
-        rows = [{column for word in row for column in _columns(word.stem)} for row in window.words]
-        ends = np.cumsum([0, *map(len, rows)])
-        columns = np.fromiter(chain.from_iterable(rows), np.int32, ends[-1])
-        words = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), COLUMNS))
+        columns = np.array([_column(stem) for stem in window.stems], np.int32)[window.counts.indices]
+        words = sparse.csr_array((window.counts.data, columns, window.counts.indptr), (len(documents), COLUMNS))
+        words = words.sign()
         meaning = embed([headline.lower() for headline in window.headlines])
 
         new = np.flatnonzero(unseen)
         cased = [word for n in new for word in _case_evidence(window.words[n])]
         np.add.at(self.counts[0], words[new].indices, 1)
-        np.add.at(self.counts[1], [c for word in cased for c in _columns(word.stem)], 1)
-        np.add.at(self.counts[2], [c for word in cased if not word.text.islower() for c in _columns(word.stem)], 1)
+        np.add.at(self.counts[1], [_column(word.stem) for word in cased], 1)
+        np.add.at(self.counts[2], [_column(word.stem) for word in cased if not word.text.islower()], 1)
         self.meaning += meaning[new].sum(axis=0)
         self.documents += len(new)
         return Profiles(words, meaning)
@@ -110,8 +118,8 @@ class Background:
         """Vectors whose dot product is the mean likeness between two groups' documents."""
         words = profiles.words.copy()
         holding, cased, capitalised = self.counts[:, words.indices]
-        weights = np.log((self.documents + 20) / (holding + RARE)) * (1 + NAME_BOOST * capitalised / (cased + 0.3))
-        rows = np.repeat(np.arange(words.shape[0]), np.diff(words.indptr))
+        weights = np.log((self.documents + 20) / (holding + 2)) * (1 + NAME_BOOST * capitalised / (cased + 0.3))
+        rows = row_numbers(words)
         squares = np.bincount(rows, words.data * weights**2, words.shape[0]) + 1e-9
         words.data *= weights * np.sqrt((1 - MEANING_SHARE) / squares).astype(np.float32)[rows]
 
@@ -125,9 +133,8 @@ class Background:
 
 
 @lru_cache(maxsize=100_000)
-def _columns(stem: str) -> tuple[int, int]:
-    half = COLUMNS // 2
-    return zlib.crc32(stem.encode()) % half, half + zlib.crc32(stem[:BEGINNING].encode()) % half
+def _column(stem: str) -> int:
+    return zlib.crc32(stem.encode()) % COLUMNS
 
 
 def _case_evidence(words: Sequence[Word]) -> list[Word]:

@@ -1,30 +1,32 @@
 """Giving articles their stories, one run after another, from the past alone."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from socialminer.mining.stories.features import Background, Floats, Profiles, Vectors
-from socialminer.mining.stories.memory import MIN_STORY, ROW, Groups
+from socialminer.mining.stories.features import Background, Profiles
+from socialminer.mining.stories.matching import best_stories, cohesion, gatherings
+from socialminer.mining.stories.memory import ROW, Groups
 from socialminer.mining.stories.types import RunResult, RunTopic
 from socialminer.mining.topics.types import Document, TopicSettings
 
 # The documents of these articles, in an order that depends on their content alone.
 Reader = Callable[[Collection[int]], Mapping[int, Document]]
 
-CUT = 0.28
+CUT = 0.29
 CUT_PER_GRANULARITY = 0.03
-CUT_PER_DOUBLING = 0.02
-TOPIC_MARGIN = 0.05
-OVERLAP_BONUS = 0.12
-SIZE_BONUS = 0.015
-AGE_PENALTY = 0.01
-MIN_COHESION = 0.28
+CUT_PER_DOUBLING = 0.02  # Of a window's size: the busier it is, the more of its likenesses are by chance.
+QUIET_WINDOW, MOST_DOUBLINGS = 60, 4
+TOPIC_MARGIN = 0.1  # A topic can stand as a story by itself, so it needs more to join another.
+# A thin window knows little about what is ordinary. A small topic that history finds loose is taken as lone articles.
+MIN_COHESION, COHESION_PER_MEMBER = 0.42, 0.022
 SAMPLE, MIN_SAMPLE, SAMPLE_BUDGET = 12, 4, 800  # Documents read for one topic, and for all topics of a run.
+LONG_HISTORY = 3  # In windows' worth of documents.
 BATCH = 1500
 NO_FIT = -1.0
 
@@ -42,47 +44,39 @@ class Linker:
     # The verdict on every article that this linker has judged or could still change; 0 is no story.
     stories: dict[int, int] = field(default_factory=dict)
     born: int = 0
-    strictness: float = 0.0
 
     def link(self, run: RunResult, read: Reader) -> dict[int, int]:
         """Take in the next run. Returns each topic's story by the topic's key."""
-        today = max([self.today, *run.days.values()])
-        self.background.age(today - self.today)
-        self.today = today
-        self.strictness = _strictness(len(run.days), self.settings.granularity)
-        unseen = {article for article in run.days if article not in self.fits}
-        self.fits = {article: self.fits.get(article, NO_FIT) for article in run.days}
-        self.stories.update(dict.fromkeys(unseen, 0))
-
-        in_topics = {article for topic in run.topics for article in topic.members}
+        unseen = self._advance(run)
         samples = _samples(run.topics)
+        in_topics = {article for topic in run.topics for article in topic.members}
         wanted = {*(unseen - in_topics), *(article for sample in samples for article in sample)}
         if not wanted:
             return {}
         texts = read(wanted)
-        ids = list(texts)
-        documents = self.background.read(list(texts.values()), [article in unseen for article in ids], self.settings)
-        position = {article: n for n, article in enumerate(ids)}
+        documents = self.background.read(list(texts.values()), [article in unseen for article in texts], self.settings)
+        position = {article: n for n, article in enumerate(texts)}
 
-        sizes = np.array([len(sample) for sample in samples], int)
-        rows = np.array([position[article] for sample in samples for article in sample], int)
-        profiles = documents.averaged(rows, np.repeat(np.arange(len(sizes)), sizes), np.ones(len(rows)), len(sizes))
-        cohesion = (sizes * self.background.weigh(profiles).focus - 1) / np.maximum(sizes - 1, 1)
-        firm = np.flatnonzero((cohesion >= MIN_COHESION) | (sizes < [len(topic.members) for topic in run.topics]))
-        topics = [run.topics[n] for n in firm]
-        taken = [article for topic in topics for article in topic.members]
-        self.memory = self.memory.still_useful(today, taken)
+        profiles = documents.of_groups([[position[article] for article in sample] for sample in samples])
+        is_firm = self._are_firm(run, samples, profiles)
+        taken = [article for topic in compress(run.topics, is_firm) for article in topic.members]
+        self.memory = self.memory.still_useful(self.today, taken)
+        cut = self._cut(len(run.days))
+        linked = self._link_topics(run, np.flatnonzero(is_firm), profiles, cut)
 
-        linked = self._link_topics(topics, profiles.take(firm), run.days)
         loose = unseen.difference(taken)
-        lone = sorted((article for article in ids if article in loose), key=run.days.__getitem__)
-        for start in range(0, len(lone), BATCH):
-            batch = lone[start : start + BATCH]
-            self._link_lone(batch, documents.take(np.array([position[article] for article in batch])), run.days)
-        for topic in run.topics:
-            if topic.key not in linked:
-                story, votes = Counter(self.stories[article] for article in topic.members).most_common(1)[0]
-                linked[topic.key] = story if 2 * votes > len(topic.members) else 0
+        lone = np.array([(0, article, 1, run.days[article]) for article in texts if article in loose], ROW)
+        lone = lone[np.argsort(lone["day"], kind="stable")]
+        for rows in np.split(lone, range(BATCH, len(lone), BATCH)):
+            its_documents = documents.take(np.array([position[article] for article in rows["article"].tolist()], int))
+            self._link_lone(Groups(rows, its_documents), set(linked.values()), cut)
+
+        # A loose topic goes with its articles. If none of them found a story, it stands after all.
+        linked |= {topic.key: self._commonest_story(topic) for topic in compress(run.topics, ~is_firm)}
+        left = [n for n, topic in enumerate(run.topics) if not linked[topic.key]]
+        if left:
+            self.memory = self.memory.still_useful(self.today, [pk for n in left for pk in run.topics[n].members])
+            linked |= self._link_topics(run, np.array(left), profiles, cut)
         return linked
 
     def renumber(self, ids: Mapping[int, int]) -> None:
@@ -94,89 +88,80 @@ class Linker:
 
     def forget_settled(self) -> None:
         """Drop the verdicts that no later run can change."""
-        waiting = filter(None, self.memory.rows["articles"].ravel().tolist())
+        waiting = filter(None, self.memory.rows["article"].tolist())
         self.stories = {article: self.stories.get(article, 0) for article in (*waiting, *self.fits)}
 
     def remembered(self) -> set[int]:
         return set(self.memory.rows["story"].tolist()) - {0}
 
-    def _link_topics(self, topics: Sequence[RunTopic], profiles: Profiles, days: Mapping[int, int]) -> dict[int, int]:
-        if not topics:
+    def _advance(self, run: RunResult) -> set[int]:
+        """Move on to the run's window, and return the articles that no earlier one held."""
+        today = max([self.today, *run.days.values()])
+        self.background.age(today - self.today)
+        self.today = today
+        unseen = {article for article in run.days if article not in self.fits}
+        self.fits = {article: self.fits.get(article, NO_FIT) for article in run.days}
+        self.stories.update((article, 0) for article in run.days if article in unseen)
+        return unseen
+
+    def _cut(self, window_size: int) -> float:
+        doublings = min(math.log2(max(window_size / QUIET_WINDOW, 1)), MOST_DOUBLINGS)
+        return CUT + CUT_PER_GRANULARITY * (self.settings.granularity - 3) + CUT_PER_DOUBLING * doublings
+
+    def _are_firm(self, run: RunResult, samples: list[Sequence[int]], profiles: Profiles) -> NDArray[np.bool_]:
+        sizes = np.array([len(sample) for sample in samples], int)
+        members = np.array([len(topic.members) for topic in run.topics], int)
+        is_tight = cohesion(self.background.weigh(profiles), sizes) >= MIN_COHESION - COHESION_PER_MEMBER * members
+        return is_tight | (sizes < members) | (self.background.documents < LONG_HISTORY * len(run.days))
+
+    def _link_topics(self, run: RunResult, chosen: NDArray[np.intp], profiles: Profiles, cut: float) -> dict[int, int]:
+        if not len(chosen):
             return {}
-        rows = np.zeros(len(topics), ROW)
-        rows["day"] = [max(days[article] for article in topic.members) for topic in topics]
-        known = np.flatnonzero(self.memory.rows["story"])
-        vectors = self.background.weigh(self.memory.profiles.take(known))
-        scores = self._scores(self.background.weigh(profiles), rows, vectors, self.memory.rows[known]) - TOPIC_MARGIN
-        column = {story: n for n, story in enumerate(self.memory.rows["story"][known].tolist())}
-        into = np.arange(len(self.memory) + len(topics))
+        topics = [run.topics[n] for n in chosen]
+        new = Groups(np.zeros(len(topics), ROW), profiles.take(chosen))
+        new.rows["day"] = [max(run.days[article] for article in topic.members) for topic in topics]
+        overlaps = [self._overlap(topic) for topic in topics]
+        joined = best_stories(new, self.memory.stories(), self.background, cut + TOPIC_MARGIN, overlaps)
+        linked = {}
         for n, topic in enumerate(topics):
-            votes = Counter(story for article in topic.members if (story := self.stories[article]) in column)
-            for story, shared in votes.items():
-                scores[n, column[story]] += OVERLAP_BONUS * shared / max(votes.total(), MIN_STORY)
-            if len(known) and scores[n].max() > 0:
-                into[len(self.memory) + n] = target = known[scores[n].argmax()]
-                story = int(self.memory.rows["story"][target])
-            else:
-                story = self._new_story()
-            rows["story"][n], rows["weight"][n] = story, len(topic.members) - votes[story]
+            linked[topic.key] = story = int(joined[n]) or self._new_story()
+            new.rows["story"][n], new.rows["weight"][n] = story, len(topic.members) - overlaps[n][story]
             for article, fit in zip(topic.members, topic.fits, strict=True):
                 if fit > self.fits[article]:
                     self.fits[article], self.stories[article] = fit, story
-        self._adopt_into(self._pool(self.memory.followed_by(Groups(rows, profiles)), into, len(self.memory)))
-        return {topic.key: story for topic, story in zip(topics, rows["story"].tolist(), strict=True)}
+        self._settle(self.memory.followed_by(new))
+        return linked
 
-    def _link_lone(self, articles: Sequence[int], profiles: Profiles, days: Mapping[int, int]) -> None:
-        rows = np.zeros(len(articles), ROW)
-        rows["weight"], rows["day"], rows["articles"][:, 0] = 1, [days[article] for article in articles], articles
-        known = len(self.memory)
-        both = self.memory.followed_by(Groups(rows, profiles))
-        vectors = self.background.weigh(both.profiles)
-        scores = self._scores(vectors.take(slice(known, None)), rows, vectors, both.rows)
-        scores[:, known:][np.triu_indices(len(rows))] = -1  # Only those before it.
-        into = np.arange(len(both))
-        for n in np.flatnonzero(scores.max(axis=1) > 0):
-            into[known + n] = into[scores[n].argmax()]
-        self._adopt_into(self._pool(both, into, known))
+    def _link_lone(self, new: Groups, grown: set[int], cut: float) -> None:
+        """Lone articles join stories; the stories that grew adopt older ones; the rest may start stories."""
+        new.rows["story"] = best_stories(new, self.memory.stories(), self.background, cut)
+        self._settle(self.memory.followed_by(new))
 
-    def _adopt_into(self, grown: NDArray[np.intp]) -> None:
-        """Let the groups that have just grown take in earlier seeds that now fit them."""
         rows = self.memory.rows
-        grown = grown[(rows["story"][grown] != 0) | (rows["weight"][grown] > 1)]
-        seeds = np.setdiff1d(np.flatnonzero(rows["story"] == 0), grown)
-        if not len(grown) or not len(seeds):
-            return
-        of_seeds, of_grown = (self.background.weigh(self.memory.profiles.take(each)) for each in (seeds, grown))
-        scores = of_seeds.likeness(of_grown) - CUT - self.strictness
-        adopted = scores.max(axis=1) > 0
-        if adopted.any():
-            into = np.arange(len(rows))
-            into[seeds[adopted]] = grown[scores[adopted].argmax(axis=1)]
-            self._pool(self.memory, into, len(rows))
+        waiting = np.flatnonzero(rows["story"] == 0)
+        grown = {*grown, *new.rows["story"].tolist()} - {0}
+        adopters = self.memory.take(np.flatnonzero(np.isin(rows["story"], list(grown))))
+        rows["story"][waiting] = best_stories(self.memory.take(waiting), adopters, self.background, cut)
 
-    def _pool(self, groups: Groups, into: NDArray[np.intp], first_new: int) -> NDArray[np.intp]:
-        """Make the pooled groups the memory, and settle the seeds' articles. Returns the rows that are new or grew."""
-        moved = np.flatnonzero(into != np.arange(len(into)))
-        rows = groups.rows.copy()
-        gathered = defaultdict(list)
-        for row in np.union1d(moved, into[moved]).tolist():
-            gathered[into[row]] += filter(None, rows["articles"][row].tolist())
-        for target, articles in gathered.items():
-            if not rows["story"][target] and len(articles) >= MIN_STORY:
-                rows["story"][target] = self._new_story()
-            rows["articles"][target] = 0
-            if story := int(rows["story"][target]):
-                self.stories.update(dict.fromkeys(articles, story))
-            else:
-                rows["articles"][target, : len(articles)] = articles
-        self.memory, remaining = Groups(rows, groups.profiles).pooled(into)
-        return np.searchsorted(remaining, np.union1d(into[moved], into[first_new:]))
+        waiting = np.flatnonzero(rows["story"] == 0)
+        starts = np.flatnonzero(np.isin(rows["article"][waiting], new.rows["article"]))
+        if len(starts):
+            for members in gatherings(self.background.weigh(self.memory.profiles.take(waiting)), starts, cut):
+                rows["story"][waiting[members]] = self._new_story()
+        self._settle(self.memory)
 
-    def _scores(self, new: Vectors, new_rows: NDArray, known: Vectors, known_rows: NDArray) -> Floats:
-        """By how much each new group is more like each known one than it needs to be, (new, known)."""
-        silence = np.maximum(new_rows["day"][:, None] - known_rows["day"], 0).astype(np.float32)
-        bonus = SIZE_BONUS * np.log(np.clip(known_rows["weight"], 1, 10)) - AGE_PENALTY * np.log1p(silence / 7)
-        return new.likeness(known) + bonus - CUT - self.strictness
+    def _settle(self, groups: Groups) -> None:
+        """Record the lone articles that have been given a story, and remember each story once."""
+        placed = groups.rows[(groups.rows["story"] != 0) & (groups.rows["article"] != 0)]
+        self.stories.update(zip(placed["article"].tolist(), placed["story"].tolist(), strict=True))
+        self.memory = groups.pooled() if len(groups) else groups
+
+    def _overlap(self, topic: RunTopic) -> Counter[int]:
+        return Counter(filter(None, map(self.stories.get, topic.members)))
+
+    def _commonest_story(self, topic: RunTopic) -> int:
+        overlap = self._overlap(topic)
+        return max(overlap, key=overlap.__getitem__, default=0)
 
     def _new_story(self) -> int:
         self.born += 1
@@ -186,12 +171,6 @@ class Linker:
 def spread(items: Sequence[int], size: int) -> Sequence[int]:
     """At most `size` items, evenly spaced."""
     return items if len(items) <= size else [items[n * len(items) // size] for n in range(size)]
-
-
-def _strictness(articles: int, granularity: int) -> float:
-    """What is added to the cut. The busier a window, the more of its likenesses are by chance."""
-    doublings = min(max(math.log2(max(articles, 1) / 60), 0), 4)
-    return CUT_PER_GRANULARITY * (granularity - 3) + CUT_PER_DOUBLING * doublings
 
 
 def _samples(topics: Sequence[RunTopic]) -> list[Sequence[int]]:

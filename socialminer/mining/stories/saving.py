@@ -26,7 +26,7 @@ def save_linker(linker: Linker) -> bytes:
         shares=profiles.words.data,
         columns=profiles.words.indices.astype(np.int32),
         ends=profiles.words.indptr,
-        meaning=profiles.meaning.astype(np.float16),
+        meaning=profiles.meaning,
         recent=np.array(list(linker.fits), np.int64),
         fits=np.array(list(linker.fits.values())),
         stories=np.array([linker.stories[article] for article in linker.fits], np.int64),
@@ -39,7 +39,7 @@ def load_linker(state: bytes, settings: TopicSettings) -> Linker:
     background = Background(Background.empty().counts, saved["meaning_sum"], saved["documents"])
     background.counts[:, saved["used"]] = saved["counts"]
     words = sparse.csr_array((saved["shares"], saved["columns"], saved["ends"]), (len(saved["rows"]), COLUMNS))
-    memory = Groups(saved["rows"], Profiles(words, saved["meaning"].astype(np.float32)))
+    memory = Groups(saved["rows"], Profiles(words, saved["meaning"]))
     fits, stories = (
         dict(zip(saved["recent"].tolist(), saved[key].tolist(), strict=True)) for key in ("fits", "stories")
     )

@@ -26,7 +26,14 @@ GUESSED_SHARE = 0.5
 
 def peaks(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    context = {"selection": selection, "peaks": peaks_in(selection)[::-1], "notes": notes_in(selection).reverse()}
+    volume = volume_of(selection)
+    found = peaks_in(selection, volume)
+    context = {
+        "selection": selection,
+        "peaks": found[::-1],
+        "chart": stacked_chart(selection, volume, marks=marks_for(selection, ()), picked_out=found, height=180),
+        "notes": notes_in(selection).reverse(),
+    }
     return render(request, "stories/peaks.html", context)
 
 

@@ -1,0 +1,64 @@
+"""The names that stories are given at birth."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from socialminer.analysis.documents import load_documents
+from socialminer.analysis.models import Topic
+from socialminer.analysis.stories.models import StoryRecord
+from socialminer.corpus.models import Article
+from socialminer.corpus.sql import id_list
+from socialminer.mining.stories.linker import spread
+from socialminer.mining.text.words import all_words
+from socialminer.mining.topics.detect import describe_groups
+from socialminer.mining.topics.types import Document, TopicSettings
+
+NAMING_SHARE = 0.3  # A topic that holds this much of a story lends it its name.
+SAMPLE = 30
+BACKGROUND_SAMPLE = 300
+
+
+def read_documents(ids: Collection[int]) -> dict[int, Document]:
+    entries = load_documents(Article.objects.filter(pk__in=id_list(ids)))
+    found = {entry.article_id: entry.document for entry in entries}
+    # An article deleted just now is blank here; the job runs again after that change.
+    return found | {pk: Document("") for pk in ids if pk not in found}
+
+
+def name_stories(
+    stories: Collection[int], articles: Mapping[int, int], topics: Mapping[int, int], settings: TopicSettings
+) -> dict[int, str]:
+    """After each one's largest topic, or, where no topic speaks for it, after its own articles.
+
+    `articles` and `topics` give the story of each.
+    """
+    sizes = Counter(articles.values())
+    candidates = Topic.objects.filter(pk__in=id_list(topic for topic, story in topics.items() if story in stories))
+    names = {
+        topics[topic]: name
+        for topic, name, size in candidates.order_by("size", "-run__start", "-number").values_list("pk", "name", "size")
+        if NAMING_SHARE <= size / sizes[topics[topic]] <= 1
+    }
+    members = defaultdict(list)
+    for article, story in articles.items():
+        members[story if story in stories and story not in names else 0].append(article)
+    others = members.pop(0, [])
+    return names | names_from_articles(members, others, settings)
+
+
+def names_from_articles(
+    members: Mapping[int, Sequence[int]], others: Sequence[int], settings: TopicSettings
+) -> dict[int, str]:
+    if not members:
+        return {}
+    groups = [spread(group, SAMPLE) for group in members.values()]
+    documents = read_documents([*spread(others, BACKGROUND_SAMPLE), *(pk for group in groups for pk in group)])
+    position = {article: n for n, article in enumerate(documents)}
+    found = describe_groups(list(documents.values()), [[position[pk] for pk in group] for group in groups], settings)
+    return {story: topic.name for story, topic in zip(members, found, strict=True)}
+
+
+def named_with(stop_words: Collection[str], stories: Collection[int]) -> set[int]:
+    banned = {word.stem for text in stop_words for word in all_words(text)} - {""}
+    names = StoryRecord.objects.filter(story__in=id_list(stories if banned else ())).values_list("story", "given_name")
+    return {story for story, name in names if banned & {word.stem for word in all_words(name)}}
