@@ -1,9 +1,10 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class User(AbstractUser):
-    """A superuser administers the server: keys, mail and notification targets."""
+    """A superuser administers the server: its teams, accounts, mail and notification targets."""
 
 
 class Team(models.Model):
@@ -28,3 +29,31 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "team"], name="one_role_per_team")]
+
+
+class Invitation(models.Model):
+    """A link that admits one person to a team. Only its digest is kept."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    invitee = models.CharField(max_length=254)  # A name or an address, to tell invitations apart.
+    digest = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+
+class Attempt(models.Model):
+    """A try at a password, kept while it counts towards a limit."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Activity(models.Model):
+    """A change that somebody made. It keeps names and not references, so that it outlives what it tells of."""
+
+    at = models.DateTimeField(default=timezone.now)
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="activity")  # Empty: the server's own.
+    username = models.CharField(max_length=150)
+    domain_name = models.CharField(max_length=100, blank=True)
+    sentence = models.TextField()

@@ -42,6 +42,7 @@ class ShowUserErrors(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, UserError):
             return None
+        request.refusal = exception  # type: ignore[attr-defined]  # The activity log leaves it out.
         origin = request.headers.get("Referer", "")
         is_form = request.method == "POST" and not request.headers.get("HX-Request")
         if is_form and url_has_allowed_host_and_scheme(origin, request.get_host()):

@@ -39,11 +39,18 @@ DOMAIN_MENU: Menu = {
     ],
 }
 GENERAL_MENU: Menu = {
-    "": [("home", "Morning", "grid"), ("start", "New domain", "plus")],
+    "": [("home", "Morning", "grid"), ("start", "New domain", "plus"), ("jobs", "Jobs", "clock")],
     "Account": [("password", "Password", "person"), ("tokens", "API tokens", "key")],
+    "Team": [
+        ("teams", "Teams", "people"),
+        ("keys", "Service keys", "feed"),
+        ("activity", "Activity", "file"),
+        ("trash", "Deleted domains", "trash"),
+    ],
+    "Server": [("people", "Accounts", "person"), ("mail", "Mail", "mail")],
 }
-OWNER_MENU: Menu = {"Team": [("keys", "Service keys", "feed")]}
-ADMINISTRATOR_MENU: Menu = {"Server": [("mail", "Mail", "mail")]}
+_FOR_ROLE = {"start": Role.ANALYST, "keys": Role.OWNER, "activity": Role.OWNER, "trash": Role.OWNER}
+_FOR_ADMINISTRATORS = {"people", "mail"}
 
 
 @dataclass
@@ -68,8 +75,11 @@ def frame(request: HttpRequest) -> dict[str, Any]:
 
 
 def _general_menu(user: User) -> Menu:
-    is_owner = user.memberships.filter(role=Role.OWNER).exists()
-    return GENERAL_MENU | (OWNER_MENU if is_owner else {}) | (ADMINISTRATOR_MENU if user.is_superuser else {})
+    best = max(user.memberships.values_list("role", flat=True), default=0)
+    closed = {name for name, role in _FOR_ROLE.items() if role > best} | _FOR_ADMINISTRATORS
+    if user.is_superuser:
+        closed -= {"activity", *_FOR_ADMINISTRATORS}
+    return {group: [row for row in rows if row[0] not in closed] for group, rows in GENERAL_MENU.items()}
 
 
 def _entries(request: HttpRequest, slug: str | None) -> list[Entry]:

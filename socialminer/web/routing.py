@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 
 from socialminer.accounts.models import Role, Team, User
-from socialminer.accounts.teams import working_team
+from socialminer.accounts.teams import teams_of
 from socialminer.corpus.access import open_domain
+from socialminer.errors import UserError
 
 View = Callable[..., HttpResponseBase]
 
@@ -20,12 +22,26 @@ def user_of(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def team_of(request: HttpRequest) -> Team:
-    """The team that gets a domain which this request creates."""
-    team = working_team(user_of(request))
+def team_of(request: HttpRequest, needs: Role = Role.ANALYST) -> Team:
+    """The team that the `team` parameter names, among those where the user has this role.
+
+    A page may start on the first. A form must say which it means, or a domain could land in another client's team.
+    """
+    teams = list(teams_of(user_of(request), needs))
+    named = request.POST.get("team") or request.GET.get("team")
+    team = next((team for team in teams if not named or named == str(team.pk)), None)
     if team is None:
-        raise PermissionDenied("Creating a domain needs the role of analyst.")
+        raise PermissionDenied(f"This needs the role of {needs.label.lower()} in a team.")
+    if request.method == "POST" and not named and len(teams) > 1:
+        raise UserError("Choose the team first.")
+    request.team, request.teams = team, teams  # type: ignore[attr-defined]
     return team
+
+
+def absolute_url(request: HttpRequest, name: str, *arguments: object) -> str:
+    """An address to hand to somebody else."""
+    address = reverse(name, args=arguments)
+    return settings.PUBLIC_URL + address if settings.PUBLIC_URL else request.build_absolute_uri(address)
 
 
 def domain_page(route: str, view: View, name: str, *, needs: Role | None = None) -> URLPattern:

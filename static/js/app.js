@@ -57,6 +57,15 @@ on("submit", "form", (form, event) => {
   }
 });
 
+// A slow form shows that it is on its way. One that answers with a download never leaves the page, hence the timer.
+document.addEventListener("submit", ({ defaultPrevented, submitter, target: form }) => {
+  if (defaultPrevented || !submitter) return;
+  submitter.setAttribute("aria-busy", "true");
+  const done = () => submitter.removeAttribute("aria-busy");
+  addEventListener("pagehide", done, { once: true });
+  if (form.enctype !== "multipart/form-data") setTimeout(done, 5000);
+});
+
 // A menu opens towards whichever side has room.
 on("toggle", "details.menu[open]", (menu) => {
   const panel = menu.querySelector(".menu-panel");

@@ -5,7 +5,6 @@ import re
 from django.urls import URLResolver, get_resolver
 
 _PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
-_SAMPLES = {"int": "1", "uuid": "00000000-0000-0000-0000-000000000000"}
 
 
 def all_routes(patterns=None, prefix="/"):
@@ -21,6 +20,7 @@ def domain_routes():
     return [(route, name) for route, name in all_routes() if route.startswith("/d/")]
 
 
-def address(route, domain):
+def address(route, domain, number=1):
     """The route, filled in with the domain's slug and with made-up values."""
-    return _PARAMETER.sub(lambda it: domain.slug if it[2] == "slug" else _SAMPLES.get(it[1], "2024-01-02"), route)
+    samples = {"int": str(number), "uuid": "00000000-0000-0000-0000-000000000000"}
+    return _PARAMETER.sub(lambda it: domain.slug if it[2] == "slug" else samples.get(it[1], "2024-01-02"), route)

@@ -7,15 +7,18 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from socialminer.accounts.models import Role
+from socialminer.jobs.worker import plan
 from tests.factories import add, record
+from tests.web.planting import PLANTED, SECRET, plant_one_of_everything, planted_rows
 from tests.web.routes import address, all_routes, domain_routes
 
 # Routes that answer anybody, with nothing of what is stored.
 OPEN = {"login", "health"}
 # Routes that take a secret of their own in place of a login.
-BY_SECRET = {"owner", "shared", "shared-file"}
+BY_SECRET = {"owner", "join", "reset-password", "shared", "shared-file"}
 # What a viewer may send, because it changes only what they themselves see.
 VIEWERS_MAY_POST = {"explore-read", "explore-share"}
+_ACTIONS = ("star", "keep", "remove")
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +47,24 @@ def test_another_team_finds_nothing(client_as, domain):
             assert send(address(route, domain)).status_code == 404, route
     for route, _ in set(all_routes()) - set(domain_routes()):
         assert b"Kettles" not in outsider.get(address(route, domain)).getvalue(), route
+
+
+def test_another_teams_things_cannot_be_reached_through_ones_own_domain(client_as, domain):
+    owner = client_as(Role.OWNER)
+    plant_one_of_everything()
+    plan()  # Some views run the planners, which look at every domain.
+    before = planted_rows()
+    fields = ("ids", "article", "to", "story", "outlet", "author", "source", "tag", "brand", "stored", "version", "pk")
+    sent = [{}, *({"name": "Mine", "action": action} | dict.fromkeys(fields, PLANTED) for action in _ACTIONS)]
+    for route, name in all_routes():
+        url = address(route, domain, PLANTED)
+        if name in ("logout", "example"):
+            continue
+        responses = [owner.get(url, sent[1]), owner.get(url, {"team": PLANTED}), owner.get(url)]
+        if not route.startswith("/api/"):
+            responses += [owner.post(url, data) for data in (*sent, sent[1] | {"team": PLANTED})]
+        assert not any(SECRET.encode() in response.getvalue().lower() for response in responses), route
+    assert planted_rows() == before
 
 
 def test_a_viewer_changes_nothing(client_as, domain):

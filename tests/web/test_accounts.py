@@ -1,11 +1,13 @@
+from datetime import timedelta
+
 import pytest
-from django.core.cache import cache
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
-from socialminer.accounts.models import User
+from socialminer.accounts import throttle
+from socialminer.accounts.models import Attempt, User
 from socialminer.accounts.owner import create_owner, owner_token
-from socialminer.web.views.accounts import MAX_ATTEMPTS
 
 PASSWORD = "a long and odd phrase"
 SIGN_UP = {"username": "ada", "password1": PASSWORD, "password2": PASSWORD}
@@ -13,7 +15,6 @@ SIGN_UP = {"username": "ada", "password1": PASSWORD, "password2": PASSWORD}
 
 @pytest.fixture
 def ada(db):
-    cache.clear()
     return create_owner(owner_token(), "ada", PASSWORD)
 
 
@@ -42,10 +43,22 @@ def test_login_leads_on_only_within_the_site(client, ada, wanted, reached):
 
 
 def test_guessing_is_paused_for_that_address_alone(client, ada):
-    for _ in range(MAX_ATTEMPTS):
+    for _ in range(throttle.FROM_ONE_PLACE):
         assert "do not match" in log_in(client, "guess").text
     assert "Too many attempts" in log_in(client).text
     assert log_in(client, REMOTE_ADDR="192.0.2.1").status_code == 302
+    Attempt.objects.update(at=timezone.now() - timedelta(minutes=throttle.WINDOW_MINUTES))
+    assert log_in(Client()).status_code == 302
+
+
+def test_guessing_from_many_addresses_is_paused_but_not_for_a_known_browser(client, ada, monkeypatch):
+    monkeypatch.setattr(throttle, "FROM_EVERYWHERE", 3)
+    log_in(client)
+    client.post(reverse("logout"))
+    for n in range(3):
+        log_in(Client(), "guess", REMOTE_ADDR=f"192.0.2.{n}")
+    assert "Too many attempts" in log_in(Client()).text
+    assert log_in(client).status_code == 302
 
 
 def test_a_new_password_ends_other_logins(client, ada):

@@ -2,10 +2,11 @@ import pytest
 from django.urls import reverse
 
 from socialminer.accounts.models import Role
+from socialminer.accounts.teams import create_team, set_role
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain
 from socialminer.jobs.progress import progress_of
-from tests.factories import add, analyse, record
+from tests.factories import add, record
 
 
 @pytest.fixture
@@ -22,9 +23,9 @@ def save(web, domain):
 
 def test_saving_without_a_change_redoes_nothing(save, domain):
     add(domain, [record("Kettles boil over")])
-    analyse(domain)
+    revision = domain.revision
     assert save().status_code == 302
-    assert not progress_of(domain.pk).busy
+    assert domain.revision == revision
 
 
 def test_advanced_settings_are_saved_and_keep_the_stop_words(save, domain):
@@ -44,12 +45,11 @@ def test_bad_settings_are_explained_and_not_saved(save, domain, changes, message
     assert domain.name == "Kettles"
 
 
-def test_deleting_takes_an_owner_and_the_name(web, client_as, domain):
-    add(domain, [record("Kettles boil over")])
-    url = reverse("delete-domain", args=[domain.slug])
-    assert client_as(Role.ANALYST).post(url, {"name": "Kettles"}).status_code == 403
-    back = f"http://testserver{reverse('settings', args=[domain.slug])}"
-    assert "Nothing was deleted" in web.post(url, {"name": "Pans"}, headers={"Referer": back}, follow=True).text
-    assert Domain.objects.exists()
-    web.post(url, {"name": "kettles"})
-    assert not Domain.objects.exists()
+def test_moving_a_domain_takes_an_owner_of_both_teams(client_as, domain):
+    owner, url = client_as(Role.OWNER), reverse("move-domain", args=[domain.slug])
+    other = create_team("Other client", client_as().user)
+    membership = other.memberships.create(user=owner.user, role=Role.ANALYST)
+    assert owner.post(url, {"team": other.pk}).status_code == 403
+    set_role(membership, Role.OWNER)
+    owner.post(url, {"team": other.pk})
+    assert Domain.objects.get().team == other

@@ -16,10 +16,11 @@ from socialminer.web.example.invent import invent_articles, invent_blogroll, scr
 
 def install_example(team: Team) -> Domain:
     """The team's example domain, made now if it has none. Its last day is yesterday."""
-    if existing := team.domains.filter(is_example=True).first():
-        return existing
     brand = script()["brand"]
     with transaction.atomic():
+        # The lock makes the second half of a double click wait, and then find what the first has made.
+        if existing := Team.objects.select_for_update().get(pk=team.pk).domains.filter(is_example=True).first():
+            return existing
         domain = create_domain(team, f"{brand} (example)", query=brand, is_example=True, **script()["settings"])
         articles = invent_articles(domain.today() - timedelta(1))
         for name, rows in (("Invented articles", articles), ("Invented blogroll", invent_blogroll())):

@@ -40,6 +40,13 @@ def field(field: BoundField) -> dict[str, Any]:
     return {"field": field}
 
 
+@register.simple_tag(takes_context=True)
+def team_field(context: template.Context) -> str:
+    """Carries the team that `team_of` found on to the form's target."""
+    team = getattr(context["request"], "team", None)
+    return format_html('<input type="hidden" name="team" value="{}">', team.pk) if team else ""
+
+
 @register.simple_tag
 def sparkline(values: Sequence[float | None], color: str = "", wide: bool = False) -> str:
     """The shape of a series, for beside the number that it belongs to. Blank days break the line."""

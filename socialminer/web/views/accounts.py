@@ -1,46 +1,51 @@
-"""Logging in and out, the first owner, and changing a password."""
+"""Logging in and out, the ways to get an account, and passwords."""
 
-from hashlib import sha256
+import secrets
+from datetime import timedelta
 from typing import Any
 
+from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.views import LoginView, LogoutView
-from django.core.cache import cache
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from socialminer.accounts import throttle
+from socialminer.accounts.invitations import accept, find_invitation
 from socialminer.accounts.models import User
 from socialminer.accounts.owner import create_owner, is_owner_token, owner_token
+from socialminer.accounts.resets import user_to_reset
+from socialminer.errors import UserError
+from socialminer.web.activity import log_as
 from socialminer.web.errors import error_page
 from socialminer.web.routing import page, user_of
 
-MAX_ATTEMPTS = 10
-PAUSE_MINUTES = 5
-PASSWORD_HELP = "At least 8 characters, and not a common one."
+_BROWSER_COOKIE = "socialminer_browser"
 
 
 class LoginForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "That name and password do not match."}
 
     def clean(self) -> dict[str, Any]:
-        # By name and address together, so that nobody can lock out a colleague or a whole office.
         assert self.request
-        who = f"{self.cleaned_data.get('username')} {self.request.META.get('REMOTE_ADDR')}"
-        key = f"logins:{sha256(who.encode()).hexdigest()}"
-        cache.add(key, 0, PAUSE_MINUTES * 60)
-        if cache.incr(key) > MAX_ATTEMPTS:
-            raise ValidationError(f"Too many attempts. Try again in {PAUSE_MINUTES} minutes.")
+        name = self.cleaned_data.get("username", "")
+        browser = self.request.get_signed_cookie(_BROWSER_COOKIE, "", salt=name) or ""
+        limits = throttle.login_limits(name, self.request.META.get("REMOTE_ADDR", ""), browser)
+        try:
+            throttle.count_attempt(limits)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
         cleaned = super().clean()
         if self.get_user():
-            cache.delete(key)
+            throttle.forgive(limits)
         return cleaned
 
 
-class OwnerForm(UserCreationForm):
+class NewAccountForm(UserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
@@ -50,27 +55,59 @@ class OwnerForm(UserCreationForm):
 @login_not_required
 def log_in(request: HttpRequest) -> Any:
     context = {"has_owner": owner_token() is None}
-    view = LoginView.as_view(form_class=LoginForm, template_name="accounts/login.html", extra_context=context)
-    return view(request)
+    response = LoginView.as_view(form_class=LoginForm, template_name="accounts/login.html", extra_context=context)(
+        request
+    )
+    return _remembering(request, response) if response.status_code == 302 else response
 
 
 @login_not_required
 def first_owner(request: HttpRequest, token: str) -> HttpResponse:
     if not is_owner_token(token):
-        return error_page(request, 404, "This link does not work", "It has been used already, or was not copied whole.")
-    form = OwnerForm(request.POST or None)
-    form.fields["password1"].help_text = PASSWORD_HELP
-    form.fields["password2"].help_text = ""
+        return _dead_link(request)
+    form = _briefly(NewAccountForm(request.POST or None))
     if form.is_valid():
-        login(request, create_owner(token, form.cleaned_data["username"], form.cleaned_data["password1"]))
-        return redirect("home")
-    return render(request, "accounts/owner.html", {"form": form})
+        return _enter(request, create_owner(token, form.cleaned_data["username"], form.cleaned_data["password1"]))
+    lede = "You will be the owner of this server. The link works once."
+    return _ask(request, form, "Create your account", lede, "Create account")
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = find_invitation(token)
+    if invitation is None:
+        return _dead_link(request)
+    form = (
+        forms.Form(request.POST or None)
+        if request.user.is_authenticated
+        else _briefly(NewAccountForm(request.POST or None))
+    )
+    role = invitation.get_role_display().lower()
+    if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
+        user = user_of(request) if request.user.is_authenticated else form.save(commit=False)
+        accept(invitation, user)
+        request.team = invitation.team  # type: ignore[attr-defined]
+        log_as(request, f"Joined as {role}, by the invitation for {invitation.invitee}")
+        return _enter(request, user)
+    lede = f"{invitation.created_by.username} invites you, with the role of {role}."
+    button = f"Join as {request.user}" if request.user.is_authenticated else "Create account and join"
+    return _ask(request, form, f"Join {invitation.team.name}", lede, button, offers_login=request.user.is_anonymous)
+
+
+@login_not_required
+def reset_password(request: HttpRequest, token: str) -> HttpResponse:
+    user = user_to_reset(token)
+    if user is None:
+        return _dead_link(request)
+    form = _briefly(SetPasswordForm(user, request.POST or None))
+    if form.is_valid():
+        log_as(request, "Set a new password through a link")
+        return _enter(request, form.save())
+    return _ask(request, form, "Choose a new password", f"For {user.username}. The link works once.", "Set password")
 
 
 def change_password(request: HttpRequest) -> HttpResponse:
-    form = PasswordChangeForm(user_of(request), request.POST or None)
-    form.fields["new_password1"].help_text = PASSWORD_HELP
-    form.fields["new_password2"].help_text = ""
+    form = _briefly(PasswordChangeForm(user_of(request), request.POST or None))
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed, and your other browsers are logged out.")
@@ -78,9 +115,46 @@ def change_password(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/password.html", {"form": form})
 
 
+def _briefly(form: Any) -> Any:
+    """Django spells out every rule for a password; a broken one names itself anyway."""
+    for name, field in form.fields.items():
+        if name.endswith(("password1", "password2")):
+            field.help_text = "At least 8 characters, and not a common one." if name.endswith("1") else ""
+    return form
+
+
+def _ask(request: HttpRequest, form: forms.BaseForm, heading: str, lede: str, button: str, **more: Any) -> HttpResponse:
+    return render(
+        request, "accounts/ask.html", {"form": form, "heading": heading, "lede": lede, "button": button} | more
+    )
+
+
+def _enter(request: HttpRequest, user: User) -> HttpResponse:
+    login(request, user)
+    return _remembering(request, redirect("home"))
+
+
+def _remembering(request: HttpRequest, response: Any) -> Any:
+    """Marks the browser as one that knows this user's password; see `throttle.login_limits`."""
+    options = {
+        "max_age": timedelta(days=365),
+        "httponly": True,
+        "samesite": "Lax",
+        "secure": settings.SESSION_COOKIE_SECURE,
+    }
+    response.set_signed_cookie(_BROWSER_COOKIE, secrets.token_hex(8), salt=request.user.get_username(), **options)
+    return response
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    return error_page(request, 404, "This link does not work", "It has been used, has lapsed, or was not copied whole.")
+
+
 urlpatterns = [
     page("login/", log_in, "login"),
     page("logout/", LogoutView.as_view(next_page="login"), "logout"),
     page("welcome/<str:token>/", first_owner, "owner"),
+    page("join/<str:token>/", join, "join"),
+    page("reset/<str:token>/", reset_password, "reset-password"),
     page("account/password/", change_password, "password"),
 ]

@@ -1,6 +1,8 @@
 """Outlets by authority, and each one's page."""
 
-from django.core.paginator import Paginator
+from typing import Any
+
+from django.core.paginator import Page, Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -26,8 +28,8 @@ def outlets(request: HttpRequest, domain: Domain) -> HttpResponse:
     visible = domain.outlets.filter(hidden=False).order_by("name", "pk")
     if name := request.GET.get("name", "").strip():
         visible = visible.filter(name__icontains=name) | visible.filter(host__icontains=name)
-    rows = [
-        row | {"mentions": counts.get(row["pk"], 0)}
+    rows: list[dict[str, Any]] = [
+        {**row} | {"mentions": counts.get(row["pk"], 0)}
         for row in visible.values("pk", "name", "host", "own", "authority", "listed_by", "cited_by")
         if row["pk"] in counts or row["listed_by"]
     ]
@@ -54,6 +56,7 @@ def outlet_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     selection = Selection(domain, outlet=outlet.pk)
     citing = citations(domain).filter(target__outlet=outlet)
     tab = "citations" if request.GET.get("tab") == "citations" else "articles"
+    page: Page
     if tab == "citations":
         pairs = citing.values_list("source", "target").distinct().order_by("-source", "target")
         page = Paginator(pairs, PAGE_SIZE).get_page(request.GET.get("page"))

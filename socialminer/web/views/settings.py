@@ -1,6 +1,7 @@
 """A domain's settings. Only its name is needed; the method's own are under "Advanced"."""
 
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -11,11 +12,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
+from socialminer.accounts.teams import teams_of
 from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.domains import (
     LONGEST_NAME,
     LONGEST_WINDOW_DAYS,
-    delete_domain,
     topic_settings_of,
     update_domain,
 )
@@ -23,12 +24,14 @@ from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.topics.types import TopicSettings
-from socialminer.web.routing import domain_page
+from socialminer.web.activity import log_as
+from socialminer.web.routing import domain_page, team_of, user_of
 
 _OWN_FIELDS = ("name", "time_zone", "window_days", "step_days", "authority_method")
 _DEFAULTS = asdict(TopicSettings())
 
 
+@cache
 def time_zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in ["UTC", *sorted(available_timezones() - {"UTC", "localtime"})]]
 
@@ -84,27 +87,31 @@ def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             plan()
+            if changed := [str(form[name].label) for name in form.changed_data]:
+                log_as(request, f"Changed the settings: {'; '.join(changed)}")
             messages.success(request, "Saved.")
             return redirect("settings", domain.slug)
     context = {
         "form": form,
         "advanced": "advanced" in request.GET or bool(form.errors),
         "advice": advise_window(domain),
+        "other_teams": teams_of(user_of(request), Role.OWNER).exclude(pk=domain.team_id),
         "Role": Role.__members__,
     }
     return render(request, "domains/settings.html", context)
 
 
 @require_POST
-def delete(request: HttpRequest, domain: Domain) -> HttpResponse:
-    if request.POST.get("name", "").strip().casefold() != domain.name.casefold():
-        raise UserError(f"Nothing was deleted. To delete the domain, type its name: {domain.name}")
-    delete_domain(domain)
-    messages.success(request, f"“{domain.name}” is deleted.")
-    return redirect("home")
+def move(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """It takes an owner of both teams."""
+    before, team = domain.team, team_of(request, Role.OWNER)
+    update_domain(domain, team=team)
+    log_as(request, f"Moved the domain here from the team “{before.name}”")
+    messages.success(request, f"The domain now belongs to {team.name}.")
+    return redirect("settings", domain.slug)
 
 
 urlpatterns = [
     domain_page("settings/", settings_page, "settings"),
-    domain_page("settings/delete/", delete, "delete-domain", needs=Role.OWNER),
+    domain_page("settings/team/", move, "move-domain", needs=Role.OWNER),
 ]

@@ -4,13 +4,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from socialminer.accounts.models import Role
+from socialminer.accounts.teams import teams_of
 from socialminer.jobs.worker import plan
 from socialminer.web.example.install import install_example
-from socialminer.web.routing import page, team_of
+from socialminer.web.routing import page, team_of, user_of
 
 
 def start(request: HttpRequest) -> HttpResponse:
-    return render(request, "domains/start.html")
+    may_create = teams_of(user_of(request), Role.ANALYST).exists()
+    return render(request, "domains/start.html", {"team": team_of(request) if may_create else None})
 
 
 @require_POST
