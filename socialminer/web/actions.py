@@ -13,8 +13,6 @@ ACTIONS: dict[str, str | None] = {
     "erase-author": "Erased an author",
     "delete-domain": "Deleted the domain",
     "data": "Changed how long articles are kept",
-    "bring-back": "Brought a deleted domain back",
-    "purge": "Removed a deleted domain for good",
     "retry": "Retried the failed jobs",
     "start-file": "Created a domain from {files}",
     "import-upload": "Uploaded {files}",

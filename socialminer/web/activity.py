@@ -9,15 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 
 from socialminer.accounts.models import Activity
+from socialminer.corpus.models import Domain
 from socialminer.web.actions import ACTIONS
 
 _WRITE = re.compile(r'\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(?!django_session|accounts_attempt)\w')
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
-def log_as(request: HttpRequest, sentence: str) -> None:
-    """For a view that can say more than its line in `ACTIONS` does."""
-    request.activity = sentence  # type: ignore[attr-defined]
+def log_as(request: HttpRequest, sentence: str, domain: Domain | None = None) -> None:
+    """For a view that can say more than its line in `ACTIONS` does, or whose route names no domain."""
+    request.activity = sentence, domain  # type: ignore[attr-defined]
 
 
 def log_changes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -45,8 +46,9 @@ def log_changes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
 
 
 def _note(request: HttpRequest) -> None:
-    if sentence := getattr(request, "activity", None) or _sentence(request):
-        domain, team = getattr(request, "domain", None), getattr(request, "team", None)
+    sentence, domain = getattr(request, "activity", None) or (_sentence(request), None)
+    if sentence:
+        domain, team = domain or getattr(request, "domain", None), getattr(request, "team", None)
         Activity.objects.create(
             team_id=domain.team_id if domain else team and team.pk,
             username=request.user.get_username(),

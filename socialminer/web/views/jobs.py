@@ -65,15 +65,15 @@ def change_jobs(request: HttpRequest, pk: int) -> HttpResponse:
     if not _jobs_of(user_of(request), Role.ANALYST).contains(job):
         raise PermissionDenied("This needs the role of analyst.")
     alike = Job.objects.filter(domain_id=job.domain_id, kind=job.kind)
+    domain = Domain.objects.filter(pk=job.domain_id or 0).first()
     if "retry" in request.POST:
         retry(alike.filter(error=job.error))
         wake()
-    else:
-        cancel(alike)
-    response = redirect(f"{reverse('jobs')}?tab={'open' if 'retry' in request.POST else 'failed'}")
-    request.domain = Domain.objects.filter(pk=job.domain_id or 0).first()  # type: ignore[attr-defined]
-    log_as(request, f"{'Retried' if 'retry' in request.POST else 'Cancelled'} “{_label(job.kind)}”")
-    return response
+        log_as(request, f"Retried “{_label(job.kind)}”", domain)
+        return redirect("jobs")
+    cancel(alike)
+    log_as(request, f"Cancelled “{_label(job.kind)}”", domain)
+    return redirect(f"{reverse('jobs')}?tab=failed")
 
 
 def _jobs_of(user: User, role: Role) -> QuerySet[Job]:
