@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 
+from socialminer.analysis.stories.forgetting import forget_articles
 from socialminer.corpus.changes import changing
 from socialminer.corpus.ingest import CHUNK_ROWS
 from socialminer.corpus.models import Article, Domain
@@ -24,6 +25,7 @@ def forget(
         with assignment.publishing(), changing(domain) as change:
             if before:
                 before(ids)
+            forget_articles(domain, ids)
             RivalStory.objects.filter(articles__in=ids).delete()
             delete_articles(change, ids)
         assignment.report(done := done + len(ids), total)
