@@ -3,9 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import chain
 
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
 from socialminer.mining.topics.casing import Casing, is_sentence_case
@@ -17,6 +18,7 @@ from socialminer.mining.topics.window import Window, document_frequencies
 _HEADLINES = 6  # The best-fitting ones, that phrases are taken from.
 _KEY_STEMS = 5  # A name that holds this many of the topic's strongest stems scores 1.
 _CORE_SHARE = 0.4
+_SET_PHRASE = 4
 
 # What spoils a name, on that scale.
 _STRAY_WORD = 0.035  # One that the other members lack; it counts again each time their number doubles.
@@ -59,7 +61,7 @@ class Namer:
             distinct.setdefault(frozenset(word.stem for word in self._window.words[member]), member)
         are_posts = not any(self._window.documents[member].title for member in members[:_HEADLINES])
         subject = self._subject(list(distinct), _STRAY_IN_POST if are_posts else _STRAY_WORD)
-        candidates = list(self._phrases(list(distinct.values())[:_HEADLINES], subject))
+        candidates = self._phrases(list(distinct.values())[:_HEADLINES], subject)
         for phrase in sorted(candidates, key=lambda phrase: -_score(phrase, subject)):
             stems = frozenset(word.stem for word in phrase.words if word.stem)
             if stems not in self._taken and self._is_telling(phrase, stems, subject):
@@ -76,10 +78,17 @@ class Namer:
         stray_cost = stray_word * math.log2(len(headlines) + 1)
         return _Subject(shares, {stem: value / total for stem, value in values.items()}, stray_cost)
 
-    def _phrases(self, members: Sequence[int], subject: _Subject) -> Iterator[Phrase]:
-        for member in members:
-            headline, language = self._window.headlines[member], self._window.languages[member]
-            yield from phrases(headline, language, lambda stem: subject.shares.get(stem, 0) >= _CORE_SHARE)
+    def _phrases(self, members: Sequence[int], subject: _Subject) -> list[Phrase]:
+        def is_core(stem: str) -> bool:
+            return subject.shares.get(stem, 0) >= _CORE_SHARE
+
+        found = [list(phrases(self._window.headlines[n], self._window.languages[n], is_core)) for n in members]
+        uses = Counter(text for own in found for text in {phrase.text for phrase in own})
+        # What several writers cut out alike is a set phrase, whatever its edges.
+        return [
+            phrase._replace(cost=phrase.cost / 2) if uses[phrase.text] >= _SET_PHRASE else phrase
+            for phrase in chain.from_iterable(found)
+        ]
 
     def _is_telling(self, phrase: Phrase, stems: frozenset[str], subject: _Subject) -> bool:
         if stems & self._window.banned or _letters(phrase.text) in self._outlets:

@@ -16,8 +16,10 @@ _BEFORE_COMMA = 0.05
 _BEFORE_STOP_WORD = 0.2
 _QUESTION = 0.1
 _FRAGMENT = 0.3
+_SHORTENED = 0.45
 
 _BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|\s-+\s|--|https?:|www\.|\n")
+_ASIDE = re.compile(r" \([^()]{1,20}\)")  # Such as a ticker symbol.
 _ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,3}|vs)$")  # "St. Louis", "Apple Inc. buys"
 _STOP_BEFORE = {
     **dict.fromkeys(["after", "ahead", "amid", "because", "but", "despite", "following", "when", "while"], 0.05),
@@ -46,13 +48,26 @@ class _Token(NamedTuple):
 
 def phrases(headline: str, language: str, is_core: Callable[[str], bool]) -> Iterator[Phrase]:
     """Clauses, clauses cut short at a natural edge, and runs of words whose stems are at the core of the topic."""
+    headline = _ASIDE.sub("", headline) or headline
     for clause in _clauses(headline, language):
+        if shortened := _shortened(headline, clause):
+            yield shortened
         for first, last, cost in (*_edged_spans(clause, language), *_core_spans(clause, language, is_core)):
             start, end = clause[first].start, clause[last].end
             if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
                 if first == 0 and clause[last].gap.lstrip().startswith("?"):
                     end = headline.index("?", end) + 1
                 yield Phrase(_text(headline, start, end), tuple(token.word for token in clause[first : last + 1]), cost)
+
+
+def _shortened(headline: str, clause: list[_Token]) -> Phrase | None:
+    """The last resort for a clause that is too long: its beginning, marked as such."""
+    kept = [token for token in clause[: _MAX_WORDS - 2] if token.end - clause[0].start < _MAX_LENGTH]
+    while kept and not kept[-1].word.stem:
+        kept.pop()
+    if not kept or (len(clause) <= _MAX_WORDS and clause[-1].end - clause[0].start <= _MAX_LENGTH):
+        return None
+    return Phrase(f"{_text(headline, kept[0].start, kept[-1].end)}…", tuple(token.word for token in kept), _SHORTENED)
 
 
 def _is_english(language: str) -> bool:
@@ -66,17 +81,18 @@ def _clauses(headline: str, language: str) -> Iterator[list[_Token]]:
         is_tag = headline[start - 1 : start] == "@" or (headline[start - 1 : start] == "#" and "#" in gap)
         if not is_tag:  # A handle, or a hashtag in a row of them, is no part of a sentence.
             clause.append(_Token(read_word(text, language), start, end, gap))
-        if clause and (is_tag or following == len(headline) or _ends_clause(text, gap, language)):
+        if clause and (is_tag or following == len(headline) or _ends_clause(text, gap, headline[following], language)):
             yield clause
             clause = []
 
 
-def _ends_clause(text: str, gap: str, language: str) -> bool:
+def _ends_clause(text: str, gap: str, next_letter: str, language: str) -> bool:
     if gap in (":", "–") and text[-1].isdigit():  # A time or a score.
         return False
     if gap == " ":
         return language in ("zh", "ja") and not text.isascii()
-    return _BREAK.search(gap) is not None or (". " in gap and not _ABBREVIATION.match(text))
+    ends_sentence = ". " in gap and not next_letter.islower() and not _ABBREVIATION.match(text)
+    return ends_sentence or _BREAK.search(gap) is not None
 
 
 def _edged_spans(clause: list[_Token], language: str) -> Iterator[tuple[int, int, float]]:

@@ -20,6 +20,15 @@ def test_a_name_is_the_headline_that_says_what_the_members_share():
         ("UPDATE 2-Brewmatic recalls kettles | Kitchen Weekly", "Brewmatic recalls kettles"),
         ("Report: Brewmatic recalls 'Whistler' kettles", "Brewmatic recalls Whistler kettles"),
         ("Brewmatic recalls kettles after owners complain of ...", "Brewmatic recalls kettles"),
+        ("Brewmatic (NYSE: BRW) recalls kettles", "Brewmatic recalls kettles"),
+        (
+            "Big steel Brewmatic kettle lids keep scalding tea lovers, angry shop owners tell safety panel",
+            "Big steel Brewmatic kettle lids keep scalding tea lovers",
+        ),
+        (
+            "Big steel Brewmatic kettle lids keep scalding tea lovers shop owners tell safety panel",
+            "Big steel Brewmatic kettle lids keep scalding tea lovers…",
+        ),
         ("iKettle costs $40, up 15%", "iKettle costs $40, up 15%"),
         ("Does St. Louis need Brewmatic?", "Does St. Louis need Brewmatic?"),
         (
