@@ -7,7 +7,7 @@ _SECRETS = (
     # Any part of an address but its host can be a key: feeds, webhooks and databases all do it.
     (re.compile(r"\b([a-z][a-z0-9+]{1,20}://)(?:[^\s/@]*@)?([^\s/?#'\"]*)[^\s'\"]*"), r"\1\2"),
     # The tokens in our own paths.
-    (re.compile(r"(?<=/)[\w-]{32,}(?![\w.-])"), "…"),
+    (re.compile(r"(/(?:join|reset|shared|welcome)/)[^\s/'\"]+"), r"\1…"),
 )
 
 

@@ -17,6 +17,7 @@ from socialminer.jobs.worker import plan
 from socialminer.operations import trash
 from socialminer.operations.erasure import erase
 from socialminer.operations.retention import older_than
+from socialminer.web.activity import log_as
 from socialminer.web.routing import domain_page, page, user_of
 
 AUTHORS_SHOWN = 20
@@ -76,6 +77,7 @@ def trash_page(request: HttpRequest) -> HttpResponse:
 def bring_back(request: HttpRequest, pk: int) -> HttpResponse:
     domain = get_object_or_404(trash.trash_of(user_of(request)), pk=pk)
     trash.bring_back(domain)
+    log_as(request, "Brought the deleted domain back", domain)
     messages.success(request, f"“{domain.name}” is back.")
     return redirect("overview", domain.slug)
 
@@ -83,6 +85,7 @@ def bring_back(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def purge(request: HttpRequest, pk: int) -> HttpResponse:
     domain = get_object_or_404(trash.trash_of(user_of(request)), pk=pk)
+    log_as(request, "Removed the deleted domain for good", domain)
     trash.purge_now(domain)
     messages.success(request, f"“{domain.name}” is being deleted for good.")
     return redirect("trash")
