@@ -1,6 +1,7 @@
 """Django settings. Everything an administrator may set comes from the environment; see docs/deployment.md."""
 
 import os
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -113,7 +114,9 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS_DIR / "static"]
+# Ninja is not an installed app, because importing it would slow the start of every command.
+_NINJA_DIR = Path(distribution("django-ninja").locate_file("ninja"))  # type: ignore[arg-type]
+STATICFILES_DIRS = [ASSETS_DIR / "static", _NINJA_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
