@@ -2,6 +2,7 @@
 
 import json
 import re
+from unicodedata import normalize
 
 from socialminer.sources.files.csv_writing import unquoted_formula
 from socialminer.sources.markup import bare_urls, plain_text, storable, usable_links
@@ -17,7 +18,7 @@ _DECIMAL = re.compile(r"([-+]?[0-9]{1,12}(?:[.,][0-9]+)?(?:e\+?0?[0-9])?)\s?([km
 _MAX_COUNT = 2**31 - 1
 _ROUNDED = re.compile(r"(?:^|:)[0-9](?:[.,][0-9]+)?E\+[0-9]+$", re.IGNORECASE)
 _WHOLE_FLOAT = re.compile(r"[0-9]+\.0")
-_NEXT_LINK = re.compile(r"[;,|'\"]+(?=https?://)")
+_NEXT_LINK = re.compile(r"[;,|'\"](?=https?://)")
 _SENTIMENTS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 _CHANNEL_WORDS = {
     word: channel
@@ -50,6 +51,7 @@ def identifier(cell: str) -> str:
 
 def count(cell: str) -> int | None:
     """A whole number. Counts have no fractions, so both 1,234 and 1.234 are over a thousand."""
+    cell = normalize("NFKC", cell)
     if grouped := _GROUPED.match(cell):
         cell = re.sub(r"[^-0-9]", "", grouped[0])
     if not (match := _DECIMAL.fullmatch(cell)):

@@ -21,6 +21,8 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
 
 
 def delimited_grid(name: str, text: str, encoding: str, options: ReadOptions) -> Grid:
+    if max(text.count("\n"), text.count("\r")) > limits.MAX_LINES:
+        raise UserError(f"{name} has more than {limits.MAX_LINES:,} lines: split it.")
     declared = _DECLARED_DELIMITER.match(text)
     start = declared.end() if declared else 0
     sample = _LINE.findall(text, start, _SAMPLE_CHARACTERS)

@@ -16,7 +16,7 @@ X_API = Format(
     ("id", "text", "author_id", "public_metrics.like_count"),
     {
         "vendor_id": pattern("x:{}", "id"),
-        "url": pattern("https://x.com/{}/status/{}", first("author.username", fixed("i")), without(r".*\D.*", "id")),
+        "url": pattern("https://x.com/{}/status/{}", first("author.username", fixed("i")), without(r"^\d*\D.*", "id")),
         "text": first("note_tweet.text", "text"),
         "author": first("author.username", "author_id"),
         "published": "created_at",

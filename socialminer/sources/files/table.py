@@ -8,6 +8,7 @@ from itertools import chain
 from socialminer.errors import UserError
 from socialminer.sources.dates import DateOrder, possible_orders
 from socialminer.sources.files import limits
+from socialminer.sources.files.cells import count
 from socialminer.sources.files.columns import Getter
 from socialminer.sources.files.grid import Cells, Grid, GridRow
 from socialminer.sources.files.layout import Layout, find_layout, first_rows
@@ -20,6 +21,7 @@ Values = tuple[int, list[str]]  # A row's number, and one value for each of the 
 
 _CLOCK = re.compile(r"[0-9]{1,2}[:h][0-9]{2}")
 _ARTICLE_PATH = re.compile(r"[0-9]|-.*-|/.+/.+/")
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt)\b[\d\W]*(?:rows|articles)?", re.IGNORECASE)
 _IDENTIFYING_FIELDS = ("title", "text", "thread", "vendor_id", "source", "target")
 _SHOWN_COLUMNS = 8
 
@@ -90,6 +92,8 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
         table.rows.append(Skipped(number, reason, (grid.delimiter or ", ").join(cells)))
     if not table.rows:
         raise limits.NoArticles(f"{grid.name} has a header but no rows.")
+    if isinstance(last := table.rows[-1], tuple) and len(table.rows) > 1 and _is_total(last[1]):
+        table.rows[-1] = Skipped(last[0], "A row of totals.", ", ".join(last[1]))
     if layout.lists_outlets and not _mostly_outlets(table):
         raise _unknown_columns(grid.name, layout)
     return table
@@ -135,6 +139,11 @@ def _unknown_columns(name: str, layout: Layout) -> UserError:
 
 def _shown(layout: Layout) -> str:
     return ", ".join(f"“{cell[:30]}”" for cell in layout.header[:_SHOWN_COLUMNS] if cell and cell.isprintable())
+
+
+def _is_total(values: list[str]) -> bool:
+    words = [value for value in values if value and count(value) is None]
+    return len(values) > 1 and len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
 
 
 def _mostly_outlets(table: Table) -> bool:

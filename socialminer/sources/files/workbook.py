@@ -1,6 +1,8 @@
 """XLSX, XLS and ODS: each visible sheet is a grid."""
 
 import io
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,18 +13,21 @@ from socialminer.sources.files.limits import NoArticles
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.unpack import Member
 
+_LINK_CAPTION = re.compile(r"(?: ?(?:link|url|open|read|view|click|here|more|article|post|source)){1,3}", re.IGNORECASE)
 _EXACT_INTEGERS = 1e15  # A spreadsheet keeps 15 digits.
 
 
 def sheet_grids(member: Member, options: ReadOptions) -> Iterator[Grid]:
+    is_xlsx = b"xl/workbook.xml" in member.data  # The other kinds give no hyperlinks.
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(member.data))
         names = _sheet_names(workbook, member.name, options.sheet)
         for name in names:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
             label = f"{member.name} (sheet “{name}”)" if len(names) > 1 else member.name
             yield Grid(
                 label,
-                _rows(workbook.get_sheet_by_name(name, load_merged_cells=False)),
+                _rows(sheet, linked=is_xlsx),
                 sheets=tuple(workbook.sheet_names),
             )
     except CalamineError as error:
@@ -40,10 +45,19 @@ def _sheet_names(workbook: CalamineWorkbook, name: str, wanted: str) -> list[str
     raise UserError(f"{name} has no sheet “{wanted}”, only {', '.join(sheet.name for sheet in sheets)}.")
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[GridRow]:
-    if sheet.start is not None:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield number, [cell if isinstance(cell, str) else _text(cell) for cell in cells]
+def _rows(sheet: CalamineSheet, *, linked: bool) -> Iterator[GridRow]:
+    if sheet.start is None:
+        return
+    targets = defaultdict(list)
+    for link in sheet.hyperlinks if linked else ():
+        row, column = link.range[0]
+        targets[row + 1].append((column - sheet.start[1], link.target))
+    for number, values in enumerate(sheet.iter_rows(), 1):
+        cells = [value if isinstance(value, str) else _text(value) for value in values]
+        for column, target in targets.get(number, ()):
+            if target and 0 <= column < len(cells) and _LINK_CAPTION.fullmatch(cells[column]):
+                cells[column] = target
+        yield number, cells
 
 
 def _text(cell: object) -> str:

@@ -7,6 +7,7 @@ import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
+import xlsxwriter
 import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -87,6 +88,16 @@ def test_a_workbook_with_real_dates_and_numbers(read, workbook):
     assert read(content, sheet="second") == EXPECTED[1:]
 
 
+def test_a_cell_that_only_says_link_gives_its_target(read):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(1, 1, ["Title", "Link"])
+        sheet.write_url(2, 1, "https://a.example/about", string="Kettles")
+        sheet.write_url(2, 2, "https://a.example/1", string="Open link")
+    assert read(file.getvalue()) == [Record("Kettles", url="https://a.example/1")]
+
+
 def test_a_sheet_without_articles_is_reported(read, workbook):
     _, note = read(workbook(Totals=[["Month", "Sum"], ["May", 3]], Posts=[["title"], ["One"]]))
     assert "sheet “Totals”" in note.content
@@ -125,6 +136,11 @@ def test_every_row_is_accounted_for(read):
     rows = read('title,author\nGood,Ann\n,Bob\nToo,many,cells\n"Open,Ann\ntitle,author\n"Quoted" start,Ann\nLast,Cy\n')
     assert [row.row for row in rows if isinstance(row, Skipped)] == [3, 4, 6]
     assert [row.title for row in rows if isinstance(row, Record)] == ["Good", '"Open', '"Quoted" start', "Last"]
+
+
+def test_a_closing_row_of_totals_is_no_article(read):
+    assert read(f"{CLEAN},Total,,,1200")[-1].reason == "A row of totals."
+    assert read(f"{CLEAN},Total,,2026-11-14,1200")[-1].title == "Total"
 
 
 def test_a_broken_json_line_is_skipped_alone(read):
@@ -203,6 +219,7 @@ def test_a_refusal_comes_before_any_row_and_names_its_cause(saved, content, opti
         ("MAX_FILE_BYTES", "larger than"),
         ("MAX_UNPACKED_BYTES", "unpacks to more"),
         ("MAX_PACKED_FILES", "more than 1 files"),
+        ("MAX_LINES", "more than 1 lines"),
         ("MAX_ROWS", "more than 1 rows"),
         ("MAX_CELL_CHARACTERS", "Row 2 .* has a cell"),
     ],
