@@ -1,6 +1,7 @@
 """The terms and quotes behind praise and complaint."""
 
 from dataclasses import dataclass
+from itertools import count
 
 from django.db.models import F, FloatField, OuterRef, Subquery
 
@@ -15,10 +16,11 @@ from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import Selection
 from socialminer.mining.contrast import distinctive_terms
 from socialminer.mining.sentiment import LABELS
+from socialminer.mining.sentiment.lexicon import bare_verdicts, strongest_line
 from socialminer.mining.text.words import content_words
 
 SAMPLE_SIZE = 600
-_CANDIDATES = 80
+_CANDIDATES = 200
 _SAME_POINT = 0.34  # Quotes that share more of their words than this say the same thing.
 
 
@@ -40,11 +42,11 @@ def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[V
     brand, brands = brand_of(selection.domain, selection.brand), brands_of(selection.domain)
     sides = {label: selection.but(sentiment=label) for label in LABELS}
     samples = {label: [one.text for one in passages_of(_spread(side), brand, brands)] for label, side in sides.items()}
-    names = [brand.name, *words_of(selection.query, *(one.query_text for one in brands))]
+    obvious = [*bare_verdicts(), brand.name, *words_of(selection.query, *(one.query_text for one in brands))]
 
     def voice(label: str) -> Voice:
         others = [text for other in LABELS if other != label for text in samples[other]]
-        found = distinctive_terms(samples[label], others, ignore=names, limit=terms)
+        found = distinctive_terms(samples[label], others, ignore=obvious, limit=terms)
         return Voice(sides[label], counted(sides[label], found), _quotes(sides[label], brand, brands, quotes))
 
     return voice("positive"), voice("negative")
@@ -56,16 +58,17 @@ def _spread(side: Selection) -> list[int]:
 
 
 def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> list[Quote]:
-    """The passages that the rater is surest of, each making another point."""
+    """From the passages that the rater is surest of: each makes another point, and every story speaks once first."""
     agreeing = Rating.objects.filter(article=OuterRef("pk"), brand=brand.key, label=side.sentiment)
     ranked = side.articles().annotate(sureness=Subquery(agreeing.values("sureness"), output_field=FloatField()))
-    ids = list(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", flat=True)[:_CANDIDATES])
-    texts = {one.article: one.text for one in passages_of(ids, brand, brands)}
+    stories = dict(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", "story")[:_CANDIDATES])
+    lines = {one.article: strongest_line(one.text, side.sentiment) for one in passages_of(stories, brand, brands)}
+    turns = {story: count() for story in stories.values() if story}
     chosen: dict[int, set[str]] = {}
-    for pk in ids:
-        stems = {word.stem for word in content_words(texts.get(pk, ""))}
+    for pk in sorted(stories, key=lambda pk: next(turns[stories[pk]]) if stories[pk] else 0):
+        stems = {word.stem for word in content_words(lines.get(pk, ""))}
         if stems and all(len(stems & other) <= _SAME_POINT * len(stems | other) for other in chosen.values()):
             chosen[pk] = stems
             if len(chosen) == limit:
                 break
-    return [Quote(article, texts[article.pk]) for article in in_order(list(chosen))]
+    return [Quote(article, lines[article.pk]) for article in in_order(list(chosen))]

@@ -17,6 +17,7 @@ DIMENSIONS = 256
 
 _NEGATIONS = frozenset({"not", "no", "never", "without", "hardly", "nothing", "cannot", "dont", "cant", "isnt", "wont"})
 _NEGATION_REACH = 3
+_SENTENCE_TOKENS = 20
 _CLAUSE_ENDS = frozenset([*".,;:!?", "but"])
 _MARKS = ({"!"}, {"?"}, {"i", "my", "me", "i'm", "i've"})
 # Unrelated words are about this alike, so only what lies above it counts as resembling a cue.
@@ -34,9 +35,11 @@ def features(passages: Sequence[str], watched: Sequence[str] = ()) -> Vectors:
 
     # "Not good" is a milder "bad", and "not bad" a faint "good".
     tone = plain @ poles + (negated @ poles)[:, ::-1] * np.array([0.4, 0.75], np.float32)
-    balance = np.tanh((tone[:, :1] - tone[:, 1:]) / 4)
-    density = tone / (tone.sum(axis=1) + plain.sum(axis=1) + 1)[:, None]
-    kinds = np.sqrt(plain.sign() @ _cue_likeness(words, vectors) ** 2)
+    length = plain.sum(axis=1)[:, None] + 1
+    dilution = np.minimum(_SENTENCE_TOKENS / length, 1)  # A long passage has telling words by chance.
+    balance = np.tanh((tone[:, :1] - tone[:, 1:]) * np.sqrt(dilution) / 4)
+    density = tone / (tone.sum(axis=1)[:, None] + length)
+    kinds = np.sqrt(plain.sign() @ _cue_likeness(words, vectors) ** 2 * dilution)
     direction = unit_rows(plain.sign() @ vectors)
     signals = [balance, abs(balance), density, kinds, np.sign(present @ marks)]
     return np.hstack([plain[:, : len(watched)].sign().toarray(), *signals, direction], dtype=np.float32)

@@ -40,6 +40,17 @@ def cues() -> dict[str, list[str]]:
     return {kind: words.split() for kind, _, words in (line.partition(":") for line in _lines("cues"))}
 
 
+def bare_verdicts() -> list[str]:
+    """Words such as "great" and "awful", which say that a text is praise or complaint but not of what."""
+    return [word for kind in ("praise", "love", "joy", "dislike", "swearing") for word in cues()[kind]]
+
+
+def strongest_line(passage: str, label: str) -> str:
+    """The line to quote for a positive or a negative passage."""
+    sign = 1 if label == "positive" else -1
+    return max(passage.split("\n"), key=lambda line: sign * sum(valences().get(word, 0) for word in tone_tokens(line)))
+
+
 def starter_examples() -> tuple[list[str], list[int]]:
     """Texts, and the index of each one's label."""
     examples = [(text, index) for index, label in enumerate(LABELS) for text in _lines(label)]
