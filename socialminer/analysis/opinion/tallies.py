@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import Case, Count, F, OuterRef, Q, Subquery, Value, When
 
+from socialminer.corpus.brands import OWN
 from socialminer.corpus.facets import SENTIMENTS, Part
 from socialminer.corpus.models import Story
 from socialminer.corpus.selection import UNKNOWN, Selection
@@ -37,29 +38,49 @@ class Tally:
         return [Part(label, self.counts[key], self.selection.but(sentiment=key)) for key, label in SENTIMENTS.items()]
 
 
-def tally(selection: Selection, name: str = "") -> Tally:
-    return Tally(selection, _grouped(selection, "domain")[selection.domain.pk], name)
+class Group(NamedTuple):
+    day: date | None
+    story: int | None
+    label: str  # A key of SENTIMENTS.
+    origin: str  # "analyst", "vendor" or "rater".
+    articles: int
 
 
-def by_day(selection: Selection) -> dict[date | None, Counter[str]]:
-    """Undated articles are under None."""
-    return dict(_grouped(selection, "day"))
-
-
-def by_story(selection: Selection, limit: int) -> list[Tally]:
-    """The stories with the most praise and complaint."""
-    groups = _grouped(selection, "story")
-    muted = set(selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
-    heat = {pk: counts["positive"] + counts["negative"] for pk, counts in groups.items() if pk and pk not in muted}
-    leading = sorted(heat, key=lambda pk: (-heat[pk], -groups[pk].total(), pk))[:limit]
-    stories = Story.objects.in_bulk(leading)
-    return [Tally(selection.but(story=pk), groups[pk], stories[pk].name) for pk in leading if pk in stories]
-
-
-def _grouped(selection: Selection, column: str) -> dict[Any, Counter[str]]:
+def groups_of(selection: Selection) -> list[Group]:
+    """The one pass over the articles that every count here comes from. Pass it on to avoid a second."""
     towards = RivalSentiment.objects.filter(rival=selection.rival, article=OuterRef("pk")).values("sentiment")
-    labelled = selection.articles().annotate(label=Subquery(towards) if selection.rival else F("sentiment"))
-    groups: dict[Any, Counter[str]] = defaultdict(Counter)
-    for key, label, count in labelled.order_by().values_list(column, "label").annotate(count=Count("*")):
-        groups[key][label or UNKNOWN] += count
-    return groups
+    judged = selection.domain.judgements.filter(brand=selection.brand if selection.rival else OWN).values("article")
+    origins = [When(pk__in=judged, then=Value("analyst"))]
+    if not selection.rival:
+        origins.append(When(~Q(vendor_sentiment=""), then=Value("vendor")))
+    labelled = selection.articles().annotate(
+        label=Subquery(towards) if selection.rival else F("sentiment"), origin=Case(*origins, default=Value("rater"))
+    )
+    rows = labelled.order_by().values_list("day", "story", "label", "origin").annotate(count=Count("*"))
+    return [Group(day, story, label or UNKNOWN, origin, count) for day, story, label, origin, count in rows]
+
+
+def tally(selection: Selection, groups: list[Group] | None = None, name: str = "") -> Tally:
+    return Tally(selection, sum(by_day(selection, groups).values(), Counter()), name)
+
+
+def by_day(selection: Selection, groups: list[Group] | None = None) -> dict[date | None, Counter[str]]:
+    """Undated articles are under None."""
+    return _by("day", groups or groups_of(selection))
+
+
+def by_story(selection: Selection, limit: int, groups: list[Group] | None = None) -> list[Tally]:
+    """The stories with the most praise and complaint."""
+    counts = _by("story", groups or groups_of(selection))
+    muted = set(selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
+    heat = {pk: labels["positive"] + labels["negative"] for pk, labels in counts.items() if pk and pk not in muted}
+    leading = sorted(heat, key=lambda pk: (-heat[pk], -counts[pk].total(), pk))[:limit]
+    stories = Story.objects.in_bulk(leading)
+    return [Tally(selection.but(story=pk), counts[pk], stories[pk].name) for pk in leading if pk in stories]
+
+
+def _by(key: str, groups: list[Group]) -> dict[Any, Counter[str]]:
+    counts: dict[Any, Counter[str]] = defaultdict(Counter)
+    for group in groups:
+        counts[getattr(group, key)][group.label] += group.articles
+    return dict(counts)

@@ -8,17 +8,17 @@ from datetime import date
 from itertools import pairwise
 from math import sqrt
 
-from django.db.models import Count, Q
+from django.db.models import Q
 
 from socialminer import wording
 from socialminer.analysis.opinion.judging import brand_of
 from socialminer.analysis.opinion.models import Rater, Rating, in_force
-from socialminer.analysis.opinion.tallies import tally
+from socialminer.analysis.opinion.tallies import Group, groups_of
 from socialminer.analysis.opinion.verdicts import verdicts
-from socialminer.corpus.brands import OWN, Brand
+from socialminer.corpus.brands import Brand
 from socialminer.corpus.models import Domain, Standing
 from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.selection import UNKNOWN, Selection
 
 SMALLEST_SAMPLE = 30
 _Z = 1.96
@@ -80,25 +80,27 @@ def raters_of(domain: Domain) -> list[Rater]:
     return list(domain.raters.defer("words", "weights", "held_out").order_by("pk"))
 
 
-def rating_note(selection: Selection) -> str:
+def rating_note(selection: Selection, groups: list[Group] | None = None) -> str:
     """For under any figures: whose labels they are, and whether anyone has checked them."""
-    brand, rated = brand_of(selection.domain, selection.brand), tally(selection).rated
-    judged = selection.domain.judgements.filter(brand=brand.key)
-    by_analyst = selection.articles().filter(pk__in=judged.exclude(label="").values("article")).count()
-    by_vendor = sum(_vendor_labels(selection).values())
-    names = [rater_name(rater) for rater in _raters_in(selection)]
-    counts = {
-        f"by {', then '.join(dict.fromkeys(names)) or 'the rater'}": rated - by_analyst - by_vendor,
-        "by a vendor": by_vendor,
-        "by an analyst": by_analyst,
-    }
-    shares = [f"{count:,} {who}" for who, count in counts.items() if count > 0]
-    return f"Rated: {'; '.join(shares)}. {accuracy(selection.domain, brand)}" if shares else "Nothing here is rated."
+    rated = [group for group in groups or groups_of(selection) if group.label != UNKNOWN]
+    raters = raters_of(selection.domain)
+    used = {in_force(raters, day) for day in {group.day for group in rated if group.origin == "rater" and raters}}
+    machine = ", then ".join(dict.fromkeys(rater_name(rater) for rater in raters if rater in used))
+    names = {"rater": machine, "vendor": "a vendor", "analyst": "an analyst"}
+    counts = {name: sum(group.articles for group in rated if group.origin == origin) for origin, name in names.items()}
+    shares = "; ".join(f"{count:,} by {name}" for name, count in counts.items() if count)
+    checked = accuracy(selection.domain, brand_of(selection.domain, selection.brand))
+    return f"Rated: {shares}. {checked}" if shares else "Nothing here is rated."
 
 
-def rater_changes(selection: Selection, bars: Sequence[Period], rated: Sequence[int]) -> list[tuple[date, str]]:
+def rater_changes(
+    selection: Selection, bars: Sequence[Period], rated: Sequence[int], groups: list[Group] | None = None
+) -> list[tuple[date, str]]:
     """The days from which a chart's labels come from someone else. `rated` is the count of labels in each bar."""
-    vendor = _vendor_labels(selection)
+    vendor: Counter[date] = Counter()
+    for group in groups or groups_of(selection):
+        if group.day and group.origin == "vendor":
+            vendor[group.day] += group.articles
     changes, by_vendor = [], None
     for bar, count in zip(bars, rated, strict=True):
         if count:
@@ -123,20 +125,3 @@ def is_past_behind(domain: Domain) -> bool:
 
 def _differ(one: Rater, other: Rater) -> bool:
     return one.model != other.model or bool(one.learned_from or other.learned_from)
-
-
-def _raters_in(selection: Selection) -> list[Rater]:
-    raters = raters_of(selection.domain)
-    if len(raters) < 2:
-        return raters
-    days = selection.articles().order_by().values_list("day", flat=True).distinct()
-    used = {in_force(raters, day) for day in days}
-    return [rater for rater in raters if rater in used]
-
-
-def _vendor_labels(selection: Selection) -> Counter[date]:
-    if selection.rival:
-        return Counter()
-    judged = selection.domain.judgements.filter(brand=OWN).values("article")
-    labelled = selection.articles().exclude(vendor_sentiment="").exclude(pk__in=judged)
-    return Counter(dict(labelled.order_by().values_list("day").annotate(Count("pk"))))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from socialminer.analysis.opinion.tallies import Tally, by_day
+from socialminer.analysis.opinion.tallies import Group, Tally, by_day
 from socialminer.analysis.opinion.trust import rater_changes
 from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.selection import UNKNOWN, Selection
@@ -22,16 +22,17 @@ class OverTime:
     units: list[str]
 
 
-def over_time(selection: Selection, unit: str, *, as_net: bool) -> OverTime | None:
+def over_time(selection: Selection, groups: list[Group], unit: str, *, as_net: bool) -> OverTime | None:
     volume = draw_volume("Mentions", {"Mentions": selection}, unit=unit)
     if volume is None:
         return None
-    days, bars = by_day(selection), volume.bars
+    days, bars = by_day(selection, groups), volume.bars
     tallies = [Tally(selection) for _ in bars]
     for tally, bar in zip(tallies, bars, strict=True):
         for day in bar:
             tally.counts.update(days.get(day))
-    marks = [Mark(*change, "warn") for change in rater_changes(selection, bars, [tally.rated for tally in tallies])]
+    changes = rater_changes(selection, bars, [tally.rated for tally in tallies], groups)
+    marks = [Mark(day, text, "warn") for day, text in changes]
     if as_net:
         nets = [round(100 * (tally.net or 0), 1) if tally.rated >= FEWEST_FOR_NET else None for tally in tallies]
         series = [Series("Net sentiment", nets, links_for(selection, bars), "var(--accent)")]
