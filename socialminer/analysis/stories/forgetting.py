@@ -29,6 +29,7 @@ def forget_articles(domain: Domain, article_ids: Collection[int]) -> None:
     texts = _texts_by_story(doomed)
     Placement.objects.filter(article__in=doomed).delete()
     doomed.update(story=None)
+    Article.objects.filter(thread__in=doomed).update(story=None)
     for story in _empty_stories(domain).filter(Q(pk__in=id_list(texts)) | Q(edits=None, edits_into=None)).distinct():
         _reword(domain.edits.all(), f"“{story.record.given_name}”", "a deleted story")
         story.delete()

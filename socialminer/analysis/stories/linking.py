@@ -10,7 +10,7 @@ from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
 from socialminer.analysis.stories.models import Checkpoint, LinkedRun
 from socialminer.analysis.stories.naming import read_documents
-from socialminer.analysis.stories.placing import Verdicts, judge, store
+from socialminer.analysis.stories.placing import judge, store
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
 from socialminer.corpus.changes import changing
@@ -30,14 +30,21 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
         return assignment.job.result
     linker, runs = _resume(profile)
     done = 0
+    fresh: dict[int, int] = {}
     for stretch in _stretches(runs, profile):
         topics: dict[int, int] = {}
         for run in stretch:
             topics |= linker.link(_read_run(profile, run), read_documents)
             assignment.report(done := done + 1, len(runs))
-        verdicts = judge(profile, linker, topics)
+        verdicts = judge(profile, linker, topics, fresh)
         with assignment.publishing(), changing(profile.domain):
-            _publish(profile, linker, verdicts, stretch, is_last=done == len(runs))
+            if not Profile.objects.filter(pk=profile.pk, active=True).exists():
+                return assignment.job.result
+            ids = store(profile.domain, verdicts)
+            linker.renumber(ids)
+            linker.forget_settled()
+            _mark_linked(profile, stretch, linker if done < len(runs) else None)
+        fresh |= {ids.get(story, story): size for story, size in verdicts.named_from.items()}
 
     # Replies, and articles that were hidden or lost their date, are in no run but still bear on stories.
     seen = (assignment.job.result or {}).get("revision", 0)
@@ -88,18 +95,14 @@ def _read_run(profile: Profile, run: Run) -> RunResult:
     return RunResult(days, topics)
 
 
-def _publish(profile: Profile, linker: Linker, verdicts: Verdicts, runs: Sequence[Run], *, is_last: bool) -> None:
-    if not Profile.objects.filter(pk=profile.pk, active=True).exists():
-        return
-    linker.renumber(store(profile.domain, verdicts))
-    linker.forget_settled()
+def _mark_linked(profile: Profile, runs: Sequence[Run], to_save: Linker | None) -> None:
     # Later runs were linked from a past that has now changed.
     LinkedRun.objects.filter(run__profile=profile, run__start__gte=runs[0].start).delete()
     rows = [(run.pk, run.fitted_revision, LINKER_VERSION) for run in runs]
     insert_rows(LinkedRun, ["run", "fitted_revision", "linker_version"], rows)
     profile.checkpoints.filter(run_start__gte=runs[0].start).delete()
-    if not is_last:
-        Checkpoint.objects.create(profile=profile, run_start=runs[-1].start, state=save_linker(linker))
+    if to_save:
+        Checkpoint.objects.create(profile=profile, run_start=runs[-1].start, state=save_linker(to_save))
         _thin_checkpoints(profile, runs[-1].start)
 
 

@@ -1,5 +1,6 @@
 """Turning the linker's verdicts into rows: lasting ids, names and placements."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -25,19 +26,24 @@ class Verdicts:
     before: Mapping[int, int]  # The articles' stored placements.
     remembered: Collection[int]
     reused: Mapping[int, int]  # Newborn stories that an earlier analysis had found too, and their ids.
-    names: Mapping[int, str]  # For the other newborn ones, and for those whose name holds a stop word.
+    names: Mapping[int, str]  # For the other newborn ones, and for those that need a new name.
+    named_from: Mapping[int, int]  # The number of articles behind each of these names.
 
 
-def judge(profile: Profile, linker: Linker, topics: Mapping[int, int]) -> Verdicts:
-    """The slow part of storing, which needs no transaction."""
-    articles, remembered = linker.stories, linker.remembered()
+def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Mapping[int, int]) -> Verdicts:
+    """The slow part of storing, which needs no transaction.
+
+    `fresh` has the stories that this job has made so far, with the number of articles that each was named from.
+    Nobody knows them by name yet, so one that has outgrown those articles is named again.
+    """
+    articles, remembered, sizes = linker.stories, linker.remembered(), Counter(linker.stories.values())
     before = dict(Placement.objects.filter(article__in=id_list(articles)).values_list("article", "story"))
-    reused = reuse_ids(articles, before, {*remembered, *articles.values()})
+    reused = reuse_ids(articles, before, {*remembered, *sizes})
     misnamed = named_with(profile.settings.stop_words, reused.values())
-    unnamed = {story for story in articles.values() if story < 0 and (story not in reused or reused[story] in misnamed)}
-    return Verdicts(
-        articles, topics, before, remembered, reused, name_stories(unnamed, articles, topics, profile.settings)
-    )
+    unnamed = {story for story in sizes if story < 0 and (story not in reused or reused[story] in misnamed)}
+    unnamed |= {story for story, size in fresh.items() if sizes[story] > 2 * size}
+    names = name_stories(unnamed, articles, topics, profile.settings)
+    return Verdicts(articles, topics, before, remembered, reused, names, {story: sizes[story] for story in names})
 
 
 def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
@@ -63,11 +69,11 @@ def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
 
 def _create_stories(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
     names, reused = verdicts.names, verdicts.reused
-    newborn = sorted(names.keys() - reused.keys(), reverse=True)
+    newborn = sorted((story for story in names if story < 0 and story not in reused), reverse=True)
     ids = dict(zip(newborn, reserve_ids(Story, len(newborn)), strict=True))
     insert_rows(Story, ["id", "domain", "name"], [(pk, domain.pk, names[story]) for story, pk in ids.items()])
     insert_rows(StoryRecord, ["story", "given_name"], [(pk, names[story]) for story, pk in ids.items()])
-    update_rows(StoryRecord, ["given_name"], [(names[story], reused[story]) for story in names.keys() & reused.keys()])
+    update_rows(StoryRecord, ["given_name"], [(names[s], reused.get(s, s)) for s in names.keys() - ids.keys()])
     return ids | dict(reused)
 
 

@@ -74,11 +74,12 @@ def test_a_renamed_story_keeps_its_articles_when_the_machine_no_longer_finds_it(
     assert Selection(domain, story=story.pk).count() == 2
 
 
-def test_a_stop_word_leaves_the_terms_and_the_story_keeps_its_id(kettles):
+def test_a_stop_word_leaves_terms_and_names_and_the_story_keeps_its_id(kettles):
     story = story_of(kettles, "recall")
     edits.add_stop_words(kettles, "Recall,")
     analyse(kettles)
     assert story_of(kettles, "recall") == story
+    assert "recall" not in story_of(kettles, "recall").name.lower()
     assert "recall" not in {term.word for topic in Topic.objects.all() for term in topic.terms}
 
 

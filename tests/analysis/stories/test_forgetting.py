@@ -4,7 +4,7 @@ from socialminer.analysis.stories.models import Checkpoint
 from socialminer.corpus.bulk import delete_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article
-from tests.factories import START, analyse
+from tests.factories import START, add, analyse, record
 from tests.story_examples import articles_about, story_of
 
 
@@ -35,6 +35,8 @@ def test_a_name_taken_from_a_deleted_headline_is_replaced_everywhere(kettles):
 def test_deleting_the_oldest_days_keeps_later_ids_and_drops_emptied_stories(kettles):
     recall, strike = story_of(kettles, "recall"), story_of(kettles, "strike")
     edits.rename_story(strike, "The strike")
+    add(kettles, [record("", 9, text="Mine too", parent=articles_about(kettles, "recall").first().url)], source="r.csv")
+    analyse(kettles)
     delete(kettles, kettles.articles.filter(day__lt=START.date().replace(day=7)))
     assert (story_of(kettles, "strike"), story_of(kettles, "strike").name) == (strike, "The strike")
     assert not kettles.stories.filter(pk=recall.pk).exists()
