@@ -135,6 +135,8 @@ def _core_spans(
         if token.word.stem and is_core(token.word.stem):
             run.append(position)
             ends = "," in token.gap
+        elif token.word.text.isdigit():
+            ends = False
         else:
             ends = bool(token.word.stem) or (_is_english(language) and token.word.lower not in _JOINING_WORDS)
         if run and (ends or position == len(clause) - 1):
