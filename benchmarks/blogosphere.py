@@ -31,5 +31,5 @@ def measure(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    for argument in sys.argv[1:] or ["1", "2", "3"]:
+    for argument in sys.argv[1:] or ["11", "12", "13"]:
         measure(int(argument))

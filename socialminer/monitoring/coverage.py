@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from socialminer.corpus.models import Domain
 from socialminer.monitoring.allowed import is_allowed
-from socialminer.monitoring.models import FEED, LINKS, Errand, Event, Track
+from socialminer.monitoring.models import FEED, LINKS, Errand, Event, Schedule, Track
 
 ADDED = "added"
 
@@ -67,11 +67,12 @@ def coverage(domain: Domain, brand: str = "") -> list[SourceCoverage]:
     ]
     tracks = Track.objects.filter(collector__source__domain=domain).defer("position")
     unchecked = _unchecked_days(domain)
-    for track in tracks.select_related("collector__source__domain__schedule"):
+    paused = Schedule.objects.filter(domain=domain, paused=True).exists()
+    for track in tracks.select_related("collector__source"):
         # A feed serves every brand, unless it is an alert, which searches for the own one.
         serves_all = track.collector.source.kind == FEED and not track.collector.is_alert
         if (serves_all or track.brand == brand) and (track.covered or track.capped or track.failures):
-            found.append(_of_track(track, domain.zone, now, unchecked[track.collector_id]))
+            found.append(_of_track(track, domain.zone, now, unchecked[track.collector_id], paused))
     return found
 
 
@@ -91,12 +92,12 @@ def events(domain: Domain, start: date = date.min, end: date = date.max) -> list
     return [event for event in dated if start <= event.day <= end]
 
 
-def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date]) -> SourceCoverage:
+def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date], paused: bool) -> SourceCoverage:
     source = track.collector.source
     read = sorted([*track.covered, *track.capped])
     begins = read[0][0] if read else int(source.created_at.timestamp())
     reached = max((end for _, end in read), default=begins)
-    running = track.collector.enabled and is_allowed(source.kind) and not source.domain.schedule.paused
+    running = track.collector.enabled and is_allowed(source.kind) and not paused
     ends = max(int(now.timestamp()), reached) if running and track.due_at else reached
     holes = [(end, start) for (_, end), (start, _) in pairwise(read) if start > end]
     if ends > reached and (track.failures or is_overdue(track, now)):

@@ -24,7 +24,7 @@ from socialminer.sources.outlets import outlet_of
 from socialminer.sources.services.types import Outcome, Period, Status
 from socialminer.sources.urls import split_url
 
-THREADS = 100
+THREADS = 125
 BACK_FILL = timedelta(days=90)
 _OVERFLOWED = "More was published between two polls than the feed holds, so some entries may be missing."
 

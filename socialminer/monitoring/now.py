@@ -8,6 +8,7 @@ from django.db import connection
 from socialminer.corpus.models import Domain
 from socialminer.jobs.leases import Assignment, claim, free_abandoned, stopping
 from socialminer.jobs.models import Job
+from socialminer.jobs.requests import retry
 from socialminer.jobs.worker import execute
 from socialminer.monitoring import work
 from socialminer.monitoring.subscriptions import poll_soon
@@ -25,6 +26,7 @@ def collect_now(domain: Domain) -> list[Job]:
 def collect_due(domain: Domain) -> list[Job]:
     kinds = list(work.FETCHING)
     jobs = Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in kinds])
+    retry(jobs)
     unfinished = jobs.filter(state__in=Job.UNFINISHED)
     threads: list[threading.Thread] = []
     ended = threading.Event()

@@ -12,6 +12,7 @@ from socialminer.sources.services.types import Outcome, Period, Status
 
 SUCCESSES = (Status.COMPLETE, Status.CAPPED)
 FIRST_RETRY = timedelta(minutes=5)
+LASTING = 3  # Failures in a row. Fewer are made up within minutes, and explain no change in volume.
 GO_ON_AFTER = timedelta(minutes=1)
 KEEP_EMPTY_POLLS = timedelta(days=14)
 
@@ -25,14 +26,14 @@ def conclude(track: Track, outcome: Outcome, now: datetime, interval: timedelta)
     """Apply the outcome of a poll that began at `now`. Nothing is saved."""
     kinds = []
     if outcome.status in SUCCESSES:
-        if track.failures:
+        if track.failures >= LASTING:
             kinds.append(Event.Kind.RECOVERED)
         track.failures, track.succeeded_at = 0, now
         pause = max(interval, timedelta(seconds=outcome.retry_after or 0))
     else:
-        if not track.failures:
-            kinds.append(Event.Kind.FAILED)
         track.failures += 1
+        if track.failures == LASTING:
+            kinds.append(Event.Kind.FAILED)
         pause = timedelta(seconds=backoff(track.failures, FIRST_RETRY.total_seconds(), outcome.retry_after))
     if outcome.status is Status.CAPPED and not outcome.unfinished and track.status != Status.CAPPED:
         kinds.append(Event.Kind.CAPPED)

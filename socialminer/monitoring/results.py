@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
 
 from socialminer.corpus.models import Article, Domain, Sighting, Source, Standing
-from socialminer.monitoring.models import FEED, LINKS
+from socialminer.monitoring.models import FEED, LINKS, Errand
+from socialminer.sources.blogs.checking import Listing
 
 OFF_SUBJECT = "Does not match the query"
 _DROPPED = (Standing.REJECTED, Standing.CONTEXT)
@@ -50,6 +51,13 @@ def reach_of(domain: Domain) -> list[Reach]:
 def mentions_by_source(source_ids: list[int]) -> dict[int, int]:
     counted = Sighting.objects.filter(source__in=source_ids, article__standing=Standing.MENTION)
     return dict(counted.values_list("source").annotate(Count("article", distinct=True)))
+
+
+def feed_verdicts(source: Source) -> list[tuple[str, int]]:
+    """How many of a service's valid results their blogs' feeds confirmed, no longer held, left out, or lacked."""
+    checked = source.errands.filter(kind=Errand.Kind.CHECK, verdict__in=list(Listing))
+    counts = dict(checked.values_list("verdict").annotate(Count("pk")))
+    return [(listing, counts[listing]) for listing in Listing if listing in counts]
 
 
 def dropped_results(domain: Domain, source_id: int | None = None) -> QuerySet[Article]:

@@ -1,6 +1,7 @@
 """A service's latest results for a query that is not saved yet."""
 
 import hashlib
+import threading
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
@@ -16,11 +17,13 @@ from socialminer.monitoring.credentials import connect
 from socialminer.monitoring.outcomes import SUCCESSES
 from socialminer.monitoring.subject import Subject
 from socialminer.sources.records import Record
+from socialminer.sources.services.table import SERVICES
 from socialminer.sources.services.types import Outcome, Search
 
 PERIOD = timedelta(days=60)
 _MOST_REQUESTS = 3
 _KEEP_SECONDS = 600
+_busy = {key: threading.Lock() for key in SERVICES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +33,27 @@ class Sample:
     problem: str = ""
 
 
-def sample(team: Team, key: str, query: Query, language: str) -> Sample:
+def sample(team: Team, key: str, query: Query, language: str) -> Sample | None:
+    """None while the service is busy with another sample: a slow one must not tie up the web server."""
     # Services are not sent exclusions, so trying one out needs no new request.
     name = "sample:" + hashlib.sha256(repr((team.pk, key, branches(query), language)).encode()).hexdigest()
-    records, problem = cache.get(name) or _latest(team, key, query, language)
-    if not problem:
-        cache.add(name, (records, problem), _KEEP_SECONDS)
+    records, problem = cache.get(name), ""
+    if records is None:
+        if not _busy[key].acquire(blocking=False):
+            return None
+        try:
+            records, problem = _latest(team, key, query, language)
+        finally:
+            _busy[key].release()
+        if not problem:
+            cache.set(name, records, _KEEP_SECONDS)
     subject = Subject({"": query})
     return Sample([one for one in records if subject.wants(subject.trusting(one, ""))], len(records), problem)
 
 
 def _latest(team: Team, key: str, query: Query, language: str) -> tuple[list[Record], str]:
-    now, records, problem = timezone.now(), [], ""
+    now, problem = timezone.now(), ""
+    records: list[Record] = []
     steps = connect(team.pk, key).poll(Search(query, now - PERIOD, now, language, max_pages=1))
     for step in islice(steps, _MOST_REQUESTS):
         if not isinstance(step, Outcome):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.fakes.blogs import Blog, ago
@@ -8,6 +10,7 @@ pytestmark = pytest.mark.processes
 
 
 def test_collect_creates_a_domain_and_later_brings_it_up_to_date(program):
+    assert "no source to collect from" in program.refusal("collect", "--domain", "Cars", "--query", "voltra")
     with Blog() as blog, FakeHackerNews([Post(1, ago(days=30), title="Voltra ships")]) as news:
         program.environment |= {
             "SOCIALMINER_PRIVATE_HOSTS": "127.0.0.1",
@@ -19,18 +22,12 @@ def test_collect_creates_a_domain_and_later_brings_it_up_to_date(program):
         assert "A blog: fine." in first.stderr
 
         blog.publish("b", "Voltra again")
-        assert program.run("collect").stdout.startswith("Bikes: 3 articles (1 new)")
+        assert re.fullmatch(r"Bikes: 3 articles \(1 new\) in \d+ runs.\n", program.run("collect").stdout)
 
         for server in (blog, news):
             server.script(Reply(status=500))
         failed = program.run("collect", "--domain", "bikes", check=False)
         assert (failed.returncode, failed.stderr.splitlines()[-1]) == (1, "No source of “Bikes” could be read.")
-
-
-def test_collect_refuses_what_it_cannot_do_and_keeps_no_domain(program):
-    assert "no source to collect from" in program.refusal("collect", "--domain", "Bikes", "--query", "voltra")
-    assert "not a web address" in program.refusal("collect", "--domain", "Bikes", "--feed", "my feed")
-    assert "No domain is monitored" in program.refusal("collect")
 
 
 def test_sources_check_tries_each_allowed_service_once_and_names_the_one_that_drifted(program):

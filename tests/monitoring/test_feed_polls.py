@@ -106,8 +106,10 @@ def test_a_page_in_place_of_the_feed_is_a_failure_and_recovery_is_an_event(domai
     blog.publish("a", "Voltra one")
     add_feeds(domain, [blog.feed_url])
     collect(domain)
-    blog.script(page("Parked", "For sale"))
-    collect(domain)
+    for _ in range(3):
+        blog.script(page("Parked", "For sale"))
+        collect(domain)
+    wait(domain, minutes=19)
     assert states(domain) == {"A blog": State.FAILING}
     wait(domain, minutes=7)
     assert states(domain) == {"A blog": State.FINE}

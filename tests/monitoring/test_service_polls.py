@@ -2,7 +2,7 @@ import pytest
 
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.domains import set_query
-from socialminer.corpus.models import Standing
+from socialminer.corpus.models import Batch, Standing
 from socialminer.errors import UserError
 from socialminer.monitoring import service_polls
 from socialminer.monitoring.coverage import DayState, coverage, state_of
@@ -71,6 +71,7 @@ def test_a_poll_that_is_turned_away_halfway_goes_on_from_there(domain, blog, ser
     assert state_of(coverage(domain), posts[-1].published.date()) != DayState.COVERED
     wait(domain, minutes=7)
     assert (len(titles(domain)), states(domain)) == (30, {"WordPress.com": State.FINE})
+    assert sum(Batch.objects.values_list("added", flat=True)) == 30
 
 
 def test_a_rival_and_a_new_spelling_are_back_filled_at_once(domain, serve):

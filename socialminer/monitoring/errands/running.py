@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from socialminer.corpus.bulk import chunks
-from socialminer.corpus.models import Domain
+from socialminer.corpus.models import Batch, Domain
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.monitoring.allowed import working
@@ -30,9 +30,11 @@ def run_errands(assignment: Assignment, kind: str) -> None:
     domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.job.domain_id or 0)
     due = Errand.objects.filter(working("source"), source__domain=domain, kind=kind, due_at__lte=timezone.now())
     errands = list(due.select_related("source__collector", "batch").order_by("-dated", "pk")[:AT_ONCE])
+    batches: dict[int, Batch] = {}  # One object for each, as ingest keeps its account there.
     for errand in errands:
         errand.source.domain = domain
         if errand.batch:
+            errand.batch = batches.setdefault(errand.batch.pk, errand.batch)
             errand.batch.source = errand.source
     visitor = VISITORS[kind](domain, errands)
 

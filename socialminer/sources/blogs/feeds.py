@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import threading
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
@@ -24,6 +25,8 @@ _CUT_SHORT = re.compile(r"(?:…|\.\.\.)[\])]?$|(?:continue reading|read more|ap
 _NAME_AND_ADDRESS = re.compile(r"\S+@\S+ \((.+)\)|(.+) \(\S+@\S+\)")
 _COMMENT_ADDRESS = re.compile(r"(.+?)(?:(?:/comment-page-[0-9]+/?)?#comment-[0-9]+|[?]showComment=[0-9]+#c[0-9]+)$")
 _SUMMARY_LENGTH = 600  # Where a feed does not say which it gives, a longer text is taken for the whole.
+# Reading needs the interpreter, and hundreds of threads that take turns at it spend more on the turns than on the work.
+_READING = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +59,10 @@ class Feed:
 
 def read_feed(reply: Response) -> Feed:
     """Raises FetchError unless the reply is a feed: a page in its place must not pass for a quiet day."""
-    stated = _stated(reply)
-    if stated is None:
-        raise FetchError(Problem.BAD_REPLY, f"{reply.host} sent something that is not a feed.")
-    return feed_of(stated, reply.url)
+    with _READING:
+        if stated := _stated(reply):
+            return feed_of(stated, reply.url)
+    raise FetchError(Problem.BAD_REPLY, f"{reply.host} sent something that is not a feed.")
 
 
 def feed_of(stated: Stated, url: str) -> Feed:

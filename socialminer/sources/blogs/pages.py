@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -24,6 +25,8 @@ _MOST_COMPARED = 50_000
 
 # It warns of every page without text, which here is an ordinary finding.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+# Its downloader, which is never used here, misses SOCKS on import.
+warnings.filterwarnings("ignore", module="urllib3.contrib.socks")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """One poll of a feed: what is new since the last, paging back where the feed allows."""
 
 import hashlib
+import zlib
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from typing import Any
@@ -77,12 +78,9 @@ def _moment(when: datetime | date) -> datetime:
 
 
 def _name(entry: Entry) -> str:
-    return _digest(entry.record.vendor_id or canonical_url(entry.record.url))
+    name = entry.record.vendor_id or canonical_url(entry.record.url)
+    return hashlib.blake2b(name.encode(), digest_size=6).hexdigest()
 
 
 def _version(entry: Entry) -> str:
-    return _digest(f"{entry.record.title} {entry.record.text} {entry.comment_count}")
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(), digest_size=6).hexdigest()
+    return f"{zlib.crc32(f'{entry.record.title} {entry.record.text}'.encode()):x} {entry.comment_count}"

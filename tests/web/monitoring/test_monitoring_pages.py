@@ -46,9 +46,9 @@ def test_from_a_name_to_the_first_topics(domain, serve, page):
     posts = [Post(n + 1, ago(hours=n + 1), title=f"Ampero battery recall widens {n}") for n in range(5)]
     fake = serve(FakeHackerNews([*posts, Post(9, ago(minutes=5), title="Ampero cuts jobs")]))
     page.goto(reverse("monitor") + "?name=Ampero")
-    expect(page.get_by_text("6 of its latest 6 results would count")).to_be_visible()
+    expect(page.get_by_text("6 of its latest 6 results match")).to_be_visible()
     page.get_by_label("Leave out articles that mention").fill("jobs")
-    expect(page.get_by_text("5 of its latest 6 results would count")).to_be_visible()
+    expect(page.get_by_text("5 of its latest 6 results match")).to_be_visible()
     assert len(fake.requests) == 1
 
     page.get_by_role("button", name="Start monitoring").click()

@@ -1,9 +1,9 @@
 """A team's keys to services. They can be entered, tested and removed, but never read."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role, Team
@@ -13,24 +13,20 @@ from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.subscriptions import add_keyed_service
 from socialminer.sources.services.table import SERVICES
 from socialminer.sources.services.types import Status
-from socialminer.web.routing import page, user_of
+from socialminer.web.routing import page, team_of
 from socialminer.web.views.monitoring.services import ABOUT
 
 _KEYED = {key: service for key, service in SERVICES.items() if any(field.secret for field in service.fields)}
 
 
-def owned_team(request: HttpRequest) -> Team | None:
-    return Team.objects.filter(memberships__user=user_of(request), memberships__role=Role.OWNER).order_by("pk").first()
-
-
 def keys(request: HttpRequest) -> HttpResponse:
-    team = _team(request)
+    team = team_of(request, Role.OWNER)
     if request.method == "POST":
         key = _service_key(request)
         credentials.save_credential(team, key, request.POST.dict())
         add_keyed_service(team, key)
         messages.success(request, f"The key for {_KEYED[key].name} is saved.")
-        return redirect("keys")
+        return _back(team)
     stored = list(team.credentials.order_by("site").values("pk", "service", "site", "saved_at"))
     services = [
         {"service": ABOUT[key], "allowed": is_allowed(key), "stored": [one for one in stored if one["service"] == key]}
@@ -42,7 +38,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 @require_POST
 def test_key(request: HttpRequest) -> HttpResponse:
     """Tests a stored key, or else what the form holds."""
-    team = _team(request)
+    team = team_of(request, Role.OWNER)
     try:
         if "stored" in request.POST:
             credential = get_object_or_404(team.credentials, pk=_stored_id(request))
@@ -57,14 +53,13 @@ def test_key(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def remove_key(request: HttpRequest) -> HttpResponse:
-    _team(request).credentials.filter(pk=_stored_id(request)).delete()
-    return redirect("keys")
+    team = team_of(request, Role.OWNER)
+    team.credentials.filter(pk=_stored_id(request)).delete()
+    return _back(team)
 
 
-def _team(request: HttpRequest) -> Team:
-    if team := owned_team(request):
-        return team
-    raise PermissionDenied("Only a team’s owner may manage its keys.")
+def _back(team: Team) -> HttpResponse:
+    return redirect(reverse("keys", query={"team": team.pk}))
 
 
 def _service_key(request: HttpRequest) -> str:

@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from socialminer.accounts.models import Team
+from socialminer.accounts.models import Role, Team
+from socialminer.accounts.teams import teams_of
 from socialminer.corpus.domains import LONGEST_NAME, create_domain
 from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
@@ -30,11 +31,10 @@ from socialminer.sources.services.table import SERVICES
 from socialminer.web.marking import excerpt_around, marked
 from socialminer.web.routing import page, team_of, user_of
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
-from socialminer.web.views.monitoring.keys import owned_team
 from socialminer.web.views.monitoring.services import ABOUT
 from socialminer.web.views.settings import time_zone_choices
 
-_SHOWN = 4
+_SHOWN = 3
 _SEPARATORS = re.compile(r"[,;，、\n]")
 
 
@@ -88,13 +88,15 @@ def monitor(request: HttpRequest) -> HttpResponse:
     usual = credentials.usual_services(team)
     context = {
         "form": SetupForm(initial=initial),
-        "services": [
-            service for key, service in ABOUT.items() if key in (*usual, "bluesky", "mastodon") and is_allowed(key)
-        ],
+        "services": [ABOUT[key] for key in dict.fromkeys((*usual, "mastodon", "bluesky")) if is_allowed(key)],
         "usual": usual,
-        "is_owner": owned_team(request) == team,
+        "is_owner": _owns(request, team),
     }
     return render(request, "monitoring/setup.html", context)
+
+
+def _owns(request: HttpRequest, team: Team) -> bool:
+    return team in teams_of(user_of(request), Role.OWNER)
 
 
 def _save(request: HttpRequest, team: Team) -> HttpResponse:
@@ -112,7 +114,7 @@ def _save(request: HttpRequest, team: Team) -> HttpResponse:
 def _create(request: HttpRequest, team: Team, form: SetupForm) -> Domain:
     query, typed = form.parsed(), form.cleaned_data
     services = set(typed["services"])
-    if (typed["handle"] or typed["password"]) and owned_team(request) == team:
+    if (typed["handle"] or typed["password"]) and _owns(request, team):
         credentials.save_credential(team, "bluesky", {"identifier": typed["handle"], "password": typed["password"]})
         services.add("bluesky")
     settings = {"language": typed["language"], "time_zone": typed["time_zone"]}
@@ -148,11 +150,13 @@ def service_sample(request: HttpRequest) -> HttpResponse:
     team, key, query = team_of(request), request.POST.get("service", ""), parse(request.POST.get("query", ""))
     if key not in credentials.usual_services(team):
         raise UserError("That service gives no sample.")
-    found = sample(team, key, query, request.POST.get("language", "")[:8])
-    context = {"service": ABOUT[key], "sample": found, "days": PERIOD.days}
-    return render(
-        request, "monitoring/sample.html", context | {"rows": [_row(one, query) for one in found.matching[:_SHOWN]]}
-    )
+    language = request.POST.get("language", "")[:8]
+    found = sample(team, key, query, language)
+    context = {"service": ABOUT[key], "query": query, "language": language, "sample": found, "days": PERIOD.days}
+    if found is None:
+        return render(request, "monitoring/searching.html", context | {"again": True})
+    rows = [_row(record, query) for record in found.matching[:_SHOWN]]
+    return render(request, "monitoring/sample.html", context | {"rows": rows})
 
 
 def _row(record: Record, query: Query) -> dict[str, object]:

@@ -21,7 +21,7 @@ from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.coverage import coverage
 from socialminer.monitoring.health import health_of, is_filling
 from socialminer.monitoring.models import LINKS, Schedule
-from socialminer.monitoring.results import mentions_by_source, reach_of
+from socialminer.monitoring.results import feed_verdicts, mentions_by_source, reach_of
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.web.routing import domain_page
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
@@ -74,6 +74,7 @@ def source_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "service": ABOUT.get(source.kind),
         "mentions": mentions_by_source([pk]).get(pk, 0),
         "coverage": next((one for one in coverage(domain) if one.source_id == pk), None),
+        "verdicts": feed_verdicts(source),
         "polls": source.polls.select_related("batch").order_by("-pk")[:_POLLS_SHOWN],
         "waiting": source.errands.filter(kind="check", due_at__isnull=False, verdict="").count(),
     }
