@@ -1,0 +1,105 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.apps import apps
+from django.utils import timezone
+
+from socialminer.analysis.conversations.work import STUDY
+from socialminer.corpus.domains import create_domain, find_domain
+from socialminer.corpus.models import Article, Batch, Domain
+from socialminer.corpus.selection import Selection
+from socialminer.jobs.kinds import all_kinds
+from socialminer.jobs.models import Job
+from socialminer.jobs.worker import drain, plan
+from socialminer.operations import trash
+from socialminer.operations.archive import archived_models
+from socialminer.operations.erasure import erase
+from socialminer.sources.records import Skipped
+from tests.analysis.test_runs import TAILS, headlines
+from tests.factories import add, analyse, record
+
+
+def tables_holding(word):
+    return {
+        model._meta.label for model in archived_models(apps) if word in repr(list(model._base_manager.values())).lower()
+    }
+
+
+def work():
+    plan()
+    drain(list(all_kinds().values()), Job.objects.all())
+
+
+def theirs():
+    text = "Zorblax sprockets rust in a week, and the zorblax makers know it well enough."
+    url = "https://x.com/quillon/status/{}"
+    return [
+        record(f"Zorblax sprockets rust {tail}", text=text, author="Quillon", url=url.format(n), vendor_id=f"x:{n}")
+        for n, tail in enumerate(TAILS)
+    ]
+
+
+def test_an_erased_author_leaves_no_word_behind_and_does_not_come_back(domain):
+    reply = record(text="I doubt that very much", author="Ada", vendor_id="x:99", parent="x:0")
+    add(domain, [*headlines(), *theirs(), reply, Skipped(9, "Damaged.", "Quillon, zorblax")])
+    analyse(domain, [STUDY])
+    assert {"analysis.Topic", "corpus.Story", "conversations.Person"} <= tables_holding("zorblax") | tables_holding(
+        "quillon"
+    )
+
+    erase(domain.authors.get(name="Quillon"))
+    analyse(domain, [STUDY])
+    assert tables_holding("zorblax") | tables_holding("quillon") == set()
+    assert (Selection(domain).count(), Selection(domain, query="zorblax").count()) == (19, 0)
+
+    without_byline = record("Zorblax again", url=theirs()[0].url)
+    new = record("Zorblax anew", author="@QUILLON", url="https://x.com/quillon/status/77")
+    batch = add(domain, [without_byline, new], source="later.csv")
+    assert (batch.added, batch.skipped, tables_holding("zorblax")) == (0, 2, set())
+
+
+def test_retention_asks_first_then_deletes_and_keeps_old_articles_out(domain, web):
+    fresh = record("Fresh kettle", published=datetime.now(UTC))
+    add(domain, [*theirs(), record("Undated zorblax", published=None)])
+    Batch.objects.update(created_at=timezone.now() - timedelta(days=40))
+    add(domain, [fresh, record("Undated kettle", published=None)], source="new.csv")
+    analyse(domain)
+
+    page = f"/d/{domain.slug}/settings/data/"
+    assert "deletes 7 articles" in web.post(page, {"days": 30}).text
+    analyse(domain)
+    assert domain.articles.count() == 9
+    web.post(page, {"days": 30, "confirmed": 30})
+    analyse(domain)
+    assert sorted(domain.articles.values_list("title", flat=True)) == ["Fresh kettle", "Undated kettle"]
+    assert tables_holding("zorblax") == set()
+    assert add(domain, theirs(), source="again.csv").skipped == 6
+
+
+def test_a_deleted_domain_is_gone_and_idle_until_it_is_brought_back(domain, web):
+    add(domain, headlines())
+    web.post(f"/d/{domain.slug}/settings/delete/", {"name": "wrong"})
+    assert find_domain("Kettles")
+    plan()
+    web.post(f"/d/{domain.slug}/settings/delete/", {"name": "kettles"})
+    work()
+    assert (web.get(f"/d/{domain.slug}/").status_code, find_domain("Kettles")) == (404, None)
+    assert not Job.objects.filter(domain_id=domain.pk).exclude(state=Job.State.WAITING).exists()
+
+    create_domain(domain.team, "Kettles")
+    assert "Kettles" in web.get("/trash/").text
+    web.post(f"/trash/{domain.pk}/bring-back/")
+    analyse(domain)
+    assert (domain.name[:16], domain.stories.count()) == ("Kettles (deleted", 3)
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_deleted_domain_goes_for_good_in_the_end(domain, web, monkeypatch, by_hand):
+    add(domain, theirs())
+    analyse(domain, [STUDY])
+    if not by_hand:
+        monkeypatch.setattr(trash, "KEPT_FOR", timedelta(0))
+    trash.put_in_trash(domain)
+    assert web.post(f"/trash/{domain.pk}/purge/").status_code == (302 if by_hand else 404)
+    work()
+    assert (Domain.with_deleted.count(), Article.objects.count(), tables_holding("zorblax")) == (0, 0, set())
