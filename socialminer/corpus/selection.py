@@ -16,6 +16,7 @@ from socialminer.corpus.workbench.models import Note, ReadMark, RivalSentiment, 
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
+from socialminer.mining.query.tree import Query, all_of
 
 NO_STORY = 0
 UNKNOWN = "none"  # As a channel, language, country or sentiment, it selects the articles that have none.
@@ -141,10 +142,11 @@ class Selection:
             yield self._moving()
         else:
             yield Q(standing__in=[Standing.MENTION, Standing.CONTEXT]) if self.brand else Q(standing=Standing.MENTION)
-        if self.brand:
-            yield index.condition(self.domain.pk, brands.brand_query(self.domain, self.brand))
-        if self.query:
-            yield index.condition(self.domain.pk, parse(self.query))
+        # As one query, the index intersects the two without listing all of a large brand's articles.
+        required = [brands.brand_query(self.domain, self.brand).root] if self.brand else []
+        required += [parse(self.query).root] if self.query else []
+        if required:
+            yield index.condition(self.domain.pk, Query(all_of(required)))
 
     def _moving(self) -> Q:
         exempt = Q(imported=True)

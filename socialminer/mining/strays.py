@@ -1,29 +1,49 @@
 """Terms that mark the texts which are least like the rest: often another sense of a brand's name."""
 
 from collections.abc import Iterable
+from statistics import fmean
 
 import numpy as np
 
 from socialminer.mining.contrast import Distinctive, distinctive_terms
 from socialminer.mining.text.embedding import embed
-from socialminer.mining.text.words import all_words
+from socialminer.mining.text.words import content_words
 
 MIN_TEXTS = 30
 STRAY_SHARE = 0.15
 MIN_RATIO = 12
+CANDIDATES = 40
+# An unusual story about the subject still uses the subject's everyday words. Another sense uses under this share of
+# what a middling text does.
+MAX_FAMILIARITY = 0.4
 
 
 def stray_terms(texts: Iterable[str], language: str, subject: list[str], limit: int) -> list[Distinctive]:
-    """`subject` holds the words that the texts were chosen by, which say nothing of a text's sense."""
+    """Strangest first. `subject` holds the words that the texts were chosen by, which say nothing of their sense."""
     distinct = sorted(set(texts))
     if len(distinct) < MIN_TEXTS:
         return []
-    shared = {"", *(word.stem for phrase in subject for word in all_words(phrase, language))}
-    rests = [" ".join(word.lower for word in all_words(text, language) if word.stem not in shared) for text in distinct]
-    vectors = embed(rests)
-    likeness = np.where(vectors.any(axis=1), vectors @ vectors.mean(axis=0), np.inf)
-    ordered = [distinct[position] for position in np.argsort(likeness, kind="stable")]
-    cut = int(STRAY_SHARE * len(ordered))
-    return distinctive_terms(
-        ordered[:cut], ordered[cut:], language=language, ignore=subject, limit=limit, min_ratio=MIN_RATIO
+    shared = _stems(" ".join(subject), language)
+    words = [[word for word in content_words(text, language) if word.stem not in shared] for text in distinct]
+    vectors = embed([" ".join(word.lower for word in row) for row in words])
+    order = np.argsort(np.where(vectors.any(axis=1), vectors @ vectors.mean(axis=0), np.inf), kind="stable")
+    ordered, stems = [distinct[at] for at in order], [{word.stem for word in words[at]} for at in order]
+    cut, half = int(STRAY_SHARE * len(order)), len(order) // 2
+    everyday = set().union(*stems[half:])
+
+    def familiarity(rows: Iterable[set[str]]) -> float:
+        return fmean([len(row & everyday) / len(row) for row in rows if row] or [1])
+
+    def familiarity_around(term: Distinctive) -> float:
+        wanted = _stems(term.label, language)
+        return familiarity(row for row in stems if wanted <= row)
+
+    terms = distinctive_terms(
+        ordered[:cut], ordered[cut:], language=language, ignore=subject, limit=CANDIDATES, min_ratio=MIN_RATIO
     )
+    ceiling = MAX_FAMILIARITY * familiarity(stems[cut:half])
+    return sorted((term for term in terms if familiarity_around(term) < ceiling), key=familiarity_around)[:limit]
+
+
+def _stems(text: str, language: str) -> set[str]:
+    return {word.stem for word in content_words(text, language)}
