@@ -36,7 +36,7 @@ def rows(selection: Selection) -> Iterator[dict[str, Any]]:
     ordered = selection.articles().order_by(F("day").asc(nulls_last=True), "published", "pk")
     ids = list(ordered.values_list("pk", flat=True))
     names = PublicIds(selection.domain)
-    return (row for chunk in chunks(ids, _CHUNK) for row in _rows(selection, chunk, names))
+    return (row for chunk in chunks(ids, _CHUNK) for row in rows_of(selection, chunk, names))
 
 
 def table(selection: Selection) -> Iterator[list[Any]]:
@@ -44,7 +44,9 @@ def table(selection: Selection) -> Iterator[list[Any]]:
     return (list(row.values()) for row in rows(selection))
 
 
-def _rows(selection: Selection, ids: list[int], names: PublicIds) -> Iterator[dict[str, Any]]:
+def rows_of(selection: Selection, ids: list[int], names: PublicIds | None = None) -> Iterator[dict[str, Any]]:
+    """These articles of the selection, in this order."""
+    names = names or PublicIds(selection.domain)
     among = {"article__in": id_list(ids)}
     sources = _joined(Sighting.objects.filter(**among).values_list("article", "source__name"))
     tags = _joined(Tagging.objects.filter(**among, removed=False).values_list("article", "tag__name"))

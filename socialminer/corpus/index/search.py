@@ -79,10 +79,8 @@ def _field(domain_id: int, field: Field) -> Q:
     if field.name == "language":
         codes = Article.objects.filter(domain=domain_id).values_list("language", flat=True).distinct()
         return Q(language__in=list(filter(fits, codes)))
-    if field.name == "site":
-        relation, rows = "outlet", Outlet.objects.filter(domain=domain_id).values_list("pk", "host")
-    else:
-        relation, rows = "author", Author.objects.filter(domain=domain_id).values_list("pk", "name")
+    relation, model, column = ("outlet", Outlet, "host") if field.name == "site" else ("author", Author, "name")
+    rows = model.objects.filter(domain=domain_id).values_list("pk", column)
     chosen = id_list(pk for pk, value in rows.iterator() if fits(value))
     return Q(**{f"{relation}__isnull": False, f"{relation}__in": chosen})
 

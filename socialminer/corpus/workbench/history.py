@@ -106,7 +106,11 @@ def save_draft(draft: Draft, *, reason: str, by: User | None, recount: bool = Tr
         _filter_sources(domain, moving.filtering, moving.unfiltering)
         set_query(domain, draft.text, reason=reason, by=by, recount=recount, always=True)
         return QueryEdit.objects.create(
-            version=domain.query, recounted=recount, left=left, arrived=arrived, filtered_imports=sorted(draft.imports)
+            version=domain.query_versions.latest("number"),
+            recounted=recount,
+            left=left,
+            arrived=arrived,
+            filtered_imports=sorted(draft.imports),
         )
 
 

@@ -71,7 +71,7 @@ def _follow_merges(domain: Domain) -> None:
     """When two rows turn out to be one article, what was marked on the one that goes moves to the one that stays."""
     merged = Article.objects.filter(domain=domain, standing=Standing.MERGED)
     for model, columns in ((Star, ()), (ReadMark, ("user_id",)), (Tagging, ("tag_id", "automatic", "removed"))):
-        stranded = model.objects.filter(article__in=merged)  # type: ignore[attr-defined]
+        stranded = model.objects.filter(article__in=merged)
         for row in list(stranded.values(*columns, "article__merged_into")):
             add_rows(model, [row.pop("article__merged_into")], **row)
         stranded.delete()

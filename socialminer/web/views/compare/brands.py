@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from socialminer.analysis.contrasts.apart import what_sets_apart
 from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, percentages
+from socialminer.analysis.opinion.trust import rating_note
 from socialminer.corpus import facets, periods
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Domain
@@ -42,6 +43,7 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
         "comparison": comparison,
         "rows": list(zip(comparison.voices, sentiments, strict=True)),
         "is_rated": any(sentiments),
+        "rating_notes": lambda: [(voice, rating_note(voice.selection)) for voice in comparison.voices],
         "overlap_rule": OVERLAP_RULE,
         "channels": _channels(selection, comparison, [found["channel"] for found in properties]),
         "as_shares": as_shares,

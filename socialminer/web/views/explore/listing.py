@@ -54,6 +54,7 @@ def explore(request: HttpRequest, domain: Domain) -> HttpResponse:
         "count": selection.count(),
         "undated": Part("undated", 0 if selection.start or selection.end else undated.count(), undated),
         "volume": draw_volume("Articles", {"Articles": selection}, unit=request.GET.get("unit", ""), height=170),
+        "sentiments": [label for label in facets.SENTIMENTS if label != UNKNOWN],
         "tags": domain.tags.order_by("name"),
     }
     return render(request, "explore/explore.html", context)
