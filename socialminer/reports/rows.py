@@ -1,7 +1,7 @@
 """The rows behind a report, read from the store. They are plain JSON values, so a frozen report can keep them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,16 +10,46 @@ from socialminer.analysis.reading import reading_orders
 from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.peaks import peaks_in
-from socialminer.corpus.models import AUTHORITY
+from socialminer.corpus import export
+from socialminer.corpus.bulk import chunks
+from socialminer.corpus.models import AUTHORITY, Article
 from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
+from socialminer.reports.network import Network
 
 Row = dict[str, Any]
 
+KINDS = ("table", "compared", "articles", "runs", "stories", "peaks", "nodes", "edges")
+COMPARED_COLUMNS = ("counted_in", "id", "title", "url", "site", "author", "channel", "day")
+
 
 class Rows:
-    def __init__(self, selection: Selection) -> None:
-        self.selection = selection
+    """A method for each of the KINDS."""
+
+    def __init__(self, selection: Selection, compared: Callable[[], Mapping[str, Selection]]) -> None:
+        self.selection, self._compared = selection, compared
+
+    def table(self) -> Iterator[Row]:
+        return export.rows(self.selection)
+
+    def compared(self) -> Iterator[Row]:
+        """The articles of earlier periods and of other brands, once for each figure that counts them."""
+        for label, selection in self._compared().items():
+            order = ("day", "published", "pk")
+            # No cursor stays open between rows: whoever takes them also writes, which SQLite would refuse.
+            for ids in chunks(list(selection.articles().order_by(*order).values_list("pk", flat=True)), 2000):
+                articles = Article.objects.filter(pk__in=id_list(ids)).order_by(*order)
+                for row in articles.values_list(*ID_COLUMNS, "url", "outlet__name", "author__name", "channel", "day"):
+                    title, lead, _, *facts, day = row[3:]
+                    cells = (label, self._ids.of(row), title or lead, *facts, str(day))
+                    yield dict(zip(COMPARED_COLUMNS, cells, strict=True))
+
+    def nodes(self) -> Iterator[Row]:
+        return self._network.nodes()
+
+    def edges(self) -> Iterator[Row]:
+        return self._network.edges()
 
     def articles(self) -> Iterator[Row]:
         """Oldest first, in an order that arrival does not affect."""
@@ -59,19 +89,29 @@ class Rows:
 
     def peaks(self) -> Iterator[Row]:
         for peak in peaks_in(self.selection):
-            parts = [{"story": _story_id(part.story and part.story.pk), "articles": part.count} for part in peak.parts]
+            parts = [
+                {"story": _story_id(part.story.pk if part.story else None), "articles": part.count}
+                for part in peak.parts
+            ]
             days = {"start": str(peak.start), "end": str(peak.end)}
             yield days | {"articles": peak.count, "usual": peak.usual, "sentence": peak.sentence, "parts": parts}
 
     @cached_property
+    def _ids(self) -> PublicIds:
+        return PublicIds(self.selection.domain)
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(self.selection, self._ids)
+
+    @cached_property
     def _articles(self) -> dict[int, Row]:
-        ids = PublicIds(self.selection.domain)
         columns = (*ID_COLUMNS, "url", "score", "story", "sentiment")
         found = []
         for row in self.selection.articles().annotate(score=AUTHORITY).values_list(*columns).iterator():
             pk, _, _, title, lead, published, url, authority, story, sentiment = row
             article = {
-                "id": ids.of(row),
+                "id": self._ids.of(row),
                 "title": title or lead,
                 "url": url or None,
                 "published": published and f"{published.isoformat()[:19]}Z",

@@ -1,0 +1,79 @@
+"""Asking for a report to be written or frozen in the background. A written file is kept for an hour."""
+
+import secrets
+import time
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from socialminer.accounts.models import User
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.errors import UserError
+from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.models import Job
+from socialminer.jobs.requests import Wanted, request
+from socialminer.reports.models import FrozenReport, Layout
+from socialminer.reports.work import FREEZE, KINDS, RENDER
+
+KEPT = timedelta(hours=1)
+MOST_WAITING = 20  # For each domain.
+
+
+def request_file(selection: Selection, format_name: str, layout: Layout | None = None) -> Job:
+    arguments = {"format_name": format_name, "params": selection.params(), "layout_id": layout and layout.pk}
+    return _request(RENDER, selection.domain, arguments)
+
+
+def request_frozen_file(frozen: FrozenReport, format_name: str) -> Job:
+    return _request(RENDER, frozen.domain, {"format_name": format_name, "frozen_id": frozen.pk})
+
+
+def request_freezing(selection: Selection, layout: Layout | None, by: User | None) -> Job:
+    """The job's result has the frozen report's id under "frozen"."""
+    arguments = {"params": selection.params(), "layout_id": layout and layout.pk, "user_id": by and by.pk}
+    return _request(FREEZE, selection.domain, arguments)
+
+
+def report_jobs(domain_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(domain_id=domain_id, kind__in=[kind.name for kind in KINDS])
+
+
+def path_of(job: Job) -> Path:
+    """Where the job's file is. Its name for the user is in the result, under "name"."""
+    return _folder() / f"{job.domain_id}-{job.key}"
+
+
+def discard_downloads(domain_id: int) -> None:
+    report_jobs(domain_id).filter(kind=RENDER.name).delete()
+    for path in _folder().glob(f"{domain_id}-*"):
+        path.unlink(missing_ok=True)
+
+
+def sweep() -> None:
+    over = Job.objects.filter(kind__in=[kind.name for kind in KINDS], finished_at__lt=timezone.now() - KEPT)
+    if over.exists():
+        over.delete()
+    for path in _folder().glob("*"):
+        with suppress(OSError):  # Another process swept it, or is still sending it.
+            if time.time() - path.stat().st_mtime > KEPT.total_seconds():
+                path.unlink()
+
+
+def _request(kind: JobKind, domain: Domain, arguments: dict[str, Any]) -> Job:
+    """A second click joins the first."""
+    waiting = list(report_jobs(domain.pk).filter(state__in=Job.UNFINISHED))
+    if same := next((job for job in waiting if (job.kind, job.arguments) == (kind.name, arguments)), None):
+        return same
+    if len(waiting) >= MOST_WAITING:
+        raise UserError(f"{MOST_WAITING} reports are being written for this domain; try again when they are done.")
+    return request(kind, Wanted(secrets.token_hex(12), domain.pk, arguments=arguments))
+
+
+def _folder() -> Path:
+    return settings.DATA_DIR / "downloads"

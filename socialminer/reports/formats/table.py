@@ -1,0 +1,47 @@
+"""The formats. A format's module has `write(contents, out)`, and is loaded only when it is used."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import IO, TYPE_CHECKING
+
+from socialminer.errors import UserError
+
+if TYPE_CHECKING:
+    from socialminer.reports.contents import Contents
+
+_SLIDES = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str  # Also its file extension.
+    label: str
+    summary: str
+    module: str
+    content_type: str
+    binary: bool = False
+    heavy: bool = False  # A page has a job write it, however few the articles.
+
+    def write(self, contents: "Contents", out: IO[bytes]) -> None:
+        import_module(f"socialminer.reports.formats.{self.module}").write(contents, out)
+
+
+FORMATS = {
+    one.name: one
+    for one in (
+        Format("pptx", "PowerPoint", "Slides with editable charts", "slides.deck", _SLIDES, binary=True, heavy=True),
+        Format("pdf", "PDF", "Typeset pages", "pdf", "application/pdf", binary=True, heavy=True),
+        Format("html", "HTML", "One file for any browser", "html", "text/html; charset=utf-8"),
+        Format("xlsx", "Excel", "The figures and their rows", "xlsx", _WORKBOOK, binary=True, heavy=True),
+        Format("csv", "CSV", "One row for each article", "csv", "text/csv; charset=utf-8"),
+        Format("json", "JSON", "Articles, topics, stories and peaks", "json", "application/json"),
+        Format("graphml", "GraphML", "Links and replies, for Gephi", "graphml", "application/graphml+xml"),
+    )
+}
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise UserError(f"There is no format “{name[:20]}”; there are {', '.join(FORMATS)}.")
+    return FORMATS[name]

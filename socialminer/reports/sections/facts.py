@@ -1,0 +1,157 @@
+"""What several sections need, each read once."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, timedelta
+from functools import cached_property
+
+from socialminer.analysis.contrasts.basis import Coverages
+from socialminer.analysis.contrasts.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
+from socialminer.analysis.stories.levels import Volume, volume_of
+from socialminer.analysis.stories.listing import StoryCount, Tally
+from socialminer.analysis.stories.peaks import Peak, peaks_in
+from socialminer.corpus import facets
+from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
+from socialminer.corpus.selection import Selection
+from socialminer.reports.model import Mark, Series, Timeline
+from socialminer.reports.periods import period_name, stepped
+from socialminer.wording import counted, number, until
+
+EARLIER_PERIODS = 3
+LEADING_STORIES = 8
+_EMPTY_MARGIN = timedelta(92)  # Chosen dates further than this from any mention are not drawn.
+
+
+class Facts:
+    def __init__(self, selection: Selection) -> None:
+        self.selection, self.domain = selection, selection.domain
+        self.count = selection.count()
+        # By label, the articles that figures count although they lie outside the selection.
+        self.compared: dict[str, Selection] = {}
+
+    @cached_property
+    def daily(self) -> dict[date, int]:
+        return self.selection.daily_counts()
+
+    @cached_property
+    def period(self) -> Period | None:
+        """The days that charts show."""
+        held = main_period(self.daily)
+        if held is None:
+            return None
+        start, end = self.selection.start, self.selection.end
+        return Period(
+            start if start and held.start - start <= _EMPTY_MARGIN else held.start,
+            end if end and end - held.end <= _EMPTY_MARGIN else held.end,
+        )
+
+    @property
+    def period_name(self) -> str:
+        start = self.selection.start or min(self.daily, default=None)
+        end = self.selection.end or max(self.daily, default=None)
+        return period_name(Period(start, end)) if start and end else until(start, end)
+
+    @cached_property
+    def volume(self) -> Volume:
+        return volume_of(self.selection)
+
+    @cached_property
+    def collected(self) -> set[date]:
+        return {level.day for level in self.volume.days if level.count is not None} | self.daily.keys()
+
+    @cached_property
+    def capped(self) -> list[date]:
+        return [level.day for level in self.volume.days if level.capped]
+
+    @cached_property
+    def properties(self) -> dict[str, list[facets.Part]]:
+        return facets.by_property(self.selection)
+
+    @cached_property
+    def peaks(self) -> list[Peak]:
+        """Largest above the usual level first."""
+        return sorted(peaks_in(self.selection, self.volume), key=lambda peak: (peak.usual or 0) - peak.count)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.selection)
+
+    @cached_property
+    def stories(self) -> list[StoryCount]:
+        return self.tally.counts(self.tally.ranked()[:LEADING_STORIES])
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """The periods before the chosen one, and then that one. Empty unless both dates were chosen."""
+        start, end = self.selection.start, self.selection.end
+        steps = range(-EARLIER_PERIODS, 1) if start and end else ()
+        return [period for step in steps if start and end and (period := stepped(Period(start, end), step))]
+
+    @cached_property
+    def earlier(self) -> PeriodComparison | None:
+        """Against as many earlier periods as can be compared without giving up a source that the last two share."""
+        first_day = self.domain.days.filter(mentions__gt=0).order_by("date").values_list("date", flat=True).first()
+        periods = [period for period in self.periods if first_day and period.end >= first_day]
+        if len(periods) < 2:
+            return None
+        chosen, coverages = compare_periods(self.selection, periods[-2:]), Coverages(self.domain)
+        if not chosen.basis.is_comparable:
+            return chosen
+        lost = {name for name, _ in chosen.basis.left_out}
+        for first in range(len(periods) - 2):
+            basis = coverages.basis(periods[first:])
+            if basis.is_comparable and {name for name, _ in basis.left_out} <= lost:
+                return compare_periods(self.selection, periods[first:])
+        return chosen
+
+    @cached_property
+    def brands(self) -> BrandComparison | None:
+        if not self.period or not self.domain.rivals.exists():
+            return None
+        # Stories and sentiment belong to the own brand, so they cannot narrow its rivals.
+        shared = self.selection.without("brand", "story", "other_than", "sentiment")
+        return compare_brands(shared.but(start=shared.start or self.period.start, end=shared.end or self.period.end))
+
+    def daily_without(self, curves: Iterable[Mapping[date, int]]) -> dict[date, int]:
+        rest = Counter(self.daily)
+        for curve in curves:
+            rest.subtract(curve)
+        return rest
+
+    def amount(self, count: int, within: Period | None = None) -> str:
+        """A count, as a lower bound if some of its days were read only in part."""
+        return "at least " * any(within is None or day in within for day in self.capped) + number(count)
+
+    def mentions(self, count: int, within: Period | None = None) -> str:
+        return counted(count, "mention").replace(number(count), self.amount(count, within), 1)
+
+    def axis(self, period: Period | None = None) -> "Axis":
+        period = period or self.period
+        assert period
+        return Axis(period, self.collected)
+
+
+class Axis:
+    """The days, weeks or months of a chart."""
+
+    def __init__(self, period: Period, collected: set[date]) -> None:
+        self.unit = fitting_unit(period)
+        self.bars = buckets(period, self.unit)
+        self._period, self._collected = period, collected
+
+    def series(self, name: str, daily: Mapping[date, int], color: str = "1", *, line: bool = False) -> Series:
+        values = [bar.total(daily) or (None if self._collected.isdisjoint(bar) else 0) for bar in self.bars]
+        return Series(name, values, color, line)
+
+    def position(self, day: date) -> int | None:
+        return next((place for place, bar in enumerate(self.bars) if day in bar), None)
+
+    def timeline(self, title: str, series: Sequence[Series], marks: Sequence[Mark] = ()) -> Timeline:
+        starts = [bar.start for bar in self.bars]
+        labels = [self._label(start) for start in starts]
+        return Timeline(f"{title} by {self.unit}", self.unit, list(map(str, starts)), labels, list(series), list(marks))
+
+    def _label(self, day: date) -> str:
+        if self.unit == "month":
+            return f"{unit_start(day, 'month'):%b} {day.year}"
+        return f"{day.day} {day:%b}" + (f" {day:%y}" if len(self._period) > 300 else "")

@@ -1,0 +1,76 @@
+"""How the figures came about: the query and its version, what was covered, and what was not."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from itertools import groupby
+
+from socialminer.analysis.stories.notices import notices_in
+from socialminer.corpus import facets
+from socialminer.corpus.domains import topic_settings_of
+from socialminer.corpus.filter_labels import filter_labels
+from socialminer.corpus.selection import UNKNOWN
+from socialminer.reports.model import Cell, Column, Panel, Table
+from socialminer.reports.sections.facts import Facts
+from socialminer.reports.text import clipped
+from socialminer.wording import counted, day, listed, until
+
+_MOST_NAMED = 6
+_LONGEST_QUERY = 420
+
+
+def method(facts: Facts) -> Iterator[Panel]:
+    rows = [[Cell(name), Cell(text)] for name, text in _entries(facts) if text]
+    yield Panel("method", "Method", "How this report was made", [Table([Column("", 1), Column("", 6.5)], rows)])
+
+
+def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
+    domain, selection = facts.domain, facts.selection
+    if domain.is_example:
+        yield "Example", "Every article, name and brand in this report is invented."
+    yield "Period", f"{facts.period_name}, in the time zone {domain.time_zone}."
+    if version := domain.query:
+        saved = day(version.created_at.astimezone(domain.zone).date())
+        yield "Query", f"Version {version.number}, of {saved}: {clipped(version.text, _LONGEST_QUERY) or 'none'}"
+    else:
+        yield "Query", "None: every article that was imported or collected counts."
+    filters = [clipped(selection.query, _LONGEST_QUERY), *(clipped(label, 80) for _, label in filter_labels(selection))]
+    yield "Narrowed to", "; ".join(filter(None, filters))
+    sources = facets.by_source(selection, 1000)
+    yield "Sources", _some([f"{clipped(part.label, 40)} ({part.count:,})" for part in sources])
+    channels = [part.label for part in facts.properties["channel"] if part.selection.channel != UNKNOWN]
+    covered = _some([clipped(name, 30) for name in channels])
+    yield "Channels", f"{covered} Other channels are not covered." if covered else "The sources do not state them."
+    yield "Gaps", " ".join(_gaps(facts)) or ("None is known." if facts.period else "")
+    yield "Changes", " ".join(f"{day(one.day)}: {clipped(one.text, 130)}" for one in notices_in(selection)[-3:])
+    how = (
+        "NMF on TF-IDF of titles" if topic_settings_of(domain).method == "classic" else "grouped by wording and meaning"
+    )
+    yield (
+        "Stories",
+        (
+            f"Topics are found by machine in windows of {counted(domain.window_days, 'day')} ({how}), "
+            "and followed as stories. "
+            "A mention is in one story or in none. A syndicated copy counts as a mention, and is listed once."
+        ),
+    )
+
+
+def _gaps(facts: Facts) -> Iterator[str]:
+    today = facts.domain.today()
+    if blank := [one for one in facts.period or () if one not in facts.collected and one <= today]:
+        yield f"Not collected: {_some(_spans(blank))}"
+    if facts.capped:
+        yield f"Read only in part: {_some(_spans(facts.capped))}"
+    if undated := facts.selection.without("start", "end").but(undated=True).count():
+        where = "left out" if facts.selection.start or facts.selection.end else "in the total, but in no chart"
+        yield f"Without a date, and {where}: {counted(undated, 'mention')}."
+
+
+def _spans(days: Iterable[date]) -> list[str]:
+    runs = ([one for _, one in run] for _, run in groupby(enumerate(days), lambda pair: pair[1].toordinal() - pair[0]))
+    return [until(run[0], run[-1]) for run in runs]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED else []
+    return f"{listed([*names[:_MOST_NAMED], *more])}." if names else ""

@@ -1,0 +1,47 @@
+"""Small pieces that several sections are made of."""
+
+from collections.abc import Iterable
+
+from socialminer.analysis.contrasts.basis import Basis
+from socialminer.corpus.facets import Part
+from socialminer.corpus.models import Article
+from socialminer.mining.text.titles import bare_title
+from socialminer.reports.model import Bar, Item
+from socialminer.reports.text import clipped
+from socialminer.wording import day, number, percent, web_address
+
+_MOST_LEFT_OUT = 3
+_LONGEST_URL = 2000  # Office refuses longer links.
+
+
+def quoted(name: str, width: int = 70) -> str:
+    return f"“{clipped(name, width)}”"
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def share_bar(part: Part, total: int, color: str = "1") -> Bar:
+    text = f"{number(part.count)} ({percent(part.count / total)})"
+    return Bar(clipped(part.label, 80), part.count, text, color, part.selection.query_string())
+
+
+def article_item(article: Article, title: str = "", *, text: str = "", remarks: Iterable[str] = ()) -> Item:
+    outlet, author = (one.name if one else "" for one in (article.outlet, article.author))
+    names = (clipped(name, 40) for name in dict.fromkeys([author, outlet]))
+    url = web_address(article.url) if article.url.isprintable() and len(article.url) <= _LONGEST_URL else ""
+    return Item(
+        title or clipped(bare_title(article.title, outlet) or article.headline, 125),
+        text,
+        " · ".join(filter(None, [*names, day(article.day), *remarks])),
+        url.replace(" ", "%20"),
+        author=article.author.key if article.author else "",
+    )
+
+
+def left_out(basis: Basis) -> str:
+    reasons = [f"{clipped(name, 40)} {reason}" for name, reason in basis.left_out[:_MOST_LEFT_OUT]]
+    if more := len(basis.left_out) - len(reasons):
+        reasons.append(f"{more:,} more")
+    return "; ".join(reasons)

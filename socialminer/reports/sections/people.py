@@ -1,0 +1,74 @@
+"""Themes and experts. They need authors: among outlets alone, themes would only repeat the stories."""
+
+from collections.abc import Iterator
+
+from socialminer.analysis.conversations.reading import Leaders, leaders_of
+from socialminer.analysis.conversations.scope import Scope
+from socialminer.analysis.conversations.work import request_study
+from socialminer.corpus.selection import Selection
+from socialminer.jobs.models import Job
+from socialminer.reports.model import Cell, Column, Panel, Table
+from socialminer.reports.sections.facts import Facts
+from socialminer.reports.sections.parts import quoted
+from socialminer.reports.text import clipped
+from socialminer.wording import number
+
+THEMES, EXPERTS = 6, 7
+
+
+def themes(facts: Facts) -> Iterator[Panel]:
+    found = sorted(_leaders(facts).themes, key=lambda theme: -theme.size)
+    if not found:
+        return
+    columns = [
+        Column("Theme", 3),
+        Column("Terms", 4),
+        Column("Leading voices", 3.2),
+        Column("Messages", 1.2, numeric=True),
+    ]
+    rows = [
+        [
+            Cell(clipped(theme.name, 60)),
+            Cell(", ".join(clipped(term["name"], 20) for term in theme.terms[:6])),
+            Cell(", ".join(clipped(author["name"], 40) for author in theme.authors[:3])),
+            Cell(number(theme.size), theme.size),
+        ]
+        for theme in found
+    ]
+    headline = f"The largest theme in conversation was {quoted(found[0].name, 60)}"
+    note = "A theme is words, people and days that go together. Messages include replies that do not name the subject."
+    yield Panel("themes", "Themes", headline, [Table(columns, rows)], note=note)
+
+
+def experts(facts: Facts) -> Iterator[Panel]:
+    leaders = _leaders(facts)
+    if not leaders.experts:
+        return
+    has_subjects = any(expert.subject for expert in leaders.experts)
+    columns = [Column("Name", 2.4), *[Column("Mainly on", 3)] * has_subjects, Column("Evidence", 5.6)]
+    rows = [
+        [Cell(clipped(one.person.name, 40)), *[Cell(clipped(one.subject, 50))] * has_subjects, Cell(one.reason)]
+        for one in leaders.experts
+    ]
+    headline = (
+        "The voices that drew the most engagement" if leaders.caveat else "The voices that others answer and cite"
+    )
+    note = (
+        leaders.caveat or "Ranked by their part in the themes and by the response of others. Own accounts are left out."
+    )
+    yield Panel("experts", "Experts", headline, [Table(columns, rows)], note=note)
+
+
+def study_is_pending(selection: Selection) -> bool:
+    """Whether these sections would take seconds. If so, a job is at it."""
+    return _has_authors(selection) and request_study(Scope(selection)).state in Job.UNFINISHED
+
+
+def _has_authors(selection: Selection) -> bool:
+    return selection.domain.authors.exists() and selection.articles().exclude(author=None).exists()
+
+
+def _leaders(facts: Facts) -> Leaders:
+    if not _has_authors(facts.selection):
+        return Leaders([], [], "")
+    return leaders_of(facts.selection, themes=THEMES, experts=EXPERTS)

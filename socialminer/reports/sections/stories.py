@@ -1,0 +1,69 @@
+"""The leading stories, and for each of the first few its terms, trend and reading list."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from socialminer.analysis.reading import reading_list_of
+from socialminer.analysis.stories.listing import StoryCount
+from socialminer.analysis.stories.phases import phases_of
+from socialminer.corpus.facets import Part
+from socialminer.corpus.periods import Period
+from socialminer.reports.model import Bars, Block, Items, Panel, Terms
+from socialminer.reports.sections.facts import Facts
+from socialminer.reports.sections.parts import article_item, quoted, share_bar
+from socialminer.reports.text import clipped
+from socialminer.wording import counted, percent, until
+
+IN_DETAIL, READINGS, TERMS = 5, 5, 10
+_SHORT_PERIOD, _MARGIN = 45, timedelta(7)
+
+
+def stories(facts: Facts) -> Iterator[Panel]:
+    if len(facts.stories) > 1:
+        bars = [share_bar(Part(one.story.name, one.count, one.selection), facts.count) for one in facts.stories]
+        rest = facts.count - sum(one.count for one in facts.stories)
+        note = f"Shares are of all {counted(facts.count, 'mention')}; {rest:,} are in other stories or in none."
+        yield Panel("stories", "Stories", leader_in_words(facts), [Bars("Mentions by story", bars)], note=note)
+    for place, one in enumerate(facts.stories[:IN_DETAIL], 1):
+        if one.daily and facts.period:
+            yield _story(facts, facts.period, one, place)
+
+
+def leader_in_words(facts: Facts) -> str:
+    first = facts.stories[0]
+    return f"The leading story was {quoted(first.story.name)}, with {percent(first.count / facts.count)} of mentions"
+
+
+def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel:
+    first, last = min(story.daily), max(story.daily)
+    if len(period) > _SHORT_PERIOD and first in period and last in period:
+        # Within a long period, a story of a few days would be a sliver.
+        period = Period(first - min(_MARGIN, first - period.start), last + min(_MARGIN, period.end - last))
+    axis = facts.axis(period)
+    main: list[Block] = [axis.timeline("Mentions", [axis.series("Mentions", story.daily)])]
+    phases = phases_of(story.selection, story.daily)
+    ranked = sorted((rank, -phase.count, term.word) for phase in phases for rank, term in enumerate(phase.terms))
+    if words := list(dict.fromkeys(clipped(word, 30) for *_, word in ranked))[:TERMS]:
+        main.append(Terms("Terms", words))
+    readings = reading_list_of(story.selection.articles())
+    items = [
+        article_item(one.article, remarks=_remarks(one.article.cited_by, len(one.copies)))
+        for one in readings[:READINGS]
+    ]
+    note = f"{facts.mentions(story.count)} ({percent(story.count / facts.count)} of all), {until(first, last)}."
+    return Panel(
+        f"story-{story.story.pk}",
+        f"Stories · {place}",
+        clipped(story.story.name, 110),
+        main,
+        [Items("Read first", items)],
+        0.43,
+        f"{note[0].upper()}{note[1:]} {readings.basis}",
+    )
+
+
+def _remarks(cited_by: int, copies: int) -> Iterator[str]:
+    if cited_by:
+        yield f"cited by {cited_by:,}"
+    if copies:
+        yield f"published {copies + 1:,} times"

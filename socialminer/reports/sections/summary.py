@@ -1,0 +1,83 @@
+"""The headline figures, and the leading sentence of each other section."""
+
+from collections.abc import Iterator
+
+from socialminer.reports.model import Figure, Figures, Panel, Sentences
+from socialminer.reports.periods import period_name, period_noun
+from socialminer.reports.sections.facts import Facts
+from socialminer.reports.sections.opinion import sentiment_in_words, sentiment_shares
+from socialminer.reports.sections.parts import capital
+from socialminer.reports.sections.shares import channel_in_words, voice_in_words
+from socialminer.reports.sections.stories import leader_in_words
+from socialminer.reports.sections.volume import change_in_words, peak_in_words
+from socialminer.wording import counted, day, number, percent
+
+MOST_FIGURES = 5
+
+
+def summary(facts: Facts) -> Iterator[Panel]:
+    if not facts.count:
+        yield _nothing(facts)
+        return
+    figures = list(_figures(facts))[:MOST_FIGURES]
+    sentences = [f"{sentence}." for sentence in _sentences(facts)]
+    headline = capital(facts.mentions(facts.count))
+    if change := change_in_words(facts):
+        headline += f": volume was {change}"
+    elif facts.daily:
+        headline += f" {'on' if len(facts.daily) == 1 and not facts.periods else 'in'} {facts.period_name}"
+    yield Panel("summary", "Summary", headline, [Figures(figures), *[Sentences(sentences)] * bool(sentences)])
+
+
+def _nothing(facts: Facts) -> Panel:
+    """A quiet period and one that nobody watched must not read alike."""
+    if facts.collected:
+        text = f"Sources were read on {counted(len(facts.collected), 'day')} of this period, and nothing matched."
+        return Panel("summary", "Summary", "No mentions", [Sentences([text])])
+    text = "No source covers this period, so it is not known what was said."
+    return Panel("summary", "Summary", "Nothing was collected", [Sentences([text])])
+
+
+def _figures(facts: Facts) -> Iterator[Figure]:
+    link, days = facts.selection.query_string(), len(facts.collected)
+    rate = sum(facts.daily.values()) / days if days > 1 else 0
+    note = f"{rate:,.{0 if rate >= 10 else 1}f} a day, over {days:,} days" if rate >= 0.05 else ""
+    yield Figure("Mentions", facts.amount(facts.count), facts.count, note, link)
+    if facts.earlier and (change := facts.earlier.change) is not None:
+        before, now = facts.earlier.counts[-2:]
+        note = f"{'a day, ' * (before.days != now.days)}on {period_name(before.period)}"
+        yield Figure("Change", f"{change:+,.0%}".replace("-", "−") if abs(change) >= 0.005 else "0%", change, note)
+    if facts.brands and (share := facts.brands.voices[0].percent) is not None:
+        yield Figure("Share of voice", f"{share:.1f}%", share / 100, f"among {len(facts.brands.voices)} brands")
+    if shares := sentiment_shares(facts):
+        yield Figure(
+            "Positive", percent(shares["positive"]), shares["positive"], f"{percent(shares['negative'])} negative"
+        )
+    if len(facts.daily) > 1:
+        top = max(facts.daily, key=facts.daily.__getitem__)
+        link = facts.selection.but(start=top, end=top).query_string()
+        yield Figure(
+            "Busiest day",
+            "at least " * (top in facts.capped) + number(facts.daily[top]),
+            facts.daily[top],
+            day(top),
+            link,
+        )
+    if count := facts.selection.articles().exclude(outlet=None).order_by().values("outlet").distinct().count():
+        yield Figure("Outlets", facts.amount(count), count, "with a mention")
+
+
+def _sentences(facts: Facts) -> Iterator[str]:
+    if facts.stories:
+        yield leader_in_words(facts)
+    if facts.peaks:
+        yield peak_in_words(facts, facts.peaks[0])
+    if facts.brands and facts.brands.denominator:
+        yield voice_in_words(facts.brands)
+    if sentiment_shares(facts):
+        yield sentiment_in_words(facts)
+    if len(facts.properties["channel"]) > 1:
+        yield channel_in_words(facts)
+    if facts.earlier and not facts.earlier.basis.is_comparable:
+        noun = period_noun(facts.periods[-1])
+        yield f"Volume cannot be compared with the {noun} before, because no source covered both in full"

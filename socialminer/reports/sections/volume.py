@@ -1,0 +1,150 @@
+"""Volume against earlier periods, and peaks with their causes."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from socialminer.analysis.contrasts.shares import PeriodComparison, PeriodCount
+from socialminer.analysis.stories.notes import notes_in
+from socialminer.analysis.stories.peaks import Peak
+from socialminer.corpus.periods import Period
+from socialminer.reports.model import Bar, Bars, Block, Item, Items, Mark, Panel, Series
+from socialminer.reports.periods import period_name, period_noun
+from socialminer.reports.sections.facts import Axis, Facts
+from socialminer.reports.sections.parts import capital, left_out, quoted
+from socialminer.reports.style import series_color
+from socialminer.reports.text import clipped
+from socialminer.wording import counted, day, number, until
+
+MOST_PEAKS = 4
+
+
+def volume(facts: Facts) -> Iterator[Panel]:
+    if not facts.period:
+        return
+    axis = facts.axis()
+    series = [axis.series("Mentions", facts.daily), *_usual(facts, axis)]
+    earlier = facts.earlier
+    aside: list[Block] = [_earlier_bars(facts, earlier)] if earlier and earlier.basis.is_comparable else []
+    change = change_in_words(facts)
+    headline = f"Volume was {change}" if change else _busiest(facts)
+    note = " ".join(_caveats(facts, facts.period))
+    yield Panel("volume", "Volume", headline, [axis.timeline("Mentions", series)], aside, note=note)
+
+
+def change_in_words(facts: Facts) -> str:
+    """As in "12% higher than in May 2014". Empty where there is nothing to compare with."""
+    if facts.earlier is None or (change := facts.earlier.change) is None:
+        return ""
+    before, now = facts.earlier.counts[-2:]
+    size = (
+        "about the same as" if abs(change) < 0.005 else f"{abs(change):,.0%} {'higher' if change > 0 else 'lower'} than"
+    )
+    by_day = ", by daily average" if before.days != now.days else ""
+    shared = ", on the sources that covered both" if facts.earlier.basis.left_out else ""
+    return f"{size} {in_period(before.period)}{by_day}{shared}"
+
+
+def in_period(period: Period) -> str:
+    return f"{'on' if len(period) == 1 else 'in'} {period_name(period)}"
+
+
+def peaks(facts: Facts) -> Iterator[Panel]:
+    drawn = [peak for peak in facts.peaks if facts.period and peak.start in facts.period]
+    if not drawn:
+        return
+    shown, axis = sorted(drawn[:MOST_PEAKS], key=lambda peak: peak.start), facts.axis()
+    drivers = {part.story.pk: part.name for peak in shown for part in peak.by_story(1) if part.story}
+    curves = {pk: facts.tally.curves[pk] for pk in drivers}
+    rest = facts.daily_without(curves.values())
+    series = [axis.series(clipped(drivers[pk], 44), curves[pk], series_color(n)) for n, pk in enumerate(curves)]
+    series.append(axis.series("All other mentions" if drivers else "Mentions", rest, "other"))
+    places: dict[int, list[str]] = {}
+    for place, peak in enumerate(shown, 1):
+        places.setdefault(axis.position(_top_day(facts, peak)) or 0, []).append(str(place))
+    marks = [Mark(position, ",".join(labels)) for position, labels in places.items()]
+    items = Items(
+        "What drove them" if len(shown) > 1 else "What drove it", [_peak_item(p, n) for n, p in enumerate(shown, 1)]
+    )
+    note = f"The {len(shown)} largest of {len(drawn):,} peaks. " if len(drawn) > len(shown) else ""
+    note += "A peak is a day, or a run of days, far above the usual level for its weekday."
+    yield Panel(
+        "peaks",
+        "Peaks",
+        peak_in_words(facts, drawn[0]),
+        [axis.timeline("Mentions", series, marks)],
+        [items],
+        0.56,
+        note,
+    )
+
+
+def peak_in_words(facts: Facts, peak: Peak) -> str:
+    opening = "The largest peak" if len(facts.peaks) > 1 else "The one peak"
+    when = until(peak.start, peak.end)
+    leader = peak.by_story(1)[0]
+    if leader.story and leader.count >= peak.count / 4 and not peak.notices:
+        return f"{opening}, on {when}, was led by {quoted(leader.name, 60)}"
+    size = facts.mentions(peak.count, Period(peak.start, peak.end))
+    return f"{opening}, on {when}, had {size}" + ("; collection changed then" if peak.notices else "")
+
+
+def _peak_item(peak: Peak, place: int) -> Item:
+    remarks = [*(notice.text for notice in peak.notices[:1]), *(note.text for note in notes_in(peak.selection)[:2])]
+    byline = clipped(" ".join(remarks), 260)
+    link = peak.selection.query_string()
+    return Item(until(peak.start, peak.end), clipped(peak.explanation, 340), byline, badge=str(place), link=link)
+
+
+def _top_day(facts: Facts, peak: Peak) -> date:
+    return max(Period(peak.start, peak.end), key=lambda one: facts.daily.get(one, 0))
+
+
+def _usual(facts: Facts, axis: Axis) -> Iterator[Series]:
+    levels = {level.day: level.usual for level in facts.volume.days if level.count is not None}
+    values = [
+        round(sum(filter(None, found)))
+        if (found := [levels[d] for d in bar if d in levels]) and None not in found
+        else None
+        for bar in axis.bars
+    ]
+    if sum(map(bool, values)) > 1:
+        yield Series("Usual level", values, "text", line=True)
+
+
+def _busiest(facts: Facts) -> str:
+    top = max(facts.daily, key=facts.daily.__getitem__)
+    size = facts.mentions(facts.daily[top], Period(top, top))
+    if len(facts.daily) == 1:
+        return f"{capital(size)} on {day(top)}"
+    return f"The busiest day was {day(top)}, with {size}"
+
+
+def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
+    def bar(one: PeriodCount) -> Bar:
+        color = "1" if one is earlier.counts[-1] else "other"
+        if not one.days:
+            return Bar(period_name(one.period), None, "not collected", color)
+        text = "at least " * earlier.basis.is_capped * (not earlier.basis.left_out) + number(one.count)
+        days = f" in {counted(one.days, 'day')}" if one.days < len(one.period) else ""
+        return Bar(period_name(one.period), one.count, text + days, color, one.selection.query_string())
+
+    listed = earlier.counts if earlier.basis.left_out else earlier.counts[:-1]
+    facts.compared |= {f"Volume: {period_name(one.period)}": one.selection for one in listed}
+    return Bars(f"Mentions by {period_noun(earlier.counts[-1].period)}", list(map(bar, earlier.counts)))
+
+
+def _caveats(facts: Facts, period: Period) -> Iterator[str]:
+    today = facts.domain.today()
+    if blank := sum(one not in facts.collected and one <= today for one in period):
+        yield f"Nothing was collected on {counted(blank, 'day')}, left blank here."
+    if facts.capped:
+        yield f"On {counted(len(facts.capped), 'day')} a source was read only in part, so counts are lower bounds."
+    if today in period:
+        yield f"The period is not over: {day(today)} is incomplete."
+    if outside := facts.count - period.total(facts.daily):
+        yield f"Not drawn: {counted(outside, 'mention')} with no date or a distant one."
+    if facts.earlier and not facts.earlier.basis.is_comparable:
+        reason = left_out(facts.earlier.basis) or "no source covered both"
+        yield f"Not comparable with the {period_noun(facts.periods[-1])} before: {reason}."
+    elif facts.earlier and facts.earlier.basis.left_out:
+        yield f"Periods are compared on the sources that covered them all. Left out: {left_out(facts.earlier.basis)}."

@@ -1,0 +1,36 @@
+"""Links that show one frozen report to anybody who has them."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from socialminer.accounts.models import User
+from socialminer.errors import UserError
+from socialminer.reports.models import FrozenReport, ShareLink
+
+DEFAULT_DAYS, MOST_DAYS = 30, 366
+# The others hold whole texts and the team's notes.
+SHARED_FORMATS = ("pdf", "pptx")
+
+
+def share(frozen: FrozenReport, days: int = DEFAULT_DAYS, by: User | None = None) -> ShareLink:
+    """Deleting the link revokes it."""
+    if not 1 <= days <= MOST_DAYS:
+        raise UserError(f"A link can last from 1 to {MOST_DAYS} days.")
+    expiry = timezone.now() + timedelta(days=days)
+    return frozen.links.create(token=secrets.token_urlsafe(32), expires_at=expiry, created_by=by)
+
+
+def address_of(link: ShareLink, server: str = "") -> str:
+    """`server` is the address to use where SOCIALMINER_URL is not set."""
+    return f"{(settings.PUBLIC_URL or server).rstrip('/')}/shared/{link.token}/"
+
+
+def shared_report(token: str) -> FrozenReport | None:
+    """An expired link, a revoked one and one that never was all look alike."""
+    if not token.isprintable():
+        return None
+    reports = FrozenReport.objects.filter(domain__deleted_at=None)
+    return reports.filter(links__token=token, links__expires_at__gt=timezone.now()).first()

@@ -1,0 +1,25 @@
+from socialminer.analysis import work as analysis
+from socialminer.analysis.opinion import work as opinion
+from socialminer.analysis.stories import work as stories
+from socialminer.corpus import work as corpus
+from socialminer.jobs.kinds import JobKind
+
+# What must have settled before a report is frozen.
+ANALYSIS = (*corpus.KINDS, *analysis.KINDS, stories.LINK, *opinion.KINDS)
+
+RENDER = JobKind("reports.render", "Writing a report", "socialminer.reports.jobs.render", urgent=True, optional=True)
+FREEZE = JobKind(
+    "reports.freeze",
+    "Freezing a report",
+    "socialminer.reports.jobs.freeze_report",
+    after=ANALYSIS,
+    urgent=True,
+    optional=True,
+)
+KINDS = (RENDER, FREEZE)
+
+
+def plan() -> None:
+    from socialminer.reports.downloads import sweep
+
+    sweep()

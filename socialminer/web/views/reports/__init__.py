@@ -1,0 +1,1 @@
+"""Reports: the preview, saved layouts, downloads, frozen reports and their share links."""

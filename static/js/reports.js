@@ -1,0 +1,18 @@
+// Ordering a layout's sections, and fetching a report as soon as its job is done.
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-move]");
+  const row = button?.closest("li");
+  // The neighbour moves, so the button keeps the focus.
+  if (button?.dataset.move === "up" && row.previousElementSibling) row.after(row.previousElementSibling);
+  if (button?.dataset.move === "down" && row.nextElementSibling) row.before(row.nextElementSibling);
+});
+
+function startDownload() {
+  const link = document.querySelector("[data-start-download]");
+  link?.removeAttribute("data-start-download");
+  link?.click();
+}
+
+document.addEventListener("htmx:afterSettle", startDownload);
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") startDownload();
