@@ -54,7 +54,11 @@ def postgresql() -> dict[str, Any] | None:
     if address := url("DATABASE_URL", "postgres://user:password@host/database", "postgres", "postgresql"):
         import environ
 
-        return environ.Env.db_url_config(address)
+        config = environ.Env.db_url_config(address)
+        # NOT IN, which every exclusion in a query needs, turns quadratic once its ids do not fit in work_mem.
+        # Compiling a plan costs more than any of our queries gains from it.
+        config.setdefault("OPTIONS", {}).setdefault("options", "-c work_mem=64MB -c jit=off")
+        return config
     return None
 
 

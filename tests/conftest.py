@@ -1,8 +1,17 @@
 import pytest
+from django.db import connection
 
 from socialminer.accounts.teams import first_team
+from socialminer.corpus import index
 from socialminer.corpus.domains import create_domain
 from tests.program import Program
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Tables are made from the models, as in a new store. The backup tests run the migrations."""
+    with django_db_blocker.unblock(), connection.schema_editor() as editor:
+        index.create(editor)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Bringing a store to this release's schema."""
 
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from django.apps import apps
 from django.conf import settings
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from socialminer.corpus import index
@@ -22,7 +24,10 @@ def upgrade() -> Path | None:
         raise UserError("A newer Social Miner has used this store; upgrade this one, or restore a backup.")
     if not executor.migration_plan(loader.graph.leaf_nodes()):
         return None
-    copy = _copy_store() if loader.applied_migrations and connection.vendor == "sqlite" else None
+    if not loader.applied_migrations:
+        create_tables(in_place_of=list(loader.disk_migrations))
+        return None
+    copy = _copy_store() if connection.vendor == "sqlite" else None
     migrate()
     return copy
 
@@ -32,13 +37,16 @@ def migrate() -> None:
     executor.migrate(executor.loader.graph.leaf_nodes())
 
 
-def create_tables() -> None:
-    """Straight from the models, at a fraction of the cost of the migrations. Only for a store that is not kept."""
+def create_tables(in_place_of: Sequence[tuple[str, str]] = ()) -> None:
+    """Straight from the models, at a tenth of the cost of the migrations, which are recorded as applied."""
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
     with connection.schema_editor() as editor:
         for model in apps.get_models():
             if model._meta.managed:
                 editor.create_model(model)
         index.create(editor)
+        recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in in_place_of)
 
 
 def _copy_store() -> Path:

@@ -103,6 +103,17 @@ def test_an_upgrade_copies_the_store_first_and_a_newer_store_is_refused(program)
     assert "newer" in program.refusal("backup", "b.zip")
 
 
+def test_a_new_store_has_the_schema_that_the_migrations_give(filled, program):
+    def schema(folder):
+        with closing(sqlite3.connect(folder / "data" / "socialminer.sqlite3")) as store:
+            named = store.execute("SELECT type, name FROM sqlite_master WHERE name NOT LIKE 'sqlite%'").fetchall()
+            columns = 'SELECT name, type, "notnull", pk FROM pragma_table_info(?)'
+            return {(kind, name): set(store.execute(columns, [name])) for kind, name in named}
+
+    program.run("restore", filled[1])
+    assert schema(program.folder) == schema(filled[0].folder)
+
+
 def test_an_archive_of_an_older_schema_is_migrated(filled, program, tmp_path):
     def without_sessions(manifest):
         stated = json.loads(manifest)
