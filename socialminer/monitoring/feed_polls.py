@@ -87,7 +87,7 @@ def _gather_entries(harvest: Harvest, batch: Batch, collector: Collector, found:
             continue
         if harvest.keep(batch, record, blogroll=found.feed.blogroll):
             harvest.watch(collector.source, record, entry.comment_count, feed=entry.comments)
-        if record.url and not entry.full:  # A summary may leave out the very mention.
+        if record.url and not (entry.full and record.published):  # A summary may leave out the very mention.
             harvest.visit(Errand.Kind.READ, batch, record, comments=entry.comments, replies=entry.comment_count)
     harvest.skip(batch, found.feed.unreadable, "The entry has neither a title nor a text.")
 

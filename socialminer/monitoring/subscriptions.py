@@ -22,6 +22,7 @@ from socialminer.sources.services.table import SERVICES
 from socialminer.sources.urls import canonical_url, split_url
 
 MOST_FEEDS = 10_000
+_THREADS_ON_REQUEST = 100  # A busy subject has tens of thousands, and they keep their own schedule.
 CHANNELS = ("blog", "news", "forum", "review")
 
 
@@ -123,12 +124,13 @@ def set_schedule(domain: Domain, minutes: int, *, paused: bool) -> None:
 
 
 def poll_soon(domain: Domain, source: Source | None = None) -> None:
-    """Make the sources and their young threads due. A host that asked for a pause still gets it."""
+    """Make the sources and their youngest threads due. A host that asked for a pause still gets it."""
     now = timezone.now()
     sources = domain.sources.filter(pk=source.pk) if source else domain.sources.all()
     with transaction.atomic():
         Track.objects.filter(collector__source__in=sources).update(due_at=now)
-        Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, due_at__gt=now).update(due_at=now)
+        young = Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, due_at__gt=now).order_by("-dated")
+        Errand.objects.filter(pk__in=young.values("pk")[:_THREADS_ON_REQUEST]).update(due_at=now)
         wake()
 
 

@@ -93,6 +93,9 @@ def test_a_young_thread_is_revisited_and_an_old_one_is_not(domain, serve):
     wait(domain, hours=7)
     assert titles(domain, Standing.CONTEXT) == ["Late word"]
     assert Errand.objects.filter(kind="thread").exclude(due_at=None).count() == 1
+    fake.posts.append(Post(5, ago(), "Last word", parent=1))
+    collect(domain)
+    assert titles(domain, Standing.CONTEXT) == ["Last word", "Late word"]
 
 
 def test_workers_share_each_host_s_turns_and_pauses(transactional_db):
