@@ -22,6 +22,7 @@ from socialminer.mining.stories.types import LINKER_VERSION, RunResult, RunTopic
 
 # A stretch of runs is stored in one transaction and ends with a checkpoint.
 STRETCH_ARTICLES = 40_000
+CHECKPOINT_SPACING = 3
 
 
 def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | None:
@@ -107,7 +108,11 @@ def _mark_linked(profile: Profile, runs: Sequence[Run], to_save: Linker | None) 
 
 
 def _thin_checkpoints(profile: Profile, latest: date) -> None:
-    """Keep one for each doubling of age: a late article then costs about as much as it is late."""
-    newest_first = profile.checkpoints.order_by("-run_start").values_list("pk", "run_start")
-    kept = {((latest - start).days // profile.step_days).bit_length(): pk for pk, start in newest_first}
-    profile.checkpoints.exclude(pk__in=kept.values()).delete()
+    """Older ones lie further apart, so that a late article costs a few times as much as it is late, and no more."""
+    kept: list[tuple[int, int]] = []
+    for pk, start in profile.checkpoints.order_by("-run_start").values_list("pk", "run_start"):
+        age = (latest - start).days + profile.step_days
+        if len(kept) > 1 and age <= CHECKPOINT_SPACING * kept[-2][1]:
+            kept.pop()
+        kept.append((pk, age))
+    profile.checkpoints.exclude(pk__in=[pk for pk, _ in kept]).delete()
