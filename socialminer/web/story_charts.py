@@ -12,7 +12,7 @@ from socialminer.analysis.stories.listing import StoryCount
 from socialminer.analysis.stories.notes import notes_in
 from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import Peak, peaks_in
-from socialminer.corpus.periods import Period, buckets, fitting_unit, unit_start
+from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
 from socialminer.corpus.selection import Selection
 from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
 from socialminer.web.links import explore_url, links_for, selection_url
@@ -48,6 +48,8 @@ def stacked_chart(
     whole = volume.period
     if whole is None:
         return None
+    if not (selection.start or selection.end):  # One article dated 1970 must not squeeze the rest into a corner.
+        whole = main_period({level.day: level.count for level in volume.days if level.count}) or whole
     unit = fitting_unit(whole)
     bars = buckets(whole, unit)
     covered = {level.day: level.count for level in volume.days if level.count is not None}
@@ -66,7 +68,7 @@ def stacked_chart(
         colors = [OTHER if raised.isdisjoint(bar) else series_color(0) for bar in bars] if raised else []
         drawn.append(replace(series("Mentions", selection, covered), bar_colors=colors))
     elif any(rest.values()):
-        other = selection.but(other_than=tuple(row.story.pk for row in stories))
+        other = selection.but(other_than=(*selection.other_than, *(row.story.pk for row in stories)))
         drawn.append(series("Other", other, rest, color=OTHER, url=explore_url(other)))
 
     usual = {level.day: level.usual for level in volume.days if level.usual is not None}
@@ -79,7 +81,7 @@ def stacked_chart(
         drawn,
         unit=unit,
         marks=[mark for mark in marks if mark.day in whole],
-        incomplete=volume.days[-1].incomplete,
+        incomplete=whole.end == selection.domain.today(),
         height=height,
     )
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from socialminer.accounts.models import Role
 from socialminer.analysis.stories.work import SELECTION_TOPICS
 from socialminer.corpus.selection import Selection
-from tests.factories import add, analyse
+from tests.factories import add, analyse, record
 from tests.story_examples import about, articles_about, chatter, story_of
 
 
@@ -64,6 +64,14 @@ def test_every_number_opens_a_list_of_that_length(web, kettles):
 def test_pages_of_an_empty_domain_say_so(web, domain):
     for name in ("overview", "stories", "peaks", "peak", "edits", "selection-topics"):
         assert read(web.get(url(name, domain))).find_class("empty"), name
+
+
+def test_odd_periods_and_stray_dates_break_no_page(web, kettles):
+    add(kettles, [record("Misdated", -19000), record("Undated", published=None)], source="odd.csv")
+    story = url("story", kettles, story_of(kettles, "recall").pk)
+    for address in (story, *(url(name, kettles) for name in ("overview", "stories", "peaks", "peak"))):
+        for period in ("", "from=0001-01-01&to=9999-12-31", "from=9999-12-31", "to=0001-01-01", "q=zeppelin"):
+            assert web.get(f"{address}?{period}").status_code == 200, (address, period)
 
 
 def test_edits_are_made_and_undone_through_the_pages(web, kettles):

@@ -10,6 +10,7 @@ from socialminer.analysis.stories.listing import Tally, state_day
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.models import Domain
+from socialminer.corpus.periods import main_period
 from socialminer.corpus.selection import Selection
 from socialminer.mining.stories.shape import State
 from socialminer.web.charts import PALETTE_SIZE
@@ -18,6 +19,7 @@ from socialminer.web.story_charts import marks_for, stacked_chart
 
 OPENING_DAYS = 30
 MOVING_SHOWN = 6
+SLIVER = 0.2
 
 
 def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
@@ -52,14 +54,12 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 
 def _all_time(domain: Domain, shown: int) -> Selection | None:
-    """The whole period, where the opening days hold only a sliver of what they would in an even one."""
+    """The whole period, where the opening days hold only a sliver of what as many days do on average."""
     counts = Selection(domain).daily_counts()
-    if not counts:
+    whole = main_period(counts)
+    if whole is None or shown >= SLIVER * sum(counts.values()) * min(OPENING_DAYS / len(whole), 1):
         return None
-    first, last = min(counts), max(counts)
-    even_share = min(OPENING_DAYS / ((last - first).days + 1), 1)
-    is_sliver = 5 * shown < max(even_share * sum(counts.values()), sum(sorted(counts.values())[-OPENING_DAYS:]) / 4)
-    return Selection(domain, first, last) if is_sliver else None
+    return Selection(domain, whole.start, whole.end)
 
 
 urlpatterns = [domain_page("", overview, "overview")]

@@ -1,5 +1,7 @@
 """Topics found in any selection, on request."""
 
+from collections.abc import Iterable
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,7 +9,7 @@ from django.shortcuts import redirect, render
 from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.selection_topics import SelectionTopic, job_for, request_topics, topics_of
-from socialminer.corpus.models import Domain
+from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError
@@ -17,7 +19,7 @@ from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.stories.editing import announce
 
 PAGE_SIZE = 24
-EXAMPLES = 3
+EXAMPLES, CANDIDATES = 3, 20
 
 
 def selection_topics(request: HttpRequest, domain: Domain) -> HttpResponse:
@@ -29,13 +31,13 @@ def selection_topics(request: HttpRequest, domain: Domain) -> HttpResponse:
     is_done = job is not None and job.state == Job.State.DONE
     topics = topics_of(job, selection) if job and is_done else []
     page = Paginator(topics, PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = domain.articles.in_bulk([pk for topic in page for pk in topic.articles[:EXAMPLES]])
+    shown = domain.articles.in_bulk([pk for topic in page for pk in topic.articles[:CANDIDATES]])
     context = {
         "selection": selection,
         "job": job,
         "is_done": is_done,
         "page": page,
-        "rows": [(topic, [shown[pk] for pk in topic.articles[:EXAMPLES]]) for topic in page],
+        "rows": [(topic, _unlike(shown[pk] for pk in topic.articles[:CANDIDATES])) for topic in page],
     }
     return render(request, "stories/selection_topics.html", context)
 
@@ -51,6 +53,11 @@ def selection_topic(request: HttpRequest, domain: Domain, number: int) -> HttpRe
     page = Paginator(reading, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"selection": selection, "topic": topic, "reading": reading, "page": page}
     return render(request, "stories/selection_topic.html", context)
+
+
+def _unlike(articles: Iterable[Article]) -> list[Article]:
+    """The first few that are not copies of each other."""
+    return list({article.copy_key or article.headline: article for article in articles}.values())[:EXAMPLES]
 
 
 def _find(selection: Selection, number: int) -> SelectionTopic:
