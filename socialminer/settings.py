@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "socialminer.analysis.contrasts",
     "socialminer.analysis.conversations",
     "socialminer.reports",
+    "socialminer.reports.alerts",
     "socialminer.operations",
     "socialminer.web",
 ]

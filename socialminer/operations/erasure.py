@@ -15,6 +15,7 @@ from socialminer.jobs.requests import Wanted, interrupt, request
 from socialminer.monitoring.models import Errand
 from socialminer.operations.forgetting import forget
 from socialminer.operations.work import ERASE
+from socialminer.reports.erasing import erase_author
 
 
 def erase(author: Author) -> None:
@@ -35,6 +36,7 @@ def run_erasure(assignment: Assignment, author_id: int) -> None:
         _bury(domain, ArticleKey.objects.filter(article__in=ids).values_list("key", flat=True))
         Link.objects.filter(target__in=ids, kind=Link.Kind.CITES).delete()
 
+    erase_author(author)
     forget(assignment, domain, Article.objects.filter(author=author), bury_keys)
     with assignment.publishing(), changing(domain) as change:
         change.happened = True

@@ -11,6 +11,7 @@ from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.removal import delete_articles
 from socialminer.corpus.workbench.models import RivalStory
 from socialminer.jobs.leases import Assignment
+from socialminer.reports.alerts.watching import forget_alerts
 
 
 def forget(
@@ -25,6 +26,7 @@ def forget(
         with assignment.publishing(), changing(domain) as change:
             if before:
                 before(ids)
+            forget_alerts(domain, ids)
             forget_articles(domain, ids)
             RivalStory.objects.filter(articles__in=ids).delete()
             delete_articles(change, ids)

@@ -17,6 +17,7 @@ from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, interrupt, request, wake
 from socialminer.operations.work import PURGE
+from socialminer.reports.downloads import discard_downloads
 
 KEPT_FOR = timedelta(days=30)
 
@@ -65,6 +66,7 @@ def purge(assignment: Assignment) -> None:
                 delete_rows(Article.objects.filter(pk__in=ids))
     with assignment.publishing():
         delete_domain(domain)
+    discard_downloads(domain.pk)
 
 
 def _purge_at(domain: Domain, when: datetime) -> None:

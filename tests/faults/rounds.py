@@ -21,11 +21,13 @@ from socialminer.jobs.models import Job
 from socialminer.jobs.outages import outage_of
 from socialminer.jobs.worker import plan
 from socialminer.monitoring.subscriptions import add_feeds
+from socialminer.reports.downloads import request_freezing
+from socialminer.reports.freezing import FrozenContents, frozen_reports
 from tests.fakes.blogs import Blog
 from tests.servers import wait_for
 
 QUERY = "kettle"
-PHASES = {"import": "corpus.", "poll": "monitoring.", "analysis": "analysis."}
+PHASES = {"import": "corpus.", "poll": "monitoring.", "analysis": "analysis.", "report": "reports."}
 MAKERS = ("Arden", "Brisk", "Corvo", "Dunmore", "Elgin", "Fenwick", "Garnet", "Halden")
 EVENTS = (
     "recalls copper kettle",
@@ -79,6 +81,9 @@ class Work:
         self._patiently(lambda: add_feeds(domain, self.feeds))
         disturb(domain, "poll")
         disturb(domain, "analysis")
+        self._settle()
+        self._patiently(lambda: request_freezing(Selection(domain), None, None))
+        disturb(domain, "report")
         self._settle()
         found = self._patiently(lambda: _contents(domain))
         self._patiently(lambda: delete_domain(domain))
@@ -171,5 +176,6 @@ def _contents(domain):
         "index": Selection(domain, query="copper OR toaster").count(),
         "profiles": domain.profiles.count(),
         "topics": topics,
+        "reports": [len(list(FrozenContents(frozen).rows("articles"))) for frozen in frozen_reports(domain)],
         "stories": {frozenset(held) for held in stories.values()},
     }

@@ -1,0 +1,1 @@
+"""What the product sends by itself: alerts, digests and scheduled reports."""

@@ -1,0 +1,105 @@
+"""What a message says, apart from how it travels."""
+
+import io
+from dataclasses import dataclass, field
+
+from django.conf import settings
+
+from socialminer.analysis.reading import reading_list_of
+from socialminer.analysis.stories.levels import DayLevel, level_on
+from socialminer.analysis.stories.listing import stories_in
+from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.monitoring.health import health_of
+from socialminer.reports.alerts.models import Alert, Dispatch
+from socialminer.reports.alerts.watching import watch_of
+from socialminer.reports.formats.table import format_named
+from socialminer.reports.freezing import FrozenContents
+from socialminer.reports.models import FrozenReport
+from socialminer.wording import counted, day, web_address
+
+DIGEST_STORIES, DIGEST_ARTICLES = 5, 5
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    note: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    sections: dict[str, list[Line]]  # By heading; the first may have none.
+    link: str = ""
+    attachments: list[tuple[str, bytes, str]] = field(default_factory=list)  # Name, content, type.
+
+    @property
+    def text(self) -> str:
+        parts = [
+            "\n".join(filter(None, [heading.upper(), *map(_plain, lines)]))
+            for heading, lines in self.sections.items()
+            if lines
+        ]
+        return "\n\n".join(filter(None, [*parts, self.link]))
+
+
+def alert_letter(alert: Alert) -> Letter:
+    lines = [Line(text) for text in alert.lines or [alert.title]]
+    return Letter(f"{alert.domain.name} · {alert.title}", {"": lines}, _link(alert.domain, f"alerts/{alert.pk}/"))
+
+
+def dispatch_letter(dispatch: Dispatch) -> Letter:
+    if dispatch.report:
+        return _report_letter(dispatch.report, dispatch.routine.attachment)
+    return _digest(Selection(dispatch.routine.domain, dispatch.start, dispatch.end))
+
+
+def _report_letter(frozen: FrozenReport, format_name: str) -> Letter:
+    """It has no link: a client has no account."""
+    contents, chosen, file = FrozenContents(frozen), format_named(format_name), io.BytesIO()
+    chosen.write(contents, file)
+    line = Line(f"Attached is the report “{frozen.title}” for {frozen.period}, on {counted(frozen.count, 'mention')}.")
+    attachment = (f"{contents.name}.{chosen.name}", file.getvalue(), chosen.content_type)
+    return Letter(str(frozen), {"": [line]}, attachments=[attachment])
+
+
+def _digest(selection: Selection) -> Letter:
+    assert selection.start
+    domain, level = selection.domain, level_on(selection, selection.start)
+    health = health_of([domain]).get(domain.pk)
+    opening = [_volume(level), *(f"A peak: {peak.sentence}" for peak in peaks_in(selection))]
+    stories = [
+        Line(one.story.name, f"{counted(one.count, 'mention')}, {one.state}")
+        for one in stories_in(selection, limit=DIGEST_STORIES)
+    ]
+    reading = [
+        Line(article.headline, str(article.outlet or article.author or ""), web_address(article.url))
+        for article in (entry.article for entry in reading_list_of(selection.articles())[:DIGEST_ARTICLES])
+    ]
+    sections = {
+        "": list(map(Line, opening)),
+        "Collection": list(map(Line, health.trouble if health else [])),
+        "Stories": stories,
+        "To read": reading,
+    }
+    return Letter(f"{domain.name} · {day(level.day)}", sections, _link(domain, f"explore/?{selection.query_string()}"))
+
+
+def _volume(level: DayLevel) -> str:
+    weekday = f"{level.day:%A}"
+    if level.count is None:
+        return f"Nothing was collected on {weekday}, so this says nothing of what was published."
+    usual = "" if level.usual is None else f"; a usual {weekday} has {level.usual:,.0f}"
+    return f"{weekday} had {'at least ' if level.capped else ''}{counted(level.count, 'mention')}{usual}."
+
+
+def _link(domain: Domain, path: str) -> str:
+    server = settings.PUBLIC_URL or watch_of(domain).server
+    return f"{server}/d/{domain.slug}/{path}" if server else ""
+
+
+def _plain(line: Line) -> str:
+    return line.text + (f" ({line.note})" if line.note else "") + (f"\n  {line.url}" if line.url else "")

@@ -1,0 +1,108 @@
+"""What is worth an alert. Each rule yields what holds today; `watching` leaves out what was reported before."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Count
+
+from socialminer.analysis.stories.listing import stories_in
+from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.corpus.models import Article, Domain, Story
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.searches import selection_of
+from socialminer.mining.stories.shape import State
+from socialminer.reports.alerts.models import Kind, SearchWatch
+from socialminer.reports.alerts.work import NEWS
+from socialminer.wording import counted, percent
+
+QUIET_PERIOD = timedelta(days=7)  # A story or a turn that goes on is the same event.
+STORY_MENTIONS, STORY_SHARE, STORY_GROWTH = 5, 0.1, 3
+BASELINE = timedelta(days=28)
+RATED_NOW, RATED_BEFORE, TURN, TURN_SIGMAS = 20, 40, 0.15, 3
+HEADLINES_SHOWN, MOST_LINKED = 5, 300
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    subject: str
+    same_since: date | None  # An alert on this subject that held on or after this day is the same event.
+    title: str
+    lines: Sequence[str]
+    selection: Selection
+    day: date
+    stories: Sequence[Story] = ()
+    article_ids: Sequence[int] = ()
+
+
+def peaks(domain: Domain, today: date) -> Iterator[Finding]:
+    for peak in peaks_in(Selection(domain, today - BASELINE, today)):
+        if peak.end >= today - NEWS:
+            lines = [peak.explanation, *(notice.text for notice in peak.notices)]
+            named = [part.story for part in peak.by_story() if part.story]
+            title = f"Peak: {counted(peak.count, 'mention')}"
+            yield Finding(Kind.PEAK, "", peak.start, title, lines, peak.selection, peak.end, named)
+
+
+def stories(domain: Domain, today: date) -> Iterator[Finding]:
+    lately = Selection(domain, today - NEWS, today)
+    span = NEWS + timedelta(days=1)
+    # While a domain's first days come in, every story is new.
+    if not domain.days.filter(date__lt=today - 2 * span, mentions__gt=0).exists():
+        return
+    least = max(STORY_MENTIONS, STORY_SHARE * lately.count())
+    for one in stories_in(lately, states=(State.NEW, State.RISING)):
+        if one.count < least:
+            break
+        before = one.selection.but(start=today - NEWS - span, end=today - span).count()
+        if one.count >= STORY_GROWTH * before:
+            title = f"{'New' if one.state == State.NEW else 'Fast-rising'} story: {one.story.name}"
+            line = f"{counted(one.count, 'mention')} in {span.days} days, against {before:,} in the {span.days} before."
+            subject, since = str(one.story.pk), today - QUIET_PERIOD
+            yield Finding(Kind.STORY, subject, since, title, [line], one.selection, today, [one.story])
+
+
+def sentiment(domain: Domain, today: date) -> Iterator[Finding]:
+    """Copies count once, or one syndicated article would make a turn."""
+    lately = Selection(domain, today - NEWS, today, copies="originals")
+    earlier = lately.but(start=today - NEWS - BASELINE, end=today - NEWS - timedelta(days=1))
+    if domain.raters.filter(since__gt=today - NEWS - BASELINE).exists():
+        return  # Two raters' figures cannot be compared.
+    now, before = _sentiments(lately), _sentiments(earlier)
+    if now.total() < RATED_NOW or before.total() < RATED_BEFORE:
+        return
+    for label in ("negative", "positive"):
+        share, usual = now[label] / now.total(), before[label] / before.total()
+        pooled = (now[label] + before[label]) / (now.total() + before.total())
+        chance = math.sqrt(pooled * (1 - pooled) * (1 / now.total() + 1 / before.total()))
+        if share - usual >= max(TURN, TURN_SIGMAS * chance):
+            line = (
+                f"{now[label]:,} of {now.total():,} rated mentions in the last {NEWS.days + 1} days are {label} "
+                f"({percent(share)}), against {percent(usual)} in the {BASELINE.days} days before."
+            )
+            title, behind = f"Sentiment has turned {label}", lately.but(sentiment=label)
+            yield Finding(Kind.SENTIMENT, label, today - QUIET_PERIOD, title, [line], behind, today)
+
+
+def searches(domain: Domain, today: date) -> Iterator[Finding]:
+    for watch in SearchWatch.objects.filter(search__domain=domain).select_related("search__domain"):
+        subject = str(watch.pk)
+        lately = selection_of(watch.search).but(start=today - NEWS, end=None)
+        reported = domain.alerts.filter(kind=Kind.SEARCH, subject=subject, day__gte=today - 2 * NEWS)
+        fresh = lately.articles().filter(pk__gt=watch.after_article).exclude(alerts__in=reported)
+        if ids := list(fresh.order_by("-published").values_list("pk", flat=True)):
+            shown = Article.objects.in_bulk(ids[:HEADLINES_SHOWN])
+            lines = [shown[pk].headline for pk in ids[:HEADLINES_SHOWN]]
+            title = f"{watch.search.name}: {counted(len(ids), 'new match,new matches')}"
+            behind = lately.but(start=None, ids=tuple(ids)) if len(ids) <= MOST_LINKED else lately
+            yield Finding(Kind.SEARCH, subject, None, title, lines, behind, today, article_ids=ids)
+
+
+RULES = {Kind.PEAK: peaks, Kind.STORY: stories, Kind.SENTIMENT: sentiment, Kind.SEARCH: searches}
+
+
+def _sentiments(selection: Selection) -> Counter[str]:
+    return Counter(dict(selection.articles().exclude(sentiment="").values_list("sentiment").annotate(Count("pk"))))

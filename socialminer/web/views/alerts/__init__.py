@@ -1,0 +1,1 @@
+"""Alerts, scheduled sending, and the set-up of mail and targets."""

@@ -1,0 +1,113 @@
+import re
+from typing import Any
+
+from django import forms
+from django.core.validators import validate_email
+
+from socialminer.corpus.models import Domain
+from socialminer.reports.alerts.models import Kind, MailServer, Routine, SearchWatch, Target, Watch
+
+MOST_ADDRESSES = 50
+_OPTIONAL_KINDS = (Kind.PEAK, Kind.STORY, Kind.SENTIMENT, Kind.SOURCE)
+
+
+class AddressesField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": 2}), max_length=10_000, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        # Mail programs copy recipients as: Ann Lee <ann@example.com>; ...
+        text = re.sub(r'(?:"[^"]*"|[^,;<>@"\n])*<([^<>]*)>', r" \1 ", super().clean(value))
+        addresses = list(dict.fromkeys(re.findall(r"[^\s,;]+", text)))
+        if len(addresses) > MOST_ADDRESSES or (self.required and not addresses):
+            raise forms.ValidationError(f"Give up to {MOST_ADDRESSES} addresses.")
+        for address in addresses:
+            try:
+                validate_email(address)
+            except forms.ValidationError:
+                raise forms.ValidationError(f"“{address[:80]}” is not an e-mail address.") from None
+        return addresses
+
+
+class WatchForm(forms.Form):
+    kinds = forms.MultipleChoiceField(
+        label="Alert on",
+        choices=[(kind.value, kind.label) for kind in _OPTIONAL_KINDS],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    searches = forms.ModelMultipleChoiceField(
+        None, label="New matches for", widget=forms.CheckboxSelectMultiple, required=False
+    )
+    addresses = AddressesField(label="E-mail to", required=False, help_text="Separate addresses with commas.")
+    targets = forms.ModelMultipleChoiceField(None, label="Post to", widget=forms.CheckboxSelectMultiple, required=False)
+
+    def __init__(self, data: Any, watch: Watch) -> None:
+        domain = watch.domain
+        initial = {
+            "kinds": [kind.value for kind in _OPTIONAL_KINDS if kind not in watch.silenced],
+            "searches": SearchWatch.objects.filter(search__domain=domain).values_list("pk", flat=True),
+            "addresses": watch.addresses,
+            "targets": Target.objects.filter(watches=domain.pk),
+        }
+        super().__init__(data, initial=initial)
+        choices = {"searches": domain.saved_searches, "targets": Target.objects.filter(team=domain.team_id)}
+        for name, rows in choices.items():
+            field: Any = self.fields[name]
+            field.queryset = rows.order_by("name")
+        self.fields["searches"].label_from_instance = lambda search: search.name  # type: ignore[attr-defined]
+
+    def silenced(self) -> list[str]:
+        return [kind.value for kind in _OPTIONAL_KINDS if kind not in self.cleaned_data["kinds"]]
+
+
+class RoutineForm(forms.ModelForm):
+    addresses = AddressesField(label="Send to", help_text="Each recipient gets a message of their own.")
+    hour = forms.TypedChoiceField(label="At", coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)])
+    attachment = forms.ChoiceField(label="Attach", choices=[("pdf", "PDF"), ("pptx", "PowerPoint")])
+
+    class Meta:
+        model = Routine
+        fields = ["cadence", "hour", "addresses", "layout", "attachment", "needs_approval"]
+        labels = {"cadence": "What", "needs_approval": "Hold each report as a draft until somebody approves it"}
+
+    def __init__(self, data: Any, domain: Domain, routine: Routine | None) -> None:
+        super().__init__(data, instance=routine or Routine(domain=domain))
+        layout: Any = self.fields["layout"]
+        layout.queryset, layout.empty_label = domain.report_layouts.all(), "Standard report"
+
+
+class MailForm(forms.ModelForm):
+    port = forms.IntegerField(min_value=1, max_value=65535)
+    password = forms.CharField(
+        required=False, strip=False, max_length=1000, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    class Meta:
+        model = MailServer
+        fields = ["host", "port", "security", "sender", "username", "password"]
+        labels = {"host": "SMTP server", "security": "Encryption", "sender": "Send from", "username": "User name"}
+
+    def clean(self) -> None:
+        """An empty password keeps the stored one, but only for the server that it was entered for."""
+        super().clean()
+        if self.cleaned_data.get("username") and not self.cleaned_data.get("password"):
+            if {"host", "port", "security", "username"} & set(self.changed_data):
+                self.add_error("password", "Enter the password for this server and user.")
+            self.cleaned_data["password"] = self.instance.password
+
+
+class TargetForm(forms.ModelForm):
+    url = forms.CharField(
+        label="Address",
+        max_length=2000,
+        widget=forms.PasswordInput({"autocomplete": "off"}),
+        help_text="The webhook address from Slack or Teams, jsons://host/path for your own, or any Apprise address.",
+    )
+
+    class Meta:
+        model = Target
+        fields = ["name", "team", "url"]
