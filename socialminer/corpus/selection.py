@@ -71,7 +71,7 @@ class Selection:
 
     # A rival's id, or one of the keys in `corpus.brands`. It selects by that brand's query, off-query articles too.
     brand: str = ""
-    rival_story: int | None = None
+    rival_story: int | None = None  # With those of the same name in other weeks.
 
     # The articles "leaving" or "arriving" if `draft` were the domain's query, and filtered these imported sources.
     moves: str = ""
@@ -175,7 +175,9 @@ class Selection:
             citations = Link.objects.filter(domain=self.domain, kind=Link.Kind.CITES, target_key=self.link)
             yield Q(pk__in=citations.values("source"))
         if self.rival_story is not None:
-            yield _having(RivalStory.articles.through.objects.filter(rivalstory=self.rival_story))
+            name = RivalStory.objects.filter(pk=self.rival_story).values("name")
+            namesakes = RivalStory.objects.filter(rival=self.rival or 0, name__in=name)
+            yield _having(RivalStory.articles.through.objects.filter(rivalstory__in=namesakes))
         if self.first_source is not None:
             yield _supplied_by([self.first_source]) & Q(Exact(FIRST_SOURCE, self.first_source))
         if self.other_than:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Min
 
 from socialminer.analysis.contrasts.shares import BrandComparison, Voice
 from socialminer.analysis.contrasts.terms import counted, sample, words_of
@@ -51,5 +51,5 @@ def _rival_stories(voice: Voice) -> list[Part]:
     if voice.brand.rival is None:
         return []
     stories = RivalStory.objects.filter(rival=voice.brand.rival, articles__in=voice.selection.articles())
-    largest = stories.values_list("pk", "name").annotate(n=Count("articles")).order_by("-n", "pk")[:SHOWN]
-    return [Part(name, count, voice.selection.but(rival_story=pk)) for pk, name, count in largest]
+    largest = stories.values_list("name").annotate(Min("pk"), n=Count("articles")).order_by("-n", "name")[:SHOWN]
+    return [Part(name, count, voice.selection.but(rival_story=pk)) for name, pk, count in largest]

@@ -15,6 +15,7 @@ FIELDS = {
 }  # fmt: skip
 # Refused even with a space after the colon, where any other word is taken for prose.
 _FOREIGN_FIELDS = ("url", "links", "city", "country", "region", "continent", "location", "ingress", "published")
+_FOREIGN_OPERATOR = re.compile(r"!(?=\w|$)|(?:W|PRE|ADJ|WITHIN|NOT|NOTNEAR)/\d|(?:XOR|SENTENCE|ANDNOT)$")
 
 _END = rf"(?=[\s()（）{{}}{QUOTES}]|$)"
 _LEXEME = re.compile(
@@ -93,6 +94,8 @@ def _lexeme(kind: str, text: str, position: int) -> Lexeme:
             return Lexeme("phrase", inside, position, exact_case=text.startswith(("++", "{")))
     if re.match(r"O?NEAR/", text, re.IGNORECASE):
         raise QueryError("NEAR needs a number of words, as in NEAR/5", position)
+    if _FOREIGN_OPERATOR.match(text):
+        raise QueryError(f"{text} is not supported; use NOT or NEAR/5, or put it in quotation marks", position)
     return Lexeme("word", text.lstrip("+"), position, exact_case=text.startswith("++"))
 
 

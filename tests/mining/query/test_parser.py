@@ -54,6 +54,8 @@ def test_spellings_of_other_tools(pasted, plain):
         ("a [1 TO 5]", 2, "not supported"),
         ("a NEAR/x b", 2, "number"),
         ("(a AND b) NEAR/3 c", 10, "each side"),
+        ("a !b", 2, "not supported"),
+        ("a W/5 b", 2, "not supported"),
         ("a - b", 2, "minus"),
         ("site:example.com/news", 5, "host"),
         ("language:english", 9, "code"),

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer.corpus import brands
+from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench import history
@@ -55,6 +56,7 @@ def rivals(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpR
         "selection": Selection(domain),
         "brands": [(one, parse(one.query_text), Selection(domain, brand=one.key)) for one in shown],
         "exclusions": brands.exclusions_in(domain.query_text),
+        "rivals_only": _mentions_of_rivals_alone(domain),
         "is_monitored": bool(health_of([domain])),
     }
     return render(request, "compare/rivals.html", context)
@@ -64,6 +66,15 @@ def rivals(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpR
 def remove(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     brands.remove_rival(get_object_or_404(domain.rivals, pk=pk))
     return redirect("rivals", domain.slug)
+
+
+def _mentions_of_rivals_alone(domain: Domain) -> Part | None:
+    """Rows of imported files count as the domain's own mentions, whichever brand they were exported for."""
+    if not domain.query_text or not domain.rivals.exists():
+        return None
+    leaving = history.draft_of(domain, domain.query_text, with_imports=True).leaving
+    selection = leaving.but(brand=brands.ANY)
+    return Part("imported articles", selection.count(), selection)
 
 
 def _save(request: HttpRequest, domain: Domain, given: dict[str, str], rival: Rival | None) -> HttpResponse:

@@ -6,7 +6,7 @@ from socialminer.accounts.models import User
 from socialminer.corpus.filter_labels import filter_labels
 from socialminer.corpus.selection import Selection
 
-_GOES_WITH = {"moves": ("draft", "filtering", "unfiltering")}
+_GOES_WITH = {"moves": ("draft", "filtering", "unfiltering"), "brand": ("rival_story",)}
 
 
 @dataclass(frozen=True)
