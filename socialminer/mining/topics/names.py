@@ -11,6 +11,7 @@ from itertools import chain
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
 from socialminer.mining.topics.casing import Casing, is_sentence_case
 from socialminer.mining.topics.phrases import Phrase, phrases
+from socialminer.mining.topics.term_list import term_list
 from socialminer.mining.topics.terms import Vocabulary
 from socialminer.mining.topics.types import Term
 from socialminer.mining.topics.window import Window, document_frequencies
@@ -19,10 +20,14 @@ _HEADLINES = 6  # The best-fitting ones, that phrases are taken from.
 _KEY_STEMS = 5  # A name that holds this many of the topic's strongest stems scores 1.
 _CORE_SHARE = 0.4
 _SET_PHRASE = 4
+# A group of this many different headlines, which no phrase sums up this well, is named by a list of its terms.
+_BROAD = 8
+_LEAST_SCORE = 0.2
 
 # What spoils a name, on that scale.
 _STRAY_WORD = 0.035  # One that the other members lack; it counts again each time their number doubles.
 _STRAY_IN_POST = 0.1  # Unlike a headline, a post was not written to sum anything up.
+_MISSED_TERMS = (0.2, 0.1)  # The topic's strongest, and the next.
 _REPEATED_WORD = 0.2
 _LONG = 0.03  # For each word past _EASY_LENGTH.
 _EASY_LENGTH = 6
@@ -62,12 +67,16 @@ class Namer:
         are_posts = not any(self._window.documents[member].title for member in members[:_HEADLINES])
         subject = self._subject(list(distinct), _STRAY_IN_POST if are_posts else _STRAY_WORD)
         candidates = self._phrases(list(distinct.values())[:_HEADLINES], subject)
-        for phrase in sorted(candidates, key=lambda phrase: -_score(phrase, subject)):
+        scored = [(_score(phrase, subject, terms), phrase) for phrase in candidates]
+        for score, phrase in sorted(scored, key=lambda pair: -pair[0]):
+            if score < _LEAST_SCORE and len(distinct) >= _BROAD:
+                break
             stems = frozenset(word.stem for word in phrase.words if word.stem)
             if stems not in self._taken and self._is_telling(phrase, stems, subject):
                 self._taken.add(stems)
                 return self._unique(self._casing.as_sentence(phrase.text, phrase.words))
-        listed = ", ".join(self._casing.spell(term.word) for term in terms[:3]) or "Untitled posts"
+        headlines = [self._window.headlines[member] for member in distinct.values()]
+        listed = term_list(terms, headlines, self._casing.spell) or "Untitled posts"
         return self._unique(self._casing.as_sentence(listed, ()))
 
     def _subject(self, headlines: Sequence[frozenset[str]], stray_word: float) -> _Subject:
@@ -105,7 +114,7 @@ class Namer:
         return numbered
 
 
-def _score(phrase: Phrase, subject: _Subject) -> float:
+def _score(phrase: Phrase, subject: _Subject, terms: Sequence[Term]) -> float:
     words = phrase.words
     stems = [word.stem for word in words if word.stem]
     score = sum(subject.values.get(stem, 0) for stem in dict.fromkeys(stems)) - phrase.cost
@@ -115,6 +124,7 @@ def _score(phrase: Phrase, subject: _Subject) -> float:
     if not is_sentence_case(words):
         score -= _TITLE_CASE
     lower = {word.lower for word in words}
+    score -= sum(cost for cost, term in zip(_MISSED_TERMS, terms, strict=False) if lower.isdisjoint(term.forms))
     if lower & CALENDAR_WORDS:
         score -= _DATED
     if lower & _CHATTY_WORDS:

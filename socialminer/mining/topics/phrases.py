@@ -20,14 +20,16 @@ _SHORTENED = 0.45
 
 _BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|\s-+\s|--|https?:|www\.|\n")
 _ASIDE = re.compile(r" \([^()]{1,20}\)")  # Such as a ticker symbol.
-_ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,3}|vs)$")  # "St. Louis", "Apple Inc. buys"
+_ABBREVIATION = re.compile(
+    r"(?:[A-Z]|Co|Corp|Dept|Dr|Gen|Gov|Inc|Jr|Lt|Ltd|Mrs?|Ms|Mt|No|Prof|Rep|Sen|St|[Vv]s)$"
+)  # "St. Louis", "Apple Inc. buys"
 _STOP_BEFORE = {
     **dict.fromkeys(["after", "ahead", "amid", "because", "but", "despite", "following", "when", "while"], 0.05),
     **dict.fromkeys(["as", "at", "during", "for", "in", "near", "on", "since", "that", "which", "who", "with"], 0.15),
     **dict.fromkeys(["against", "and", "by", "from", "over", "to"], 0.3),  # These more often complete a verb.
 }
 _OPENS_CLAUSE = frozenset(["after", "as", "because", "but", "that", "when", "which", "while", "who"])
-_JOINING_WORDS = frozenset(["of", "for", "in", "on", "to", "and", "vs"])
+_JOINING_WORDS = frozenset(["of", "for", "in", "on", "and", "vs"])
 # After one of these comes a verb whose object is still to come: "Google to bring".
 _WANTS_OBJECT = frozenset(["to", "will", "may", "could", "can", "would", "might", "should"])
 _QUOTES = re.compile(r"[\"“”《》]|«\s*|\s*»|(?<!\w)['‘’]+|(?<!s)['’]+(?!\w)")

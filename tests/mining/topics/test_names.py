@@ -79,3 +79,9 @@ def test_french_keeps_its_elision():
 def test_a_post_is_named_without_its_handles_and_its_row_of_hashtags():
     post = "@ann @bob Brewmatic recalls kettles #fail #kitchen #tea via @wire"
     assert name_of([post] * 3) == "Brewmatic recalls kettles"
+
+
+def test_a_group_that_no_phrase_sums_up_is_named_by_its_terms():
+    words = ["flash floods", "rains", "rivers"]
+    titles = [f"{title} amid {words[n % 3]}" for n, title in enumerate([*LONE, *RECALL[:1]])]
+    assert set(name_of(titles, []).lower().split(", ")) == set(words)
