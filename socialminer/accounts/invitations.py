@@ -1,6 +1,5 @@
 """Links that admit one person to a team."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -9,6 +8,7 @@ from django.utils import timezone
 
 from socialminer.accounts.models import Invitation, Membership, Role, Team, User
 from socialminer.accounts.teams import managed_by
+from socialminer.accounts.tokens import digest
 from socialminer.errors import UserError
 
 LIFETIME = timedelta(days=7)
@@ -18,7 +18,7 @@ def invite(team: Team, invitee: str, role: Role, by: User) -> str:
     """The link's token. It cannot be looked up again."""
     token, now = secrets.token_urlsafe(24), timezone.now()
     team.invitations.filter(expires_at__lte=now).delete()
-    team.invitations.create(invitee=invitee, role=role, digest=_digest(token), created_by=by, expires_at=now + LIFETIME)
+    team.invitations.create(invitee=invitee, role=role, digest=digest(token), created_by=by, expires_at=now + LIFETIME)
     return token
 
 
@@ -28,7 +28,7 @@ def is_open(invitation: Invitation) -> bool:
 
 
 def find_invitation(token: str) -> Invitation | None:
-    invitation = Invitation.objects.select_related("team", "created_by").filter(digest=_digest(token)).first()
+    invitation = Invitation.objects.select_related("team", "created_by").filter(digest=digest(token)).first()
     return invitation if invitation and is_open(invitation) else None
 
 
@@ -42,7 +42,3 @@ def accept(invitation: Invitation, user: User) -> None:
     if not user.pk:
         user.save()
     Membership.objects.create(user=user, team=invitation.team, role=invitation.role)
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -57,3 +57,15 @@ class Activity(models.Model):
     username = models.CharField(max_length=150)
     domain_name = models.CharField(max_length=100, blank=True)
     sentence = models.TextField()
+
+
+class Token(models.Model):
+    """A key to the API, for one person in one team. Only its digest is kept."""
+
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    may_write = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    minute = models.DateTimeField(null=True)  # The last one in which it was used.
+    requests = models.PositiveIntegerField(default=0)  # In that minute.

@@ -1,11 +1,12 @@
 """How the activity log words a change, by route. A route that is missing here is still logged, under its name.
 
-"route:word" applies when the form's `action` is that word, or it has a field of that name. {field} quotes a field of
+"route/word" applies when the form's `action` is that word, or it has a field of that name. {field} quotes a field of
 the form, so it must never name a secret. None is for what changes nothing that others see.
 """
 
 ACTIONS: dict[str, str | None] = {
     "login": None,
+    "api:reports": None,
     "owner": "Created the first account",
     "password": "Changed their password",
     "example": "Opened the example",
@@ -24,13 +25,13 @@ ACTIONS: dict[str, str | None] = {
     "monitor-preview": None,
     "monitor-sample": None,
     "sources-add": "Added feeds",
-    "sources-add:service": "Added the service {service}",
+    "sources-add/service": "Added the service {service}",
     "sources-schedule": "Changed the schedule",
-    "sources-schedule:start": "Started monitoring",
-    "sources-schedule:poll": "Polled the sources",
+    "sources-schedule/start": "Started monitoring",
+    "sources-schedule/poll": "Polled the sources",
     "source-change": "Changed a source",
     "rejected": "Rejected articles again",
-    "rejected:keep": "Kept rejected articles",
+    "rejected/keep": "Kept rejected articles",
     "keys": "Saved a key for {service}",
     "key-test": None,
     "key-remove": "Removed a service key",
@@ -50,7 +51,7 @@ ACTIONS: dict[str, str | None] = {
     "undo-edit": "Undid an edit",
     "rename-story": "Renamed a story to “{name}”",
     "mute-story": "Muted a story",
-    "mute-story:unmute": "Unmuted a story",
+    "mute-story/unmute": "Unmuted a story",
     "split-story": "Split “{name}” off a story",
     "merge-story": "Merged two stories",
     "move-articles": "Moved articles to another story",
@@ -61,4 +62,27 @@ ACTIONS: dict[str, str | None] = {
     "unpin-note": "Removed a pinned note",
     "selection-topics": None,
     "selection-topic": "Made the story “{name}” from a topic",
+    "opinion-judge": "Corrected a sentiment",
+    "opinion-check": "Checked the sentiment of a sample",
+    "opinion-rater": "Changed the sentiment rater",
+    "opinion-rate-again": "Had past articles rated again",
+    "layout-create": "Saved the report layout “{title}”",
+    "layout-save": "Changed the report layout “{title}”",
+    "layout-findings": "Wrote findings in a report",
+    "layout-delete": "Deleted a report layout",
+    "report-freeze": "Froze a report",
+    "frozen-delete": "Deleted a frozen report",
+    "frozen-share": "Made a share link to a report",
+    "frozen-revoke": "Revoked a share link",
+    "alerts": "Changed the alerts",
+    "resend": "Sent a message again",
+    "routine-new": "Scheduled a {cadence} mailing",
+    "routine": "Changed a scheduled mailing",
+    "routine/delete": "Deleted a scheduled mailing",
+    "draft": "Approved a report for sending",
+    "draft/discard": "Held back a scheduled report",
+    "mail": "Changed the mail server",
+    "targets": "Added the alert target “{name}”",
+    "target": None,
+    "target/delete": "Removed an alert target",
 }

@@ -12,7 +12,10 @@ from socialminer.accounts.models import Activity
 from socialminer.corpus.models import Domain
 from socialminer.web.actions import ACTIONS
 
-_WRITE = re.compile(r'\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(?!django_session|accounts_attempt)\w')
+# Sessions, tries at a password and the count of a token's requests are no changes.
+_WRITE = re.compile(
+    r'\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(?!django_session|accounts_attempt|accounts_token)\w'
+)
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
@@ -59,9 +62,9 @@ def _note(request: HttpRequest) -> None:
 
 def _sentence(request: HttpRequest) -> str | None:
     """Of what was sent, only the fields that the sentence names are kept."""
-    name = (request.resolver_match and request.resolver_match.url_name) or "unnamed"
+    name = request.resolver_match.view_name if request.resolver_match else ""
     plain = ACTIONS.get(name, f"Made a change through “{name.replace('-', ' ').replace('_', ' ')}”")
-    variants = (f"{name}:{word}" for word in (request.POST.get("action"), *request.POST))
+    variants = (f"{name}/{word}" for word in (request.POST.get("action"), *request.POST))
     wording = next((ACTIONS[variant] for variant in variants if variant in ACTIONS), plain)
 
     def fill(field: re.Match[str]) -> str:

@@ -1,12 +1,14 @@
 """Error pages. Each says what happened in one sentence."""
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
 
 def error_page(request: HttpRequest, status: int, heading: str, sentence: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": sentence}, status=status)
     if request.headers.get("HX-Request"):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status)  # app.js shows it over the page.
     context = {"heading": heading, "sentence": sentence}

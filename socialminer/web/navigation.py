@@ -29,7 +29,7 @@ DOMAIN_MENU: Menu = {
         ("conversations", "Conversations", "comment"),
         ("experts", "Experts", "people"),
     ],
-    "Share": [("reports", "Reports", "file"), ("alerts", "Alerts", "bell")],
+    "Share": [("reports", "Reports", "file"), ("routines", "Scheduled", "calendar"), ("alerts", "Alerts", "bell")],
     "Set up": [
         ("sources", "Sources", "feed"),
         ("imports", "Imports", "upload"),
@@ -47,10 +47,16 @@ GENERAL_MENU: Menu = {
         ("activity", "Activity", "file"),
         ("trash", "Deleted domains", "trash"),
     ],
-    "Server": [("people", "Accounts", "person"), ("mail", "Mail", "mail")],
+    "Server": [("people", "Accounts", "person"), ("mail", "Mail", "mail"), ("targets", "Alert targets", "bell")],
 }
-_FOR_ROLE = {"start": Role.ANALYST, "keys": Role.OWNER, "activity": Role.OWNER, "trash": Role.OWNER}
-_FOR_ADMINISTRATORS = {"people", "mail"}
+_FOR_ROLE = {
+    "tokens": Role.VIEWER,
+    "start": Role.ANALYST,
+    "keys": Role.OWNER,
+    "activity": Role.OWNER,
+    "trash": Role.OWNER,
+}
+_FOR_ADMINISTRATORS = {"people", "mail", "targets"}
 
 
 @dataclass

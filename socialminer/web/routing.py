@@ -38,10 +38,13 @@ def team_of(request: HttpRequest, needs: Role = Role.ANALYST) -> Team:
     return team
 
 
-def absolute_url(request: HttpRequest, name: str, *arguments: object) -> str:
+def absolute(request: HttpRequest, address: str) -> str:
     """An address to hand to somebody else."""
-    address = reverse(name, args=arguments)
     return settings.PUBLIC_URL + address if settings.PUBLIC_URL else request.build_absolute_uri(address)
+
+
+def absolute_url(request: HttpRequest, name: str, *arguments: object) -> str:
+    return absolute(request, reverse(name, args=arguments))
 
 
 def domain_page(route: str, view: View, name: str, *, needs: Role | None = None) -> URLPattern:

@@ -6,6 +6,7 @@ from django.test import Client
 
 from socialminer.accounts.models import Membership, Role, Team, User
 from socialminer.accounts.teams import first_team
+from socialminer.accounts.tokens import create_token
 from tests.web.browser import browser_page
 
 
@@ -31,6 +32,13 @@ def client_as(db):
 def web(client_as):
     """The owner's client."""
     return client_as(Role.OWNER, administrator=True)
+
+
+@pytest.fixture
+def api(client_as):
+    """A client with an analyst's read-write token."""
+    secret = create_token(client_as().user.memberships.get(), "Tests", may_write=True)
+    return Client(headers={"Authorization": f"Bearer {secret}"})
 
 
 @pytest.fixture

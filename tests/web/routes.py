@@ -7,13 +7,17 @@ from django.urls import URLResolver, get_resolver
 _PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 
 
-def all_routes(patterns=None, prefix="/"):
+def all_routes(patterns=None, prefix="/", namespace=""):
     """Pairs of a route, such as "/d/<str:slug>/topics/", and its name."""
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         if isinstance(pattern, URLResolver):
-            yield from all_routes(pattern.url_patterns, prefix + str(pattern.pattern))
+            yield from all_routes(
+                pattern.url_patterns,
+                prefix + str(pattern.pattern),
+                f"{pattern.namespace}:" if pattern.namespace else "",
+            )
         else:
-            yield prefix + str(pattern.pattern), pattern.name
+            yield prefix + str(pattern.pattern), f"{namespace}{pattern.name}"
 
 
 def domain_routes():

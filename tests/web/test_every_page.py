@@ -10,7 +10,6 @@ from django.urls import resolve, reverse
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import COMPUTE, all_kinds
-from socialminer.web.navigation import DOMAIN_MENU
 from tests.factories import add, analyse, record
 
 MARKUP = "<x-evil onclick='1'>\"&"
@@ -36,7 +35,10 @@ def crawl(client, domain):
         if response["Content-Type"].startswith("text/html") and "Content-Disposition" not in response:
             page = pages[address] = lxml.html.fromstring(response.getvalue().decode().strip() or "<p>")
             here = response.request["PATH_INFO"]
-            links = (urldefrag(urljoin(here, href)).url for href in page.xpath("//a[not(@download)]/@href|//@hx-get"))
+            links = (
+                urldefrag(urljoin(here, href)).url
+                for href in page.xpath("//a[not(@download or @rel='nofollow')]/@href|//@hx-get")
+            )
             waiting += [(link, address) for link in links if link.startswith("/")]
     return pages
 
@@ -46,8 +48,7 @@ def test_the_example_fills_every_page(web):
     web.post(reverse("example"))
     pages = crawl(web, Domain.objects.get())
     reached = {resolve(urlsplit(address).path).url_name for address in pages}
-    assert reached >= {"topic", "article", "outlet", "trend"}
-    assert DOMAIN_MENU
+    assert reached >= {"topic", "article", "outlet", "story", "peak", "report-preview"}
     for address, page in pages.items():
         assert not page.xpath("//script[not(@src or @type='application/json')]"), address
         assert not [lxml.html.tostring(control) for control in page.xpath(_UNLABELLED)], address

@@ -19,6 +19,7 @@ from socialminer.accounts.invitations import accept, find_invitation
 from socialminer.accounts.models import User
 from socialminer.accounts.owner import create_owner, is_owner_token, owner_token
 from socialminer.accounts.resets import user_to_reset
+from socialminer.accounts.tokens import tokens_of
 from socialminer.errors import UserError
 from socialminer.web.activity import log_as
 from socialminer.web.errors import error_page
@@ -101,6 +102,7 @@ def reset_password(request: HttpRequest, token: str) -> HttpResponse:
         return _dead_link(request)
     form = _briefly(SetPasswordForm(user, request.POST or None))
     if form.is_valid():
+        tokens_of(user).delete()  # Whoever had the old password may have made one.
         log_as(request, "Set a new password through a link")
         return _enter(request, form.save())
     return _ask(request, form, "Choose a new password", f"For {user.username}. The link works once.", "Set password")

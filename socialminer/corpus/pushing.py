@@ -1,0 +1,38 @@
+"""Articles that another program sends. They are read as a file is, and stored at once."""
+
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from socialminer.corpus.ingest import finish_batch, ingest
+from socialminer.corpus.models import Batch, Domain, Source
+from socialminer.errors import UserError
+from socialminer.sources.files.reader import ReadOptions, read_file
+
+KIND = "push"
+MOST_ROWS = 5_000
+MOST_BYTES = 32 * 1024 * 1024
+
+
+def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions, *, filtered: bool = False) -> Batch:
+    """Pushes under one name are one source, so a reply may name the `id` of an article that was pushed before."""
+    if len(content) > MOST_BYTES:
+        raise UserError(f"One request may carry {MOST_BYTES // 2**20} MB. Send the articles in parts.")
+    if not content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"[", b"{")):
+        raise UserError("Send a JSON list of articles, or JSON Lines.")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "request")
+        path.write_bytes(content)
+        rows = list(islice(read_file(path, options, "The request"), MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise UserError(f"One request may carry {MOST_ROWS:,} articles. Send them in parts.")
+    source, _ = Source.objects.get_or_create(
+        domain=domain,
+        kind=KIND,
+        key=f"{source_name}:{filtered:d}",
+        defaults={"name": source_name, "filtered": filtered},
+    )
+    batch = Batch.objects.create(source=source)
+    ingest(batch, rows)
+    finish_batch(batch)
+    return batch
