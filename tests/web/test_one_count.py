@@ -1,4 +1,4 @@
-"""For any selection, the chart, the list, the panels and the export count the same articles."""
+"""For any selection, the chart, the list, the panels, the API and the export count the same articles."""
 
 import csv
 import html
@@ -106,16 +106,25 @@ def listed(selection, order):
 
 @settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=list(HealthCheck))
 @given(seed=st.randoms(use_true_random=True), query=st.just("") | queries)
-def test_one_count(domain, web, filters, seed, query):
+def test_one_count(domain, web, api, filters, django_capture_on_commit_callbacks, seed, query):
     chosen = {name: seed.choice(filters[name]) for name in seed.sample(sorted(filters), seed.randint(0, 3))}
     selection = Selection(domain, query=query, **chosen)
     assert opened(domain, explore_url(selection)) == selection
+    with django_capture_on_commit_callbacks(execute=True):  # Outside a test, the matcher's verdicts are kept.
+        expected = selection.count()
 
     page = web.get(
         reverse("explore", args=[domain.slug]), selection.params() | {"unit": seed.choice(["day", "week", "month"])}
     )
     count, urls = page.context["count"], listed(selection, seed.choice(list(ORDERS)))
-    assert len(urls) == len(set(urls)) == count
+    assert len(urls) == len(set(urls)) == count == expected
+
+    served, address = [], f"{reverse('api:articles', args=[domain.slug])}?{selection.query_string()}&limit=90"
+    while address:
+        reply = api.get(address).json()
+        assert reply["count"] == count
+        served, address = served + [item["url"] for item in reply["items"]], reply["next"]
+    assert sorted(served) == sorted(urls)
 
     exported = b"".join(web.get(selection_url("explore-csv", selection)).streaming_content).decode("utf-8-sig")
     assert sorted(row["url"] for row in csv.DictReader(io.StringIO(exported))) == sorted(urls)
