@@ -15,7 +15,7 @@ from tests.story_examples import about, articles_about, chatter, story_of
 
 @pytest.fixture
 def kettles(domain):
-    add(domain, [*chatter(range(-30, 20), 3), *about("recall", [12] * 16 + [13] * 9), *about("strike", range(20))])
+    add(domain, [*chatter(range(-14, 20), 2), *about("recall", [12] * 16 + [13] * 9), *about("strike", range(20))])
     analyse(domain)
     return domain
 

@@ -129,7 +129,7 @@ def _take_effect(edit: Edit) -> None:
     """Bring whatever this edit is about in line with the edits that are in force."""
     domain, applies = edit.domain, edit.undone_at is None
     others = domain.edits.filter(kind=edit.kind, undone_at=None).exclude(pk=edit.pk)
-    named = edit.articles.values(current=Coalesce("merged_into", "pk"))
+    named = edit.articles.values_list(Coalesce("merged_into", "pk"), flat=True)
     if edit.kind == Kind.HIDE_ARTICLES:
         articles = domain.articles.filter(Q(pk__in=named) | Q(pk__in=edit.articles.all()))
         flag_articles(domain, articles if applies else articles.exclude(edits__in=others), hidden=applies)
@@ -143,8 +143,8 @@ def _take_effect(edit: Edit) -> None:
     elif edit.kind in (Kind.RENAME, Kind.MUTE):
         replay(domain, (), stories=filter(None, [edit.story_id]))
     else:
-        stories = _entangled(edit) if edit.kind != Kind.MOVE else {edit.target_id} - {None}
-        ids = set(named.values_list("current", flat=True))
+        stories = _entangled(edit) if edit.kind != Kind.MOVE else set(filter(None, [edit.target_id]))
+        ids = set(named)
         if edit.kind != Kind.MOVE:
             ids.update(Article.objects.filter(story__in=stories).values_list("pk", flat=True))
         topics = {

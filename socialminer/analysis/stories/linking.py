@@ -85,9 +85,10 @@ def _read_run(profile: Profile, run: Run) -> RunResult:
     articles = window_of(profile.domain, run).articles().filter(thread=None).values_list("pk", "day")
     days = {pk: day.toordinal() for pk, day in articles if day}
     members: dict[int, list[tuple[int, int, float]]] = defaultdict(list)
-    for topic, *row in Membership.objects.filter(topic__run=run).values_list("topic", "position", "article", "fit"):
-        if row[1] in days:
-            members[topic].append(tuple(row))
+    rows = Membership.objects.filter(topic__run=run).values_list("topic", "position", "article", "fit")
+    for topic, position, article, fit in rows:
+        if article in days:
+            members[topic].append((position, article, fit))
     topics = []
     for topic in Topic.objects.filter(run=run).values_list("pk", flat=True):
         if members[topic]:

@@ -119,15 +119,18 @@ def state_day(selection: Selection) -> date:
 
 def stories_near(domain: Domain, text: str, day: date | None, *, search: str = "", without: int = 0) -> list[Story]:
     """Stories to offer for a merge or a move: first by words shared with `text`, then by nearness to `day`."""
-    stems, search = {word.stem for word in content_words(text)}, search.strip().casefold()
     living = domain.stories.exclude(record__first_day=None).exclude(pk=without)
+    rows: list[Any] = list(living.values_list("pk", "name", "record__first_day", "record__last_day"))
+    stems = {pk: {word.stem for word in content_words(name)} for pk, name, *_ in rows}
+    uses = Counter(stem for own in stems.values() for stem in own)
+    # The brand is in most names, and tells nothing.
+    telling = {word.stem for word in content_words(text) if uses[word.stem] <= max(len(rows) / 10, 3)}
 
     def remoteness(row: tuple[int, str, date, date]) -> tuple[int, int, int]:
-        pk, name, first, last = row
-        shared = stems.intersection(word.stem for word in content_words(name))
-        return -len(shared), max((first - day).days, (day - last).days, 0) if day else 0, pk
+        pk, _, first, last = row
+        return -len(telling & stems[pk]), max((first - day).days, (day - last).days, 0) if day else 0, pk
 
-    rows = living.values_list("pk", "name", "record__first_day", "record__last_day")
-    ids = [row[0] for row in sorted((row for row in rows if search in row[1].casefold()), key=remoteness)[:CHOICES]]
+    named = (row for row in rows if search.strip().casefold() in row[1].casefold())
+    ids = [row[0] for row in sorted(named, key=remoteness)[:CHOICES]]
     stories = living.select_related("record").in_bulk(ids)
     return [stories[pk] for pk in ids]

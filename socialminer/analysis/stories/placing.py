@@ -60,8 +60,8 @@ def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
     insert_rows(Placement, ["article", "story"], [(pk, now[pk]) for pk in present if now[pk]])
     TopicPlacement.objects.filter(topic__in=id_list(verdicts.topics)).delete()
     topics = {topic: ids.get(story, story) for topic, story in verdicts.topics.items()}
-    present = Topic.objects.filter(pk__in=id_list(topics)).values_list("pk", flat=True)
-    insert_rows(TopicPlacement, ["topic", "story"], [(pk, topics[pk]) for pk in present if topics[pk] > 0])
+    current = Topic.objects.filter(pk__in=id_list(topics)).values_list("pk", flat=True)
+    insert_rows(TopicPlacement, ["topic", "story"], [(pk, topics[pk]) for pk in current if topics[pk] > 0])
 
     replay(domain, now, topics=topics, stories=verdicts.before.values())
     return ids

@@ -32,8 +32,8 @@ class Reach:
         self._live = [source for source in self.sources if source.kind not in GIVEN]
         self._lost, self._capped = Counter[date](), Counter[date]()
         for source, weight in self._weights.items():
-            self._lost.update(dict.fromkeys(source.failed, weight))  # type: ignore[arg-type]
-            self._capped.update(dict.fromkeys(source.capped, weight))  # type: ignore[arg-type]
+            self._lost.update(dict.fromkeys(source.failed, weight))
+            self._capped.update(dict.fromkeys(source.capped, weight))
 
         ends = [*self.totals, *(source.last for source in self._live)]
         self.period = Period(min(self.totals), max(ends)) if self.totals else None

@@ -48,7 +48,7 @@ def replay(domain: Domain, articles: Iterable[int], *, topics: Iterable[int] = (
     update_rows(Article, ["story"], [(story, pk) for pk, story in changed.items()])
     _follow_openers(changed, stored.keys() - openers.keys())
     _settle_topics(topics, merges, edits)
-    _settle_stories({*stories, *stored.values(), *wanted.values()} - {None}, merges, edits)
+    _settle_stories(set(filter(None, [*stories, *stored.values(), *wanted.values()])), merges, edits)
 
 
 def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges) -> Placed:

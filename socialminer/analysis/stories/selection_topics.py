@@ -51,7 +51,7 @@ def topics_of(job: Job, selection: Selection) -> list[SelectionTopic]:
     present = set(selection.articles().filter(pk__in=id_list(_ids(job))).values_list("pk", flat=True))
     topics = [
         SelectionTopic(number, name, terms, [pk for pk in ids if pk in present])
-        for number, (name, terms, ids) in enumerate(job.result, 1)
+        for number, (name, terms, ids) in enumerate(job.result or (), 1)
     ]
     return [topic for topic in topics if topic.articles]
 
@@ -73,7 +73,7 @@ def find_in_selection(assignment: Assignment, params: dict[str, str]) -> list[An
 
 
 def _ids(job: Job) -> list[int]:
-    return [pk for *_, ids in job.result for pk in ids]
+    return [pk for *_, ids in job.result or () for pk in ids]
 
 
 def _key(selection: Selection) -> str:

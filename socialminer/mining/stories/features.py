@@ -78,7 +78,7 @@ class Vectors:
 
 
 def allowance(focus: Floats) -> Floats:
-    return np.maximum(focus, 0.1) ** (-BREADTH_ALLOWANCE / 2)
+    return np.maximum(focus, 0.1) ** np.float32(-BREADTH_ALLOWANCE / 2)
 
 
 @dataclass(slots=True)

@@ -42,7 +42,7 @@ def stories(request: HttpRequest, domain: Domain) -> HttpResponse:
     context = {
         "selection": selection,
         "page": page,
-        "rows": tally.counts(page.object_list),
+        "rows": tally.counts(list(page)),
         "period": tally.period,
         "today": tally.today,
         "tabs": {key: label for key, (label, _) in TABS.items()},
