@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, Count, F, Max, Q, QuerySet, When
 
 from socialminer.corpus.bulk import chunks, update_rows
+from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, BlogrollLink, Domain, Link, Outlet, Standing
 from socialminer.jobs.leases import Assignment
+
+_ENDS = ("source", "target")
 
 
 def citations(domain: Domain) -> QuerySet[Link]:
@@ -35,13 +39,21 @@ def listing(outlet: Outlet) -> QuerySet[Outlet]:
     return Outlet.objects.filter(pk__in=listings(outlet.domain).filter(target=outlet).values("source"))
 
 
-def rank_domain(assignment: Assignment) -> None:
-    domain = Domain.objects.filter(pk=assignment.job.domain_id).first()
-    if domain is None:
-        return
+def rank_domain(assignment: Assignment) -> dict[str, Any]:
+    """Most changes touch no link, and then nothing is ranked again."""
+    domain = Domain.objects.get(pk=assignment.job.domain_id or 0)
+    before, outlet_edges = assignment.job.result or {}, sorted(listings(domain).values_list("source", "target"))
+    joined = Link.objects.filter(domain=domain, kind=Link.Kind.CITES, target__isnull=False)
+    network = hashed(repr((domain.authority_method, outlet_edges, joined.aggregate(Count("pk"), Max("pk")))))
+    changed = domain.articles.filter(revision__gt=before.get("revision", 0)).values("pk")
+    if network != before.get("network") or any(joined.filter(**{f"{end}__in": changed}).exists() for end in _ENDS):
+        _rank(assignment, domain, outlet_edges)
+    return {"revision": domain.revision, "network": network}
+
+
+def _rank(assignment: Assignment, domain: Domain, outlet_edges: list) -> None:
     cited = set(citations(domain).values_list("source", "target", "target__outlet"))
     article_edges = [(source, target) for source, target, _ in cited]
-    outlet_edges = list(listings(domain).values_list("source", "target"))
     articles = {
         "link_authority": _scores(article_edges, domain.authority_method),
         "cited_by": Counter(target for _, target in article_edges),

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from socialminer.analysis.documents import Entry, load_documents
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.work import FIT, WINDOWS_PER_BLOCK
-from socialminer.corpus.bulk import insert_rows
+from socialminer.corpus.bulk import delete_rows, insert_rows
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.leases import Assignment
@@ -47,9 +47,11 @@ def publish_profile(assignment: Assignment, profile_id: int, revision: int) -> N
         return
     older = Profile.objects.filter(domain=profile.domain_id, pk__lt=profile.pk)
     with assignment.publishing():
+        if not Profile.objects.select_for_update().filter(pk=profile.pk).first():
+            return  # Newer settings have taken its place.
         older.update(active=False)
         Profile.objects.filter(pk=profile.pk).update(active=True, published_revision=revision)
-    older.delete()
+        delete_rows(older)
 
 
 def _refit(assignment: Assignment, run: Run, profile: Profile) -> None:
@@ -64,7 +66,7 @@ def _refit(assignment: Assignment, run: Run, profile: Profile) -> None:
         if is_new:
             run.fingerprint, run.fitted_revision = fingerprint, revision
             if run.pk:
-                run.topics.all().delete()
+                delete_rows(run.topics.all())
         run.save()
         _store_topics(run, found, entries)
 

@@ -8,10 +8,12 @@ from django.db.models import Exists, OuterRef
 
 from socialminer.analysis.models import Profile
 from socialminer.corpus import work as corpus
+from socialminer.corpus.bulk import delete_rows
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
+from socialminer.jobs.outages import contained
 from socialminer.jobs.requests import Wanted, request_all
 from socialminer.mining.query.compose import keywords
 from socialminer.mining.query.parser import parse
@@ -40,7 +42,7 @@ def plan() -> None:
         domain=OuterRef("pk"), planned_revision=OuterRef("revision"), algorithm=ALGORITHM_VERSION
     )
     for pk in Domain.objects.filter(~Exists(planned), revision__gt=0).values_list("pk", flat=True):
-        with transaction.atomic():
+        with contained(f"planner={__name__} domain={pk}"), transaction.atomic():
             if domain := Domain.objects.select_for_update(no_key=True).filter(pk=pk).first():
                 _plan_domain(domain)
 
@@ -70,7 +72,7 @@ def _wanted_profile(domain: Domain) -> Profile:
     if newest and all(getattr(newest, name) == value for name, value in wanted.items()):
         return newest
     Job.objects.filter(domain_id=domain.pk, kind=FIT.name).delete()
-    domain.profiles.filter(active=False).delete()
+    delete_rows(domain.profiles.filter(active=False))
     return Profile.objects.create(domain=domain, active=newest is None, **wanted)
 
 

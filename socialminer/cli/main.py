@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from socialminer.cli.output import printable
 from socialminer.errors import UserError
 
 # Each module has `add_arguments(parser)` and `run(args)`, and imports Django's models only after opening a store.
@@ -53,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         if not (problem := outage_of(error)):
             raise
-    print(problem, file=sys.stderr)
+    print(printable(problem), file=sys.stderr)
     return 1
 
 

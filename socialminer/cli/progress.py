@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 from django.db import connection
 
+from socialminer.cli.output import printable
 from socialminer.jobs.kinds import COMPUTE
 from socialminer.jobs.progress import progress_of
 
 
 def note(message: str) -> None:
-    # Names from files and feeds must not steer the terminal.
-    print("".join(character if character.isprintable() else " " for character in message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 @contextmanager

@@ -14,11 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from socialminer.cli.store import open_store, refuse_if_shared
 
-    open_store()
+    open_store(as_it_is=args.replace)  # What is about to be replaced may be too new, or broken.
     from socialminer.operations.restore import check_archive, holds_anything, restore_backup
 
     manifest = check_archive(args.path)
-    if holds_anything() and not args.replace:
+    if not args.replace and holds_anything():
         raise UserError("This store is not empty; back it up, then add --replace to overwrite it.")
     refuse_if_shared()
     restore_backup(args.path, manifest)

@@ -19,13 +19,13 @@ from socialminer.errors import UserError
 _IN_USE: list[FileLock] = []
 
 
-def open_store() -> None:
+def open_store(*, as_it_is: bool = False) -> None:
     django.setup()
     from socialminer.operations.schema import upgrade
 
     try:
         with FileLock(settings.DATA_DIR / "migrate.lock"):
-            copy = upgrade()
+            copy = None if as_it_is else upgrade()
             _IN_USE.append(_hold_marker())
     except DatabaseError as error:
         cure = "check DATABASE_URL" if connection.vendor == "postgresql" else "move it away and restore a backup"
@@ -70,6 +70,7 @@ def open_shared_store() -> None:
 @contextmanager
 def throwaway_store() -> Iterator[None]:
     """An empty store that leaves the user's own untouched. Call it before anything reads Django's settings."""
+    assert not settings.configured
     with tempfile.TemporaryDirectory(prefix="socialminer-", ignore_cleanup_errors=True) as folder:
         os.environ.update(SOCIALMINER_DATA_DIR=folder, DATABASE_URL="", REDIS_URL="")
         django.setup()

@@ -3,11 +3,13 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from socialminer.cli.read_options import add_read_options, read_options
 from socialminer.errors import UserError
+from socialminer.mining.query.parser import parse
 
 if TYPE_CHECKING:
     from socialminer.corpus.models import Domain
@@ -28,6 +30,26 @@ def add_subject(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="analysed in a throw-away store")
     parser.add_argument("--domain", metavar="NAME", help="a stored domain, in place of files")
     add_read_options(parser)
+
+
+def add_selection(parser: argparse.ArgumentParser, query_help: str) -> None:
+    parser.add_argument("--query", default="", help=query_help)
+    parser.add_argument("--from", dest="start", type=_day, metavar="YYYY-MM-DD")
+    parser.add_argument("--to", dest="end", type=_day, metavar="YYYY-MM-DD", help="inclusive")
+
+
+def check_selection(args: argparse.Namespace) -> None:
+    if args.query.strip():
+        parse(args.query)
+    if args.start and args.end and args.start > args.end:
+        raise UserError(f"The period ends ({args.end}) before it starts ({args.start}).")
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"“{text}” is no date of the form 2024-03-31") from None
 
 
 def add_analysis_options(parser: argparse.ArgumentParser) -> None:

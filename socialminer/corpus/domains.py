@@ -39,13 +39,15 @@ def create_domain(team: Team, name: str, *, query: str = "", by: User | None = N
 
 
 def find_domain(name: str) -> Domain | None:
-    """For commands, which see every team: by name in any letter case, or by the slug in its address."""
+    """For commands, which see every team: by name in any letter case, or as "/slug"."""
     wanted = " ".join(name.split()).casefold()
     named = [domain for domain in Domain.objects.all() if domain.name.casefold() == wanted]
     if len(named) > 1:
         slugs = " or ".join(f"/{domain.slug}" for domain in named)
         raise UserError(f"Several teams have a domain called “{name}”; say {slugs} instead.")
-    return named[0] if named else Domain.objects.filter(slug=name.removeprefix("/")).first()
+    if not named and name.startswith("/"):
+        return Domain.objects.filter(slug=name[1:]).first()
+    return named[0] if named else None
 
 
 def update_domain(domain: Domain, **fields: Any) -> None:

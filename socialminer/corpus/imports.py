@@ -4,13 +4,15 @@ import hashlib
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from socialminer.corpus.bulk import chunks, refresh_statistics
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
@@ -20,6 +22,7 @@ from socialminer.corpus.removal import remove_source
 from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
+from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.reader import read_file
@@ -48,7 +51,22 @@ def start_import(
 
 
 def undo_import(source: Source) -> None:
-    request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
+    with transaction.atomic():
+        # The same file may be uploaded again before the job has run, and must then be a source of its own.
+        Source.objects.filter(pk=source.pk).update(key=f"undone-{source.pk}")
+        request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
+
+
+def discard_orphaned_uploads() -> None:
+    """Delete the copy of a file whose import will never end: its domain is gone, or it failed a day ago."""
+    hour_ago = timezone.now() - timedelta(hours=1)
+    jobs = Job.objects.filter(kind__in=[IMPORT.name, IMPORT_LINKS.name]).exclude(state=Job.State.DONE)
+    for path in _uploads().iterdir():
+        with suppress(FileNotFoundError):
+            if path.is_file() and path.stat().st_mtime < hour_ago.timestamp():
+                wanting = jobs.filter(arguments__upload=path.name).exclude(finished_at__lt=hour_ago - timedelta(days=1))
+                if not wanting.exists():
+                    path.unlink()
 
 
 def describe(batch: Batch) -> str:
@@ -79,7 +97,7 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
                 assignment.report(batch.read)
                 if _has_doubled(batch.read):
                     refresh_statistics()
-            _remove_earlier_readings(batch.source)
+            _remove_earlier_readings(batch)
             if batch.read > CHUNK_ROWS:
                 refresh_statistics()
             with assignment.publishing():
@@ -92,11 +110,16 @@ def run_undo(assignment: Assignment, source_id: int) -> None:
         remove_source(source)
 
 
-def _remove_earlier_readings(source: Source) -> None:
-    """The same file with other options is a correction: a wrong zone or date order must not live on beside it."""
+def _remove_earlier_readings(batch: Batch) -> None:
+    """The same file with other options is a correction: a wrong zone or date order must not live on beside it.
+
+    A reading that makes out fewer rows corrects nothing.
+    """
+    source = batch.source
     same_rows = source.domain.sources.filter(kind=Source.FILE, key__startswith=source.key.partition(":")[0] + ":")
     for earlier in same_rows.exclude(pk=source.pk).exclude(batches__finished_at=None):
-        remove_source(earlier)
+        if not earlier.batches.filter(skipped__lt=batch.skipped, error="").exists():
+            remove_source(earlier)
 
 
 @contextmanager

@@ -80,7 +80,10 @@ def _is_local(record: Record, name: str) -> bool:
 
 def _content_key(record: Record, outlet: OutletRef | None) -> int:
     when = record.published
-    if outlet and not (record.local_id or record.parent or record.thread) and copy_key(record.title, outlet.name):
+    # Two people may well give one title to their reviews or forum posts; a paper does not to two of its articles.
+    is_headline = record.channel == "news" or not (record.text or record.author)
+    is_named = record.local_id or record.parent or record.thread
+    if outlet and when and is_headline and not is_named and copy_key(record.title, outlet.name):
         day = when.date() if isinstance(when, datetime) else when
         return hashed("headline", outlet.key, record.title.casefold(), str(day))
     # With so little to go by, only a row that is the same in every way is the same article.

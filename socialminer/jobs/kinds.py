@@ -41,5 +41,14 @@ def all_kinds() -> dict[str, JobKind]:
     return {kind.name: kind for module in _work_modules() for kind in module.KINDS}
 
 
+def blockers_of(kind: JobKind) -> frozenset[JobKind]:
+    """The kinds that hold this one back even while they only wait.
+
+    Fetching holds computing back only while it runs: a command that analyses must not wait for a poll that nobody does.
+    """
+    exclusive = [other for other in all_kinds().values() if other.exclusive and not kind.exclusive]
+    return frozenset([*exclusive, *(other for other in kind.after if other.queue in (COMPUTE, kind.queue))])
+
+
 def planners() -> list[Callable[[], None]]:
     return [module.plan for module in _work_modules() if hasattr(module, "plan")]

@@ -16,7 +16,7 @@ from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
-from socialminer.jobs.kinds import JobKind, all_kinds
+from socialminer.jobs.kinds import JobKind, blockers_of
 from socialminer.jobs.models import Job
 
 LEASE = timedelta(seconds=90)
@@ -102,13 +102,13 @@ def claimable(kinds: Iterable[JobKind], jobs: QuerySet[Job]) -> QuerySet[Job]:
 
 
 def _has_its_turn(kinds: Iterable[JobKind]) -> Q:
-    exclusive = tuple(kind for kind in all_kinds().values() if kind.exclusive)
     waiting_for = defaultdict(list)
     for kind in kinds:
-        waiting_for[frozenset(kind.after + (() if kind.exclusive else exclusive))].append(kind.name)
+        waiting_for[blockers_of(kind), frozenset(kind.after)].append(kind.name)
     ready = Q(pk__in=[])
-    for earlier, names in waiting_for.items():
-        ahead = Job.objects.filter(state__in=Job.UNFINISHED, kind__in=[kind.name for kind in earlier])
+    for (blockers, earlier), names in waiting_for.items():
+        blocking = Q(state__in=Job.UNFINISHED, kind__in=[kind.name for kind in blockers])
+        ahead = Job.objects.filter(blocking | Q(state=Job.State.RUNNING, kind__in=[kind.name for kind in earlier]))
         ready |= Q(kind__in=names) & ~Exists(ahead.filter(domain_id=OuterRef("domain_id")))
     return ready
 

@@ -1,6 +1,9 @@
 """Telling the machine's troubles, which pass, from a job's own errors, which do not."""
 
 import errno
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.db import Error, InterfaceError, OperationalError
 
@@ -11,6 +14,17 @@ _GONE = "The database cannot be reached."
 _SQLITE = {5: _BUSY, 6: _BUSY, 10: "The database's disk is full or failing.", 13: _FULL, 14: _GONE}
 # https://www.postgresql.org/docs/current/errcodes-appendix.html; an error with no code never reached the server.
 _POSTGRESQL = {"53100": _FULL, "53300": _BUSY, "40": _BUSY, "57P": _GONE, "08": _GONE, "none": _GONE}
+
+
+@contextmanager
+def contained(what: str) -> Iterator[None]:
+    """Log an error, so that it does not cost what comes after it. An outage would, so that goes on up."""
+    try:
+        yield
+    except Exception as error:
+        if outage_of(error):
+            raise
+        logging.getLogger(__name__).exception("outcome=error %s", what)
 
 
 def outage_of(error: BaseException) -> str:

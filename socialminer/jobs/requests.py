@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import Case, F, QuerySet, Value, When
 from django.utils import timezone
 
-from socialminer.jobs.kinds import JobKind
+from socialminer.errors import UserError
+from socialminer.jobs.kinds import JobKind, all_kinds
 from socialminer.jobs.models import Job
 
 # Set by a process that can reach the broker. Commands leave it empty, and so never load Celery.
@@ -59,6 +60,8 @@ def retry(jobs: QuerySet[Job]) -> None:
 def cancel(jobs: QuerySet[Job]) -> None:
     """A running job loses its lease, so it publishes nothing more. `retry` takes it up again."""
     unfinished = jobs.filter(state__in=Job.UNFINISHED)
+    if unfinished.filter(kind__in=[name for name, kind in all_kinds().items() if kind.exclusive]).exists():
+        raise UserError("Erasing and deleting cannot be cancelled. An owner can bring a deleted domain back.")
     unfinished.update(state=Job.State.FAILED, lease="", error="It was cancelled.", finished_at=timezone.now())
 
 

@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from socialminer.errors import UserError
-from socialminer.jobs.kinds import COMPUTE, JobKind, all_kinds, planners
+from socialminer.jobs.kinds import COMPUTE, JobKind, all_kinds, blockers_of, planners
 from socialminer.jobs.leases import LEASE, Assignment, LeaseLost, Stopping, claim, free_abandoned, stopping
 from socialminer.jobs.models import Job
-from socialminer.jobs.outages import outage_of
+from socialminer.jobs.outages import contained, outage_of
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +24,8 @@ def plan() -> None:
     """Free what was abandoned, and let every app ask for what it needs."""
     free_abandoned()
     for planner in planners():
-        try:
+        with contained(f"planner={planner.__module__}"):
             planner()
-        except Exception as error:
-            if outage_of(error):
-                raise
-            log.exception("planner=%s failed", planner.__module__)
 
 
 def drain(kinds: list[JobKind], jobs: QuerySet[Job]) -> int:
@@ -54,11 +50,13 @@ def work_off(domain_id: int, also: Collection[JobKind] = ()) -> list[Job]:
 def finish(kinds: list[JobKind], jobs: QuerySet[Job]) -> list[Job]:
     """Run or wait for these jobs, and those that follow from them, and return the ones that failed."""
     ours = jobs.filter(kind__in=[kind.name for kind in kinds])
+    blockers = list({blocker for kind in kinds for blocker in blockers_of(kind)})
+    in_the_way = Job.objects.filter(domain_id__in=ours.filter(state=Job.State.WAITING).values("domain_id"))
     while True:
         # Looking before planning means that a job which another worker ends just now still gets its successors.
         was_idle = not _pending(ours)
         plan()
-        if drain(kinds, ours):
+        if drain(kinds, ours) or drain(blockers, in_the_way):
             continue
         if was_idle and not _pending(ours):
             return list(ours.filter(state=Job.State.FAILED).order_by("pk"))

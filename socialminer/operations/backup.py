@@ -1,7 +1,5 @@
 """Writing the whole store to an archive, while the server goes on running."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,27 +15,24 @@ from django.utils import timezone
 
 from socialminer.corpus.bulk import chunks, last_id
 from socialminer.operations import archive
+from socialminer.output import whole_file
 
 
 def write_backup(path: Path) -> archive.Manifest:
     """The file appears whole or not at all, and only its owner may read it: it holds password hashes and keys."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped, snapshot():
-                manifest = archive.Manifest(
-                    format=archive.FORMAT_VERSION,
-                    created=timezone.now().isoformat(),
-                    migrations=sorted(map(list, MigrationRecorder(connection).applied_migrations())),
-                    tables={m._meta.label_lower: _write_table(zipped, m) for m in archive.archived_models(apps)},
-                )
-                zipped.writestr(archive.SECRET_KEY, settings.SECRET_KEY)
-                zipped.writestr(archive.MANIFEST, manifest.to_json())
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with (
+        whole_file(path, private=True) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped,
+        snapshot(),
+    ):
+        manifest = archive.Manifest(
+            format=archive.FORMAT_VERSION,
+            created=timezone.now().isoformat(),
+            migrations=sorted(map(list, MigrationRecorder(connection).applied_migrations())),
+            tables={model._meta.label_lower: _write_table(zipped, model) for model in archive.archived_models(apps)},
+        )
+        zipped.writestr(archive.SECRET_KEY, settings.SECRET_KEY)
+        zipped.writestr(archive.MANIFEST, manifest.to_json())
     return manifest
 
 

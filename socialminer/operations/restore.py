@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from django.apps import apps
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -99,11 +100,11 @@ def _replacement() -> Iterator[None]:
     """An empty database to fill, which becomes the store only if the block succeeds."""
     if connection.vendor == "postgresql":
         with transaction.atomic():
-            ours = {*connection.introspection.django_table_names(only_existing=True), "django_migrations"}
+            prefixes = (*(f"{app.label}_" for app in apps.get_app_configs()), "django_")
             with connection.schema_editor() as editor:
-                index.drop(editor)
-                for table in ours:
-                    editor.execute(f"DROP TABLE {editor.quote_name(table)} CASCADE")
+                for table in connection.introspection.table_names():
+                    if table.startswith(prefixes):
+                        editor.execute(f"DROP TABLE {editor.quote_name(table)} CASCADE")
             yield
         return
     store = connection.settings_dict["NAME"]

@@ -1,4 +1,5 @@
 from socialminer.corpus import work as corpus
+from socialminer.corpus.imports import discard_orphaned_uploads
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.requests import Wanted, request_all
@@ -13,5 +14,6 @@ KINDS = (PURGE, ERASE, EXPIRE)
 
 
 def plan() -> None:
+    discard_orphaned_uploads()
     limited = Domain.objects.exclude(retention_days=None)
     request_all(EXPIRE, [Wanted(str(domain.pk), domain.pk, str(domain.first_kept_day())) for domain in limited])

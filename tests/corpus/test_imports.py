@@ -1,9 +1,11 @@
 import io
+import os
 
 import pytest
 from django.conf import settings
 
 from socialminer.corpus import imports
+from socialminer.corpus.domains import delete_domain
 from socialminer.corpus.imports import describe, start_import, undo_import
 from socialminer.jobs.worker import work_off
 from socialminer.sources.files.options import ReadOptions
@@ -62,6 +64,31 @@ def test_the_same_file_with_other_options_corrects_the_first_reading(domain):
         start_import(domain, io.BytesIO(content), "posts.csv", ReadOptions(date_order=order))
         analyse(domain)
     assert [str(day) for day in domain.articles.values_list("day", flat=True)] == ["2024-04-03"] * 2
+
+
+def test_a_worse_reading_of_a_file_replaces_nothing(domain):
+    content = b"title,note,url\nOne,,https://a.example/1\nTwo,Odd,https://a.example/2\n"
+    for options in (ReadOptions(), ReadOptions(columns=(("title", "note"),))):
+        start_import(domain, io.BytesIO(content), "posts.csv", options)
+        analyse(domain)
+    assert domain.articles.count() == 2
+
+
+def test_a_file_that_is_uploaded_again_during_its_undo_stays(domain):
+    undo_import(imported(domain, POSTS).source)
+    imported(domain, POSTS)
+    assert domain.articles.count() == 10
+
+
+def test_the_copy_of_a_file_goes_once_no_import_needs_it(domain):
+    start_import(domain, io.BytesIO(POSTS), "posts.csv")
+    [copy] = (settings.DATA_DIR / "uploads").iterdir()
+    os.utime(copy, (0, 0))
+    imports.discard_orphaned_uploads()
+    assert copy.exists()
+    delete_domain(domain)
+    imports.discard_orphaned_uploads()
+    assert not copy.exists()
 
 
 def test_an_import_can_be_undone_and_done_again(domain):

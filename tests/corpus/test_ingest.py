@@ -65,6 +65,13 @@ def test_a_plain_id_counts_only_within_its_file(domain):
     assert domain.articles.get(lead="Reply").parent is None
 
 
+@pytest.mark.parametrize(("channel", "articles"), [("review", 2), ("news", 1)])
+def test_one_title_on_one_day_is_one_article_only_in_the_news(domain, channel, articles):
+    title = "Battery drains fast after the update"
+    add(domain, [record(title, site="Example", channel=channel, author=name, text=name) for name in ("Ann", "Bo")])
+    assert domain.articles.count() == articles
+
+
 def test_a_home_page_is_no_identity(domain):
     add(domain, [record(text=f"Withheld {n}", url="https://social.example") for n in range(2)])
     assert domain.articles.count() == 2

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from socialminer.errors import UserError
 from socialminer.jobs import leases
-from socialminer.jobs.kinds import JobKind, all_kinds
+from socialminer.jobs.kinds import FETCH, JobKind, all_kinds
 from socialminer.jobs.leases import LeaseLost, claim, free_abandoned
 from socialminer.jobs.models import Job
 from socialminer.jobs.progress import progress_of
@@ -63,6 +63,16 @@ def test_a_job_waits_for_earlier_kinds_of_its_own_domain_only(db):
     request(FIRST, Wanted("first", 1))
     drain(KINDS, Job.objects.all())
     assert handled == ["free", "first", "blocked"]
+
+
+def test_a_command_does_what_is_in_its_way_but_waits_for_no_poll(db, monkeypatch):
+    poll = JobKind("test.poll", "Polling", FIRST.handler, FETCH)
+    last = JobKind("test.last", "Doing the last", FIRST.handler, after=(FIRST, poll))
+    monkeypatch.setitem(all_kinds(), last.name, last)
+    for kind in (poll, last, FIRST):
+        request(kind, Wanted(kind.name, 1))
+    finish([last], Job.objects.filter(key=last.name))
+    assert handled == [FIRST.name, last.name]
 
 
 def test_an_expired_worker_cannot_publish(db):

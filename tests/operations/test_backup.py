@@ -101,6 +101,7 @@ def test_an_upgrade_copies_the_store_first_and_a_newer_store_is_refused(program)
             "INSERT INTO django_migrations (app, name, applied) VALUES ('corpus', '9999_later', '2099-01-01')"
         )
     assert "newer" in program.refusal("backup", "b.zip")
+    program.run("restore", "a.zip", "--replace")
 
 
 def test_a_new_store_has_the_schema_that_the_migrations_give(filled, program):

@@ -542,6 +542,10 @@ class Migration(migrations.Migration):
             model_name="article",
             index=models.Index(fields=["copy_key"], name="article_by_copy"),
         ),
+        migrations.AddIndex(
+            model_name="article",
+            index=models.Index(fields=["domain", "cited_by"], name="article_by_citations"),
+        ),
         migrations.AddConstraint(
             model_name="tombstone",
             constraint=models.UniqueConstraint(fields=("domain", "key"), name="one_tombstone_per_key"),

@@ -125,6 +125,7 @@ class Article(models.Model):
             models.Index(fields=["domain", "standing", "day", "published", "story"], name="article_by_day"),
             models.Index(fields=["domain", "revision"], name="article_by_revision"),
             models.Index(fields=["copy_key"], name="article_by_copy"),
+            models.Index(fields=["domain", "cited_by"], name="article_by_citations"),
         ]
 
     def __str__(self) -> str:
