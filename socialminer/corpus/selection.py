@@ -175,8 +175,8 @@ class Selection:
             citations = Link.objects.filter(domain=self.domain, kind=Link.Kind.CITES, target_key=self.link)
             yield Q(pk__in=citations.values("source"))
         if self.rival_story is not None:
-            name = RivalStory.objects.filter(pk=self.rival_story).values("name")
-            namesakes = RivalStory.objects.filter(rival=self.rival or 0, name__in=name)
+            title = RivalStory.objects.filter(pk=self.rival_story).values("name")
+            namesakes = RivalStory.objects.filter(rival=self.rival or 0, name__in=title)
             yield _having(RivalStory.articles.through.objects.filter(rivalstory__in=namesakes))
         if self.first_source is not None:
             yield _supplied_by([self.first_source]) & Q(Exact(FIRST_SOURCE, self.first_source))
