@@ -9,6 +9,8 @@ ACTIONS: dict[str, str | None] = {
     "api:reports": None,
     "owner": "Created the first account",
     "password": "Changed their password",
+    "password/email": "Changed their e-mail address",
+    "forgotten": None,
     "example": "Opened the example",
     "settings": None,  # Its view names what changed.
     "erase-author": "Erased an author",

@@ -40,7 +40,7 @@ DOMAIN_MENU: Menu = {
 }
 GENERAL_MENU: Menu = {
     "": [("home", "Morning", "grid"), ("start", "New domain", "plus"), ("jobs", "Jobs", "clock")],
-    "Account": [("password", "Password", "person"), ("tokens", "API tokens", "key")],
+    "Account": [("password", "Your account", "person"), ("tokens", "API tokens", "key")],
     "Team": [
         ("teams", "Teams", "people"),
         ("keys", "Service keys", "feed"),

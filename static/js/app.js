@@ -74,6 +74,10 @@ on("toggle", "details.menu[open]", (menu) => {
   }
 });
 
+// On a short screen the navigation scrolls, and the entry for this page should be in sight.
+const here = document.querySelector(".navigation [aria-current]");
+if (here) here.parentElement.scrollTop = here.offsetTop - here.parentElement.offsetTop - here.parentElement.clientHeight + 60;
+
 document.addEventListener("click", (event) => closeMenus(event.target));
 document.addEventListener("focusin", (event) => event.target.matches("main") || closeMenus(event.target));
 

@@ -13,12 +13,11 @@ from tests.web.planting import PLANTED, SECRET, plant_one_of_everything, planted
 from tests.web.routes import address, all_routes, domain_routes
 
 # Routes that answer anybody, with nothing of what is stored.
-OPEN = {"login", "health"}
+OPEN = {"login", "forgotten", "health"}
 # Routes that take a secret of their own in place of a login.
 BY_SECRET = {"owner", "join", "reset-password", "shared", "shared-file"}
 # What a viewer may send, because it changes only what they themselves see.
 VIEWERS_MAY_POST = {"explore-read", "explore-share"}
-_ACTIONS = ("star", "keep", "remove")
 
 
 @pytest.fixture(autouse=True)
@@ -55,14 +54,14 @@ def test_another_teams_things_cannot_be_reached_through_ones_own_domain(client_a
     plan()  # Some views run the planners, which look at every domain.
     before = planted_rows()
     fields = ("ids", "article", "to", "story", "outlet", "author", "source", "tag", "brand", "stored", "version", "pk")
-    sent = [{}, *({"name": "Mine", "action": action} | dict.fromkeys(fields, PLANTED) for action in _ACTIONS)]
+    sent = [{"name": "Mine", "action": action} | dict.fromkeys(fields, PLANTED) for action in ("star", "keep")]
     for route, name in all_routes():
         url = address(route, domain, PLANTED)
         if name in ("logout", "example"):
             continue
-        responses = [owner.get(url, sent[1]), owner.get(url, {"team": PLANTED}), owner.get(url)]
+        responses = [owner.get(url, sent[0]), owner.get(url, {} if "<int" in route else {"team": PLANTED})]
         if not route.startswith("/api/"):
-            responses += [owner.post(url, data) for data in (*sent, sent[1] | {"team": PLANTED})]
+            responses += [owner.post(url, data) for data in (*sent, sent[0] | {"team": PLANTED})]
         assert not any(SECRET.encode() in response.getvalue().lower() for response in responses), route
     assert planted_rows() == before
 

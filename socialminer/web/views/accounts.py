@@ -1,4 +1,4 @@
-"""Logging in and out, the ways to get an account, and passwords."""
+"""Logging in and out, and the ways to get an account."""
 
 import secrets
 from datetime import timedelta
@@ -6,10 +6,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,13 +17,12 @@ from socialminer.accounts import throttle
 from socialminer.accounts.invitations import accept, find_invitation
 from socialminer.accounts.models import User
 from socialminer.accounts.owner import create_owner, is_owner_token, owner_token
-from socialminer.accounts.resets import user_to_reset
-from socialminer.accounts.tokens import tokens_of
 from socialminer.errors import UserError
 from socialminer.web.activity import log_as
 from socialminer.web.errors import error_page
 from socialminer.web.routing import page, user_of
 
+EMAIL_HELP = "Optional. A link is mailed there if you forget your password."
 _BROWSER_COOKIE = "socialminer_browser"
 
 
@@ -53,6 +51,13 @@ class NewAccountForm(UserCreationForm):
         help_texts = {"username": "Letters, digits and @ . + - _, with no spaces."}
 
 
+class InvitedForm(NewAccountForm):
+    class Meta(NewAccountForm.Meta):
+        fields = ["username", "email"]
+        labels = {"email": "E-mail address"}
+        help_texts = NewAccountForm.Meta.help_texts | {"email": EMAIL_HELP}
+
+
 @login_not_required
 def log_in(request: HttpRequest) -> Any:
     context = {"has_owner": owner_token() is None}
@@ -65,59 +70,33 @@ def log_in(request: HttpRequest) -> Any:
 @login_not_required
 def first_owner(request: HttpRequest, token: str) -> HttpResponse:
     if not is_owner_token(token):
-        return _dead_link(request)
-    form = _briefly(NewAccountForm(request.POST or None))
+        return dead_link(request)
+    form = briefly(NewAccountForm(request.POST or None))
     if form.is_valid():
-        return _enter(request, create_owner(token, form.cleaned_data["username"], form.cleaned_data["password1"]))
+        return enter(request, create_owner(token, form.cleaned_data["username"], form.cleaned_data["password1"]))
     lede = "You will be the owner of this server. The link works once."
-    return _ask(request, form, "Create your account", lede, "Create account")
+    return ask(request, form, "Create your account", lede, "Create account")
 
 
 @login_not_required
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = find_invitation(token)
     if invitation is None:
-        return _dead_link(request)
-    form = (
-        forms.Form(request.POST or None)
-        if request.user.is_authenticated
-        else _briefly(NewAccountForm(request.POST or None))
-    )
+        return dead_link(request)
+    form = forms.Form() if request.user.is_authenticated else briefly(InvitedForm(request.POST or None))
     role = invitation.get_role_display().lower()
     if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
         user = user_of(request) if request.user.is_authenticated else form.save(commit=False)
         accept(invitation, user)
         request.team = invitation.team  # type: ignore[attr-defined]
         log_as(request, f"Joined as {role}, by the invitation for {invitation.invitee}")
-        return _enter(request, user)
+        return enter(request, user)
     lede = f"{invitation.created_by.username} invites you, with the role of {role}."
     button = f"Join as {request.user}" if request.user.is_authenticated else "Create account and join"
-    return _ask(request, form, f"Join {invitation.team.name}", lede, button, offers_login=request.user.is_anonymous)
+    return ask(request, form, f"Join {invitation.team.name}", lede, button, offers_login=request.user.is_anonymous)
 
 
-@login_not_required
-def reset_password(request: HttpRequest, token: str) -> HttpResponse:
-    user = user_to_reset(token)
-    if user is None:
-        return _dead_link(request)
-    form = _briefly(SetPasswordForm(user, request.POST or None))
-    if form.is_valid():
-        tokens_of(user).delete()  # Whoever had the old password may have made one.
-        log_as(request, "Set a new password through a link")
-        return _enter(request, form.save())
-    return _ask(request, form, "Choose a new password", f"For {user.username}. The link works once.", "Set password")
-
-
-def change_password(request: HttpRequest) -> HttpResponse:
-    form = _briefly(PasswordChangeForm(user_of(request), request.POST or None))
-    if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        messages.success(request, "Your password is changed, and your other browsers are logged out.")
-        return redirect("password")
-    return render(request, "accounts/password.html", {"form": form})
-
-
-def _briefly(form: Any) -> Any:
+def briefly(form: Any) -> Any:
     """Django spells out every rule for a password; a broken one names itself anyway."""
     for name, field in form.fields.items():
         if name.endswith(("password1", "password2")):
@@ -125,13 +104,13 @@ def _briefly(form: Any) -> Any:
     return form
 
 
-def _ask(request: HttpRequest, form: forms.BaseForm, heading: str, lede: str, button: str, **more: Any) -> HttpResponse:
+def ask(request: HttpRequest, form: forms.BaseForm, heading: str, lede: str, button: str, **more: Any) -> HttpResponse:
     return render(
         request, "accounts/ask.html", {"form": form, "heading": heading, "lede": lede, "button": button} | more
     )
 
 
-def _enter(request: HttpRequest, user: User) -> HttpResponse:
+def enter(request: HttpRequest, user: User) -> HttpResponse:
     login(request, user)
     return _remembering(request, redirect("home"))
 
@@ -148,7 +127,7 @@ def _remembering(request: HttpRequest, response: Any) -> Any:
     return response
 
 
-def _dead_link(request: HttpRequest) -> HttpResponse:
+def dead_link(request: HttpRequest) -> HttpResponse:
     return error_page(request, 404, "This link does not work", "It has been used, has lapsed, or was not copied whole.")
 
 
@@ -157,6 +136,4 @@ urlpatterns = [
     page("logout/", LogoutView.as_view(next_page="login"), "logout"),
     page("welcome/<str:token>/", first_owner, "owner"),
     page("join/<str:token>/", join, "join"),
-    page("reset/<str:token>/", reset_password, "reset-password"),
-    page("account/password/", change_password, "password"),
 ]

@@ -2,7 +2,8 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.validators import validate_email
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +13,7 @@ from socialminer.accounts import invitations, resets, teams
 from socialminer.accounts.models import Role, Team, User
 from socialminer.errors import UserError
 from socialminer.web.activity import log_as
+from socialminer.web.letters import can_mail_links, mail_invitation
 from socialminer.web.routing import absolute_url, page, user_of
 
 
@@ -46,6 +48,8 @@ def team_page(request: HttpRequest, pk: int) -> HttpResponse:
         invitee, role = form.cleaned_data["invitee"], form.cleaned_data["role"]
         link = absolute_url(request, "join", invitations.invite(team, invitee, role, user))
         log_as(request, f"Invited {invitee} as {role.label.lower()}")
+        if "@" in invitee and can_mail_links():
+            _mail(request, invitee, team, link)
         return show_link(request, f"Invitation for {invitee}", link, invitations.LIFETIME.days, team)
     manages = teams.managed_by(user).contains(team)
     members = team.memberships.select_related("user").order_by("-role", "user__username")
@@ -56,6 +60,7 @@ def team_page(request: HttpRequest, pk: int) -> HttpResponse:
         "invitations": list(filter(invitations.is_open, team.invitations.order_by("pk"))) if manages else [],
         "form": form,
         "roles": Role.choices,
+        "can_mail": can_mail_links(),
     }
     return render(request, "teams/team.html", context)
 
@@ -110,6 +115,18 @@ def show_link(request: HttpRequest, heading: str, link: str, days: int, team: Te
     response = render(request, "teams/link.html", {"heading": heading, "link": link, "days": days, "team": team})
     response["Cache-Control"] = "no-store"
     return response
+
+
+def _mail(request: HttpRequest, address: str, team: Team, link: str) -> None:
+    try:
+        validate_email(address)
+        mail_invitation(address, team, user_of(request), link)
+    except ValidationError:
+        messages.warning(request, f"No mail was sent: “{address}” is not an e-mail address.")
+    except UserError as error:
+        messages.warning(request, f"No mail was sent. {error}")
+    else:
+        messages.success(request, f"The link was mailed to {address}.")
 
 
 def _visible(user: User) -> QuerySet[Team]:
