@@ -1,4 +1,4 @@
-"""Every article of a Selection as a row. The first columns are the plain ones, so an export can be imported again."""
+"""Every article of a Selection as a row. It is for reading, not a backup: links and threads are left out."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from django.db.models import F, Sum
 
+from socialminer import wording
 from socialminer.corpus import index
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.models import Domain, Source
@@ -78,7 +79,7 @@ class Coverages:
             if one is None:
                 yield f"has not been searched{whose} yet"
             elif one.first > days[0] or one.last < days[-1]:
-                yield f"covers only {_written(one.first)} to {_written(one.last)}{whose}"
+                yield f"covers only {wording.day(one.first)} to {wording.day(one.last)}{whose}"
             elif short := [state for day in days if (state := one.state(day)) != DayState.COVERED]:
                 verb = "failed" if DayState.FAILED in short else "was read only in part"
                 yield f"{verb} on {len(short):,} of these days{whose}"
@@ -86,7 +87,7 @@ class Coverages:
     def _judge_files(self, days: list[date]) -> dict[int, str]:
         """A file counts if it spans all the days, by itself or as one of a series such as monthly exports."""
         files = [one for one in self.files if any(one.first <= day <= one.last for day in days)]
-        reasons = {one.source_id: f"covers only {_written(one.first)} to {_written(one.last)}" for one in files}
+        reasons = {one.source_id: f"covers only {wording.day(one.first)} to {wording.day(one.last)}" for one in files}
         series: list[list[SourceCoverage]] = []
         for one in sorted(files, key=lambda one: (one.first, one.last, one.source_id)):
             open_ended = (chain for chain in series if chain[-1].last <= one.first and not self._spans(chain, days))
@@ -117,7 +118,3 @@ class Coverages:
             if named.exclude(index.condition(self.domain.pk, others))[:enough].count() < enough:
                 return brand.name
         return ""
-
-
-def _written(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"

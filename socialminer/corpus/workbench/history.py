@@ -141,8 +141,8 @@ def versions(domain: Domain) -> list[QueryVersion]:
 
 
 def chart_notes(domain: Domain) -> list[tuple[date, str]]:
-    """The days on which the query was edited, and the milestones."""
-    notes = [(milestone.day, milestone.name) for milestone in domain.milestones.all()]
+    """The days on which the query was edited."""
+    notes = []
     for version in versions(domain):
         edit = getattr(version, "edit", None)
         if version.number > 1 or edit:
