@@ -6,6 +6,7 @@ import time
 from django.db import connection
 
 from socialminer.corpus.models import Domain
+from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.leases import Assignment, claim, free_abandoned, stopping
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import retry
@@ -24,7 +25,7 @@ def collect_now(domain: Domain) -> list[Job]:
 
 
 def collect_due(domain: Domain) -> list[Job]:
-    kinds = list(work.FETCHING)
+    kinds = [kind for kind in all_kinds().values() if kind in work.FETCHING or kind.exclusive]  # All wait for those.
     jobs = Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in kinds])
     retry(jobs)
     unfinished = jobs.filter(state__in=Job.UNFINISHED)
