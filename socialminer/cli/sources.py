@@ -3,6 +3,7 @@
 import argparse
 from concurrent.futures import ThreadPoolExecutor
 
+from socialminer.cli.output import printable
 from socialminer.errors import UserError
 
 
@@ -36,6 +37,6 @@ def run(args: argparse.Namespace) -> None:
             else:
                 state, message = "fine" if outcome.status is Status.COMPLETE else outcome.status, outcome.message
                 failed += outcome.status is not Status.COMPLETE
-            print("".join(filter(str.isprintable, f"{name:{width}}  {state:17}  {message}")), flush=True)
+            print(printable(f"{name:{width}}  {state:17}  {message}"), flush=True)
     if failed:
         raise UserError(f"{failed} of the services did not answer as expected.")

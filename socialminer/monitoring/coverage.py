@@ -1,7 +1,7 @@
 """Which days each source has covered, and what happened to the sources. Days are the domain's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
@@ -13,6 +13,7 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from socialminer.corpus.models import Domain
+from socialminer.corpus.periods import Period
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.models import FEED, LINKS, Errand, Event, Schedule, Track
 
@@ -40,11 +41,6 @@ class SourceCoverage:
         if not self.first <= day <= self.last:
             return DayState.OUTSIDE
         return DayState.FAILED if day in self.failed else DayState.CAPPED if day in self.capped else DayState.COVERED
-
-    def covers(self, start: date, end: date) -> bool:
-        """Whether every day from `start` to `end` was read in full."""
-        inside = self.first <= start and end <= self.last
-        return inside and not any(start <= day <= end for day in self.capped | self.failed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,9 +103,9 @@ def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date],
         return datetime.fromtimestamp(moment, UTC).astimezone(zone).date()
 
     failed: set[date] = set()
-    partial = {day for start, end in track.capped for day in _days(day_of(start), day_of(end - 1))} | unchecked
+    partial = {day for start, end in track.capped for day in Period(day_of(start), day_of(end - 1))} | unchecked
     for start, end in holes:
-        partial.update(days := list(_days(day_of(start), day_of(end - 1))))
+        partial.update(days := list(Period(day_of(start), day_of(end - 1))))
         failed.update(
             day for day in days if not read or (day != day_of(start - 1) and (day != day_of(end) or end == ends))
         )
@@ -135,7 +131,3 @@ def _unchecked_days(domain: Domain) -> dict[int, set[date]]:
     for source, day in waiting.values_list("source", TruncDate("dated", tzinfo=domain.zone)).distinct():
         days[source].add(day)
     return days
-
-
-def _days(first: date, last: date) -> Iterator[date]:
-    return (first + timedelta(days=offset) for offset in range((last - first).days + 1))

@@ -8,10 +8,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from django.db import OperationalError, connection
+from django.db import connection
 
 from socialminer.errors import UserError
-from socialminer.jobs.leases import LeaseLost
+from socialminer.jobs.leases import LeaseLost, Stopping
+from socialminer.jobs.outages import outage_of
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,6 +31,11 @@ class Mishap(UserError):
         super().__init__(f"An unexpected error ({type(error).__name__}) occurred; the log has more.")
 
 
+def is_interruption(error: Exception) -> bool:
+    """Whether the error is about this process, and says nothing of the source or item at hand."""
+    return isinstance(error, LeaseLost | Stopping) or bool(outage_of(error))
+
+
 def gather(
     items: Sequence[Item], host_of: Callable[[Item], str], fetch: Callable[[Item], Result], threads: int
 ) -> Iterator[list[tuple[Item, Result | UserError]]]:
@@ -39,6 +45,7 @@ def gather(
         by_host[host_of(item)].append(item)
     hosts = deque(by_host.values())
     results: queue.SimpleQueue[tuple[Item, Result | UserError] | None] = queue.SimpleQueue()
+    interruptions: list[Exception] = []
     ends_at = time.monotonic() + SLICE_SECONDS
 
     def work() -> None:
@@ -47,9 +54,12 @@ def gather(
                 for item in hosts.popleft():
                     if time.monotonic() < ends_at:
                         results.put((item, _attempt(fetch, item)))
-        except IndexError:
-            connection.close()
+        except IndexError:  # No host is left.
+            pass
+        except Exception as error:
+            interruptions.append(error)
         finally:
+            connection.close()
             results.put(None)
 
     running = min(threads, len(hosts))
@@ -66,6 +76,8 @@ def gather(
                 running -= result is None
                 arrived += [result] if result else []
             yield arrived
+            if interruptions:
+                raise interruptions[0]
     finally:
         ends_at = 0
 
@@ -79,9 +91,9 @@ def store_apart(
     try:
         if results:
             store(results)
-    except (LeaseLost, OperationalError):
-        raise
     except Exception as error:
+        if is_interruption(error):
+            raise
         if len(results) > 1:
             for result in results:
                 store_apart(store, [result], failure)
@@ -96,5 +108,7 @@ def _attempt(fetch: Callable[[Item], Result], item: Item) -> Result | UserError:
     except UserError as error:
         return error
     except Exception as error:
+        if is_interruption(error):
+            raise
         log.exception("item=%s could not be fetched", item)
         return Mishap(error)

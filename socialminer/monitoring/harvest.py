@@ -84,7 +84,7 @@ class Harvest:
         if not (urls and self._links and "" in self.subject.queries and steps < MOST_STEPS):
             return
         for url in [url for url in urls if _may_be_an_article(url)][:LINKS_PER_ARTICLE]:
-            key, details = keys.hashed("url", canonical_url(url)), {"url": url, "steps": steps + 1}
+            key, details = keys.url_key(url) or 0, {"url": url, "steps": steps + 1}
             errand = Errand(source=self._links, kind=Errand.Kind.LINK, key=key, host=split_url(url)[0], dated=dated)
             errand.details = details
             self._add(errand)

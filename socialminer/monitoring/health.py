@@ -13,6 +13,7 @@ from socialminer.monitoring.allowed import is_allowed, working
 from socialminer.monitoring.coverage import is_overdue
 from socialminer.monitoring.models import FEED, LINKS, Collector, Errand, Schedule, Track
 from socialminer.monitoring.tracks import due_tracks
+from socialminer.wording import listed
 
 QUIET_AFTER = timedelta(days=14)
 FIRST_ROUND = timedelta(minutes=50)
@@ -157,5 +158,5 @@ def _sentence(state: State, sources: list[SourceHealth]) -> str:
     if not several:
         return f"{sources[0].name} {predicate}. {sources[0].message}".strip()
     names = [source.name for source in sources]
-    who = f"{len(names):,} sources" if len(names) > _MOST_NAMED else f"{', '.join(names[:-1])} and {names[-1]}"
+    who = f"{len(names):,} sources" if len(names) > _MOST_NAMED else listed(names)
     return f"{who} {predicate}."

@@ -4,15 +4,14 @@ import logging
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db import OperationalError
 from django.utils import timezone
 
 from socialminer.corpus.ingest import finish_batch
 from socialminer.corpus.models import Batch
-from socialminer.jobs.leases import Assignment, LeaseLost, Stopping
+from socialminer.jobs.leases import Assignment
 from socialminer.mining.query.parser import parse
 from socialminer.monitoring.credentials import connect
-from socialminer.monitoring.gathering import Mishap
+from socialminer.monitoring.gathering import Mishap, is_interruption
 from socialminer.monitoring.harvest import Harvest
 from socialminer.monitoring.models import Errand, Event, Poll, Track
 from socialminer.monitoring.outcomes import SUCCESSES, conclude, note_results, save_tracks, spans
@@ -37,9 +36,9 @@ def poll_service(assignment: Assignment, track_id: int) -> None:
     poll = Poll.objects.create(source=source, brand=track.brand, started_at=now)
     try:
         outcome = _read_pages(assignment, service, track, poll)
-    except (LeaseLost, Stopping, OperationalError):
-        raise
     except Exception as error:
+        if is_interruption(error):
+            raise
         log.exception("source=%s poll failed", source.pk)
         outcome = Outcome(Status.FAILED, str(Mishap(error)))
     events = conclude(track, outcome, now, source.domain.schedule.interval)

@@ -8,6 +8,7 @@ from django.db.models import Count, Max, Min
 from django.utils import timezone
 
 from socialminer.jobs.kinds import FETCH, JobKind
+from socialminer.jobs.outages import contained
 from socialminer.jobs.requests import Wanted, request_all
 from socialminer.monitoring.allowed import working
 from socialminer.monitoring.models import FEED, Errand, Schedule
@@ -39,8 +40,9 @@ def plan() -> None:
     if not schedules:
         return
     for schedule in schedules:
-        if queries_of(schedule) != schedule.queries:
-            sync_tracks(schedule)
+        with contained(f"domain={schedule.pk}"):
+            if queries_of(schedule) != schedule.queries:
+                sync_tracks(schedule)
     now = timezone.now()
     _plan_polls(now)
     _plan_errands(now)

@@ -158,7 +158,7 @@ def test_a_feed_with_older_pages_catches_up(domain, blog):
     five_days_down(domain, blog)
     collect(domain)
     assert titles(domain) == ["Voltra 2", "Voltra 3", "Voltra 4", "Voltra 8"]
-    assert coverage(domain)[0].covers(ago(days=7).date(), ago().date())
+    assert {coverage(domain)[0].state(ago(days=days).date()) for days in range(8)} == {DayState.COVERED}
 
 
 def test_days_that_could_not_be_read_are_gaps_and_not_quiet(domain, blog):

@@ -12,6 +12,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.monitoring.results import dropped_results, overruled_results
 from socialminer.web.routing import domain_page
+from socialminer.wording import counted
 
 PAGE_SIZE = 50
 
@@ -43,7 +44,7 @@ def _overrule(request: HttpRequest, domain: Domain) -> HttpResponse:
         raise UserError("Tick at least one result.")
     keep = request.POST.get("action") == "keep"
     flag_articles(domain, domain.articles.filter(pk__in=ids), overruled=keep)
-    results = f"{len(ids):,} {'result counts' if len(ids) == 1 else 'results count'}"
+    results = counted(len(ids), "result counts,results count")
     messages.success(request, f"{results} {'from now on' if keep else 'no longer'}.")
     return redirect(request.get_full_path())
 

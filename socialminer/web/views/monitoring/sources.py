@@ -26,6 +26,7 @@ from socialminer.monitoring.tracks import due_tracks
 from socialminer.web.routing import domain_page
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
 from socialminer.web.views.monitoring.services import ABOUT
+from socialminer.wording import counted
 
 PAGE_SIZE = 30
 _POLLS_SHOWN = 50
@@ -118,7 +119,7 @@ def add(request: HttpRequest, domain: Domain) -> HttpResponse:
         raise UserError("Give an address, or choose an OPML file.")
     added = subscriptions.add_feeds(domain, addresses, form.cleaned_data["channel"] or "blog")
     known = f" {len(addresses) - added:,} of those given had been added before." if added < len(addresses) else ""
-    messages.success(request, f"{added:,} {'feed' if added == 1 else 'feeds'} added.{known}")
+    messages.success(request, f"{counted(added, 'feed')} added.{known}")
     return redirect("sources", domain.slug)
 
 
