@@ -39,6 +39,12 @@ class LoginRequired(LoginRequiredMiddleware):
 class ShowUserErrors(MiddlewareMixin):
     """A view may let a UserError go: it is shown on the page that sent the form, or else on a page of its own."""
 
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        # PostgreSQL refuses the character in any query.
+        if "%00" in request.get_full_path():
+            return error_page(request, 400, "That did not work", "The address holds a NUL character.")
+        return None
+
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, UserError):
             return None

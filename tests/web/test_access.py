@@ -102,3 +102,8 @@ def test_every_page_forbids_inline_and_outside_scripts(web, client, domain):
 def test_htmx_reloads_the_page_when_the_login_has_ended(client, domain):
     response = client.get(reverse("progress", args=[domain.slug]), headers={"HX-Request": "true"})
     assert (response["HX-Refresh"], response.content) == ("true", b"")
+
+
+def test_a_nul_in_an_address_is_refused(web, domain):
+    for url in (reverse("outlets", args=[domain.slug]) + "?name=%00", "/d/%00/"):
+        assert web.get(url).status_code == 400

@@ -81,3 +81,10 @@ def test_commas_compare_terms_and_a_bad_search_is_explained(web, domain, topic):
     lines = web.get(url, {"terms": 'teapot, "recall, steamy", steamy NOT lids'}).context["lines"]
     assert [line.whole.count for line in lines] == [3, 1, 2]
     assert 'role="alert"><svg' in web.get(url, {"terms": "(teapot"}).text
+
+
+@pytest.mark.parametrize(("days", "before"), [(10, None), (14, 7)])
+def test_a_week_is_compared_only_with_a_whole_one(web, domain, days, before):
+    add(domain, [record(f"Kettle {day}", day) for day in range(days)])
+    (line,) = web.get(reverse("trend", args=[domain.slug]), {"terms": "kettle"}).context["lines"]
+    assert (line.last_week.count, line.week_before and line.week_before.count) == (7, before)

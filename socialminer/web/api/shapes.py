@@ -7,7 +7,7 @@ from ninja import Field, Schema
 
 class NewDomain(Schema):
     name: str
-    query: str = ""
+    query: str = Field("", pattern=r"^[^\x00]*$")
     time_zone: str = "UTC"
 
 

@@ -15,11 +15,11 @@ from socialminer.corpus.models import Article
 from socialminer.web import charts
 from socialminer.web.assets import plotly_url
 from socialminer.web.icons import ICONS
-from socialminer.wording import counted, day, listed, number, percent, until, web_address
+from socialminer.wording import counted, day, number, percent, until, web_address
 
 register = template.Library()
 register.filter("series_color", charts.series_color)
-for _wording in (counted, day, listed, number, percent, until, web_address):
+for _wording in (counted, day, number, percent, until, web_address):
     register.filter(_wording)
 
 _NOTICE_ICONS = {"success": "check", "good": "check", "info": "info", "": "info"}

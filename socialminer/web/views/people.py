@@ -46,7 +46,7 @@ def activity(request: HttpRequest) -> HttpResponse:
     if not (teams or user.is_superuser):
         raise PermissionDenied("Only a team’s owners may read its log.")
     entries = Activity.objects.all() if user.is_superuser else Activity.objects.filter(team__in=teams)
-    search = request.GET.get("q", "").replace("\0", "").strip()[:200]
+    search = request.GET.get("q", "").strip()[:200]
     for word in search.split():
         columns = ("username", "domain_name", "sentence", "team__name")
         entries = entries.filter(Q(*((f"{column}__icontains", word) for column in columns), _connector=Q.OR))

@@ -11,7 +11,9 @@ from django.urls import reverse
 
 from socialminer.analysis.models import Membership, Run, Topic
 from socialminer.analysis.runs import is_finished, runs_of, window_of, without_topic
+from socialminer.analysis.stories.reach import Reach
 from socialminer.corpus.models import AUTHORITY, Article, Domain, Standing
+from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.mining.topics.choice import choose_terms
@@ -112,14 +114,14 @@ def _samples(topics: list[Topic]) -> dict[int, list[Article]]:
 
 def _strip(domain: Domain, run: Run) -> Chart:
     """The days around a run, with its own picked out. A click goes to the run that a day lies in the middle of."""
-    reach = timedelta(max(_DAYS_EACH_SIDE, 4 * run.profile.window_days))
-    counts = Selection(domain, run.start - reach, run.end + reach).daily_counts()
-    first, last = min(counts, default=run.start), max(counts, default=run.end)
-    days = [first + timedelta(n) for n in range((last - first).days + 1)]
+    reach, margin = Reach(Selection(domain)), max(_DAYS_EACH_SIDE, 4 * run.profile.window_days)
+    near = [day for day in reach.totals if abs((day - run.start).days) <= margin] or [run.start]
+    days = list(Period(near[0], near[-1]))
     lead_in = timedelta((run.profile.window_days - run.profile.step_days) // 2)
     links = [reverse("run", args=[domain.slug, day - lead_in]) for day in days]
     colors = ["var(--series-1)" if run.start <= day <= run.end else OTHER for day in days]
-    series = Series("Mentions", [counts.get(day, 0) for day in days], links, bar_colors=colors)
+    counts = [None if day in (reach.period or ()) and reach.is_blank(day) else reach.totals.get(day, 0) for day in days]
+    series = Series("Mentions", counts, links, bar_colors=colors)
     return time_chart("Mentions by day, with this period picked out", days, [series], height=110)
 
 

@@ -10,6 +10,7 @@ from django.shortcuts import render
 
 from socialminer.analysis.models import Topic
 from socialminer.analysis.runs import runs_of
+from socialminer.analysis.stories.reach import Reach
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -20,7 +21,6 @@ from socialminer.web.routing import domain_page
 from socialminer.web.volume import draw_volume
 
 _BETWEEN_COMMAS = re.compile(r'(?:["“”][^"“”]*["“”]|[^,])+')
-_WEEK = timedelta(7)
 _SUGGESTIONS = 10
 
 
@@ -48,11 +48,8 @@ def trend(request: HttpRequest, domain: Domain) -> HttpResponse:
     context: dict[str, Any] = {"selection": selection, "terms": terms, "suggestions": _suggestions(selection, terms)}
     try:
         searches = {text: selection.searching(text) for text in _split(terms)} or {"All mentions": selection}
-        # Today is not over, and would make every latest week look like a fall.
-        yesterday = domain.today() - timedelta(1)
-        last_day = max((day for day in selection.daily_counts() if day <= yesterday), default=yesterday)
-        total = selection.count()
-        context["lines"] = [_line(text, one, total, last_day) for text, one in searches.items()]
+        total, weeks = selection.count(), _latest_weeks(selection)
+        context["lines"] = [_line(text, one, total, weeks) for text, one in searches.items()]
         unit = request.GET.get("unit", "")
         context["volume"] = draw_volume(
             "Mentions of the terms", searches, unit=unit, line=len(searches) > 1, height=320
@@ -69,24 +66,27 @@ def _split(terms: str) -> list[str]:
     return searches
 
 
-def _line(name: str, selection: Selection, total: int, last_day: date) -> Line:
-    counts = selection.daily_counts()
+def _latest_weeks(selection: Selection) -> list[Period | None]:
+    """The latest seven days and the seven before. One that was not wholly collected is None: it would fake a change."""
+    reach = Reach(selection)
+    # Today is not over, and would make every latest week look like a fall.
+    last = min(selection.end or date.max, selection.domain.today() - timedelta(1))
+    if reach.period is None or last < reach.period.start:
+        return [None, None]
+    last = min(last, reach.period.end)
+    latest, first = Period(last - timedelta(6), last), max(reach.period.start, selection.start or date.min)
+    weeks = (latest, latest.before())
+    return [week if week.start >= first and not any(map(reach.is_blank, week)) else None for week in weeks]
 
-    def part(start: date, end: date) -> Counted | None:
-        if start < (selection.start or start):
-            return None  # Part of a week is no match for a whole one.
-        return Counted(selection.but(start=start, end=end), Period(start, end).total(counts))
 
-    count, busiest = selection.count(), max(counts, key=counts.__getitem__, default=None)
-    week_start = last_day - _WEEK + timedelta(1)
-    return Line(
-        name,
-        whole=Counted(selection, count),
-        share=count / total if total else None,
-        peak=part(busiest, busiest) if busiest else None,
-        last_week=part(week_start, last_day),
-        week_before=part(week_start - _WEEK, last_day - _WEEK),
-    )
+def _line(name: str, selection: Selection, total: int, weeks: list[Period | None]) -> Line:
+    counts, count = selection.daily_counts(), selection.count()
+    busiest = max(counts, key=counts.__getitem__, default=None)
+    parts = [
+        Counted(selection.but(start=part.start, end=part.end), part.total(counts)) if part else None
+        for part in (Period(busiest, busiest) if busiest else None, *weeks)
+    ]
+    return Line(name, Counted(selection, count), count / total if total else None, *parts)
 
 
 def _suggestions(selection: Selection, terms: str) -> list[tuple[str, str]]:
