@@ -1,13 +1,13 @@
 """The jobs that find and store topics."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
 
 from socialminer.analysis.documents import Entry, load_documents
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.work import FIT, WINDOWS_PER_BLOCK
 from socialminer.corpus.bulk import delete_rows, insert_rows
 from socialminer.corpus.keys import hashed
+from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
@@ -29,7 +29,7 @@ def fit_block(assignment: Assignment, profile_id: int, block: int) -> None:
 
     for done, number in enumerate(reversed(numbers)):
         start, end = windows.start(number), windows.end(number)
-        held = [days[day] for day in _days_between(start, end) if day in days]
+        held = [days[day] for day in Period(start, end) if day in days]
         run = runs.get(start) or Run(profile=profile, start=start, end=end, checked_revision=0, fitted_revision=0)
         if any(day.revision > run.checked_revision for day in held):
             run.size = sum(day.mentions for day in held)
@@ -88,7 +88,3 @@ def _store_topics(run: Run, found: Sequence[FoundTopic], entries: Sequence[Entry
         for position, (member, fit) in enumerate(zip(topic.members, topic.fits, strict=True))
     ]
     insert_rows(Membership, ["topic", "article", "position", "fit"], members)
-
-
-def _days_between(start: date, end: date) -> list[date]:
-    return [start + timedelta(days=offset) for offset in range((end - start).days + 1)]

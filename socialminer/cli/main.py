@@ -70,7 +70,11 @@ def _dispatch(words: list[str]) -> int:
         return 0
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words = ["serve", *words]
-    parser = _Parser(prog="socialminer", description="Topics, trends, reading lists and experts from posts and news.")
+    parser = _Parser(
+        prog="socialminer",
+        description="Topics, trends, reading lists and experts from posts and news.",
+        epilog="`socialminer changepassword NAME` sets a user's password.",
+    )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

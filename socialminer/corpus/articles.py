@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import datetime
 
 from socialminer.corpus import index, keys
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
@@ -24,14 +24,11 @@ _COLUMNS = (
 )
 
 
-def create_articles(change: Change, sightings: Mapping[int, Sequence[Seen]]) -> dict[int, date | None]:
-    """`sightings` is keyed by reserved ids. Returns each article's day."""
+def create_articles(change: Change, sightings: Mapping[int, Sequence[Seen]]) -> None:
+    """`sightings` is keyed by reserved ids."""
     settled = {pk: settle(seen) for pk, seen in sightings.items()}
-    rows = _rows(change, settled)
-    insert_rows(Article, [*_COLUMNS, "id"], rows)
+    insert_rows(Article, [*_COLUMNS, "id"], _rows(change, settled))
     _write_parts(change.domain, settled)
-    day = _COLUMNS.index("day")
-    return {row[-1]: row[day] for row in rows}
 
 
 def rewrite_articles(change: Change, ids: Iterable[int]) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from datetime import date
+from datetime import tzinfo
 
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.connecting import connect
 from socialminer.corpus.identity import Arrival, group, known_keys, merge
 from socialminer.corpus.models import Article, ArticleKey, Batch, Sighting, SkippedRow
-from socialminer.corpus.sightings import Seen
+from socialminer.corpus.sightings import Seen, day_of
 from socialminer.mining.text.language import detect_languages
 from socialminer.mining.text.titles import tidy_title
 from socialminer.sources.records import Citation, ListedOutlet, Record, Row, Skipped
@@ -78,7 +78,7 @@ def _store_articles(change: Change, arrivals: list[Arrival]) -> None:
     if not arrivals:
         return
     known = known_keys(change, {key for arrival in arrivals for key in arrival.keys})
-    groups = group(arrivals, known)
+    groups, zone = group(arrivals, known), change.domain.zone
     fresh_ids = iter(reserve_ids(Article, sum(not stored for stored, _ in groups)))
 
     new: dict[int, list[Arrival]] = {}
@@ -92,13 +92,11 @@ def _store_articles(change: Change, arrivals: list[Arrival]) -> None:
             rewritten.add(pk)
         (old if stored else new)[pk] = _distinct(members)
         for arrival in members:
-            arrival.batch.duplicates += bool(stored) or arrival is not members[0]
+            _count(arrival, zone, is_new=not stored and arrival is members[0])
             for key in arrival.keys:
                 article_of.setdefault(key, pk)
 
-    days = create_articles(change, {pk: [arrival.seen for arrival in members] for pk, members in new.items()})
-    for pk, members in new.items():
-        _count_as_added(members[0].batch, days[pk])
+    create_articles(change, {pk: [arrival.seen for arrival in members] for pk, members in new.items()})
     rewritten |= _add_sightings(new, old)
     new_keys = {key: pk for key, pk in article_of.items() if key not in known}
     insert_rows(ArticleKey, ["domain", "key", "article"], [(change.domain.pk, *pair) for pair in new_keys.items()])
@@ -115,11 +113,13 @@ def _store_other_rows(change: Change, batch: Batch, rows: Sequence[Row]) -> None
     batch.skipped += len(skipped)
 
 
-def _count_as_added(batch: Batch, day: date | None) -> None:
-    batch.added += 1
-    if day is None:
-        batch.undated += 1
-    else:
+def _count(arrival: Arrival, zone: tzinfo, *, is_new: bool) -> None:
+    """A batch covers the days of its duplicates too."""
+    batch, day = arrival.batch, day_of(arrival.seen.record.published, zone)
+    batch.added += is_new
+    batch.duplicates += not is_new
+    batch.undated += is_new and day is None
+    if day:
         batch.first_day, batch.last_day = min(day, batch.first_day or day), max(day, batch.last_day or day)
 
 

@@ -62,7 +62,7 @@ def restore_backup(path: Path, manifest: archive.Manifest) -> None:
             rebuild_index()
             interrupt(Job.objects.all())
             Pulse.objects.all().delete()
-        # Stored credentials and links that were sent out depend on the key.
+        # Invitations and password links depend on the key.
         (settings.DATA_DIR / archive.SECRET_KEY).write_bytes(zipped.read(archive.SECRET_KEY))
     refresh_statistics()
 

@@ -93,7 +93,8 @@ class Routine(models.Model):
     cadence = models.CharField(max_length=10, choices=Cadence, default=Cadence.MONTHLY)
     hour = models.PositiveSmallIntegerField(default=8)
     addresses = models.JSONField(default=list)
-    layout = models.ForeignKey(Layout, models.SET_NULL, null=True, blank=True, related_name="routines")
+    # It ends with its layout: the standard report in its place could show a client more than was meant.
+    layout = models.ForeignKey(Layout, models.CASCADE, null=True, blank=True, related_name="routines")
     attachment = models.CharField(max_length=10, default="pdf")
     needs_approval = models.BooleanField(default=True)  # A digest never waits.
     done_until = models.DateField()  # The end of the last period that was dealt with.

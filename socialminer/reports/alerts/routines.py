@@ -17,9 +17,11 @@ from socialminer.wording import counted
 
 
 def save_routine(routine: Routine) -> None:
-    """It begins with the next period that ends."""
-    routine.done_until = due_period(routine, timezone.now()).end
-    routine.save()
+    """A new routine, or a new cadence, begins with the next period that ends."""
+    with transaction.atomic():
+        same = Routine.objects.select_for_update().filter(pk=routine.pk or 0, cadence=routine.cadence).first()
+        routine.done_until = same.done_until if same else due_period(routine, timezone.now()).end
+        routine.save()
 
 
 def prepare(assignment: Assignment, routine_id: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count
+from django.db.models import Count, Max
 
 from socialminer.analysis.stories.listing import stories_in
 from socialminer.analysis.stories.peaks import peaks_in
@@ -68,9 +68,10 @@ def stories(domain: Domain, today: date) -> Iterator[Finding]:
 def sentiment(domain: Domain, today: date) -> Iterator[Finding]:
     """Copies count once, or one syndicated article would make a turn."""
     lately = Selection(domain, today - NEWS, today, copies="originals")
-    earlier = lately.but(start=today - NEWS - BASELINE, end=today - NEWS - timedelta(days=1))
-    if domain.raters.filter(since__gt=today - NEWS - BASELINE).exists():
-        return  # Two raters' figures cannot be compared.
+    # Two raters' figures cannot be compared.
+    rater_since = domain.raters.filter(since__lte=today).aggregate(day=Max("since"))["day"] or date.min
+    start, end = max(today - NEWS - BASELINE, rater_since), today - NEWS - timedelta(days=1)
+    earlier = lately.but(start=start, end=end)
     now, before = _sentiments(lately), _sentiments(earlier)
     if now.total() < RATED_NOW or before.total() < RATED_BEFORE:
         return
@@ -81,7 +82,7 @@ def sentiment(domain: Domain, today: date) -> Iterator[Finding]:
         if share - usual >= max(TURN, TURN_SIGMAS * chance):
             line = (
                 f"{now[label]:,} of {now.total():,} rated mentions in the last {NEWS.days + 1} days are {label} "
-                f"({percent(share)}), against {percent(usual)} in the {BASELINE.days} days before."
+                f"({percent(share)}), against {percent(usual)} in the {(end - start).days + 1} days before."
             )
             title, behind = f"Sentiment has turned {label}", lately.but(sentiment=label)
             yield Finding(Kind.SENTIMENT, label, today - QUIET_PERIOD, title, [line], behind, today)

@@ -66,7 +66,8 @@ def raise_alert(finding: Finding) -> None:
     alert.stories.set(finding.stories)
     alert.articles.set(finding.article_ids)
     recipients = [Delivery(domain=domain, alert=alert, address=address) for address in watch_of(domain).addresses]
-    recipients += [Delivery(domain=domain, alert=alert, target=one) for one in Target.objects.filter(watches=domain.pk)]
+    targets = Target.objects.filter(watches=domain.pk, team=domain.team_id)  # The domain may have changed teams.
+    recipients += [Delivery(domain=domain, alert=alert, target=target) for target in targets]
     Delivery.objects.bulk_create(recipients)
 
 
