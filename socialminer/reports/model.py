@@ -70,6 +70,11 @@ class Timeline:
     kind: Literal["timeline"] = "timeline"
 
     @property
+    def legend(self) -> list[Series]:
+        shaded = [Series("No data", [], "blank")] if None in self.totals else []
+        return [*self.series, *shaded] if len(self.series) > 1 or shaded else []
+
+    @property
     def totals(self) -> list[int | None]:
         columns = zip(*(one.values for one in self.series if not one.line), strict=True)
         return [None if set(column) == {None} else sum(filter(None, column)) for column in columns]

@@ -22,6 +22,7 @@ _FIXED = {
     "text": "#171c26",
     "muted": "#636d7e",
     "line": "#e3e6eb",
+    "blank": "#f1f3f6",
 }
 _LEAST_CONTRAST = 4.5  # WCAG's, for text.
 _LEAST_HUE_GAP = 0.06  # Between two colours of one chart, as a share of the colour circle.

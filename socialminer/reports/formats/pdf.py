@@ -63,4 +63,4 @@ def _block(block: Block, colors: dict[str, str], share: float) -> dict[str, Any]
         f'<svg x="{gutter}" width="{width - gutter - 4}" height="{height}" overflow="visible">'
         f"{svg.shapes(block, colors, height, labels)}</svg></svg>"
     )
-    return asdict(block) | {"svg": drawing}
+    return asdict(block) | {"svg": drawing, "legend": list(map(asdict, block.legend))}

@@ -44,13 +44,13 @@
 
 #let timeline(it) = {
   image(bytes(it.svg), width: 100%, alt: it.title)
-  if it.series.len() > 1 {
+  if it.legend.len() > 0 {
     let key(one) = if one.line {
       box(width: 10pt, height: 1pt, baseline: -2.3pt, fill: color(one.color))
     } else {
-      box(width: 6pt, height: 6pt, radius: 1pt, fill: color(one.color))
+      box(width: 6pt, height: 6pt, radius: 1pt, fill: color(one.color), stroke: if one.color == "blank" { rule })
     }
-    par(text(size: 7.5pt, it.series.map(one => box(key(one) + h(3.5pt) + one.name)).join(h(10pt, weak: true))))
+    par(text(size: 7.5pt, it.legend.map(one => box(key(one) + h(3.5pt) + one.name)).join(h(10pt, weak: true))))
   }
 }
 
@@ -58,7 +58,7 @@
   let longest = calc.max(1, ..it.bars.map(one => if one.count == none { 0 } else { one.count }))
   let widest = calc.max(..it.bars.map(one => measure(one.label).width))
   grid(
-    columns: (calc.min(widest + 1pt, room.width * 0.5), 1fr, auto),
+    columns: (calc.min(widest + 1pt, room.width * 0.62), 1fr, auto),
     column-gutter: 10pt,
     row-gutter: 7pt,
     align: (horizon, horizon, horizon + right),
@@ -101,22 +101,28 @@
   } else { body }
 }))
 
-#let blocks(all) = for it in all {
+// A page may end between two blocks, or within a long list, but never just before a panel's findings or note.
+#let blocks(all, sticky: false) = for (place, it) in all.enumerate() {
   let draw = (figures: figures, sentences: sentences, terms: terms, timeline: timeline, bars: bars, table: tabular, items: items)
-  block(width: 100%, above: 14pt, below: 0pt, {
+  let is_long = it.kind == "items" and it.quoted
+  block(width: 100%, above: 14pt, below: 0pt, breakable: is_long, sticky: sticky and place == all.len() - 1, {
     if it.title != "" { block(below: 8pt, sticky: true, small(strong(it.title))) }
     draw.at(it.kind)(it)
   })
 }
 
 #let panel(it) = {
-  text(size: 7pt, weight: "bold", tracking: 0.06em, fill: color("ink"), upper(it.section))
-  heading(it.headline)
-  if it.aside.len() == 0 { blocks(it.main) } else {
-    grid(columns: (it.main_share * 1fr, (1 - it.main_share) * 1fr), gutter: 20pt, blocks(it.main), blocks(it.aside))
+  block(width: 100%, above: 20pt, below: 0pt, stroke: (top: rule), inset: (top: 14pt), breakable: false, sticky: true, {
+    text(size: 7pt, weight: "bold", tracking: 0.06em, fill: color("ink"), upper(it.section))
+    heading(it.headline)
+  })
+  let has_tail = it.findings.len() > 0 or it.note != ""
+  if it.aside.len() == 0 { blocks(it.main, sticky: has_tail) } else {
+    let columns = (it.main_share * 1fr, (1 - it.main_share) * 1fr)
+    block(above: 14pt, breakable: false, sticky: has_tail, grid(columns: columns, gutter: 20pt, blocks(it.main), blocks(it.aside)))
   }
   if it.findings.len() > 0 {
-    block(width: 100%, above: 13pt, fill: color("tint"), stroke: (left: 2pt + color("1")), inset: 10pt, {
+    block(width: 100%, above: 13pt, fill: color("tint"), stroke: (left: 2pt + color("1")), inset: 10pt, breakable: false, sticky: it.note != "", {
       block(below: 7pt, text(size: 7.5pt, weight: "bold", fill: color("ink"), "Findings"))
       list(..it.findings)
     })
@@ -136,13 +142,4 @@
   if report.logo.len() > 0 { image(bytes(report.logo), width: 40mm, height: 15mm, fit: "contain", alt: "Logo") },
 ))
 
-// A panel stays in one piece unless it is so tall that moving it would leave half a page empty.
-#for one in report.panels {
-  block(above: 20pt, layout(page => block(
-    breakable: measure(panel(one), width: page.width).height > 0.62 * page.height,
-    width: 100%,
-    stroke: (top: rule),
-    inset: (top: 15pt),
-    panel(one),
-  )))
-}
+#for one in report.panels { panel(one) }

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from socialminer.reports.model import Timeline
 from socialminer.wording import number
@@ -36,7 +36,7 @@ def label_step(timeline: Timeline, most: int = _MOST_LABELS) -> int:
 def shapes(timeline: Timeline, colors: Mapping[str, str], height: int, most_labels: int = _MOST_LABELS) -> str:
     """The content of an <svg> element whose overflow is visible."""
     plot = _Plot(timeline, colors, height)
-    parts = (*plot.grid(), *plot.labels(most_labels), *plot.columns(), *plot.lines(), *plot.marks())
+    parts = (*plot.blanks(), *plot.grid(), *plot.labels(most_labels), *plot.columns(), *plot.lines(), *plot.marks())
     return f'<g font-size="11" fill="{colors["muted"]}">{"".join(parts)}</g>'
 
 
@@ -54,6 +54,14 @@ class _Plot:
 
     def y(self, value: float) -> float:
         return round(self.base - value / self.ticks[-1] * (self.base - self.top), 1)
+
+    def blanks(self) -> Iterator[str]:
+        """Shaded, so that they do not look like zeros."""
+        for is_blank, run in groupby(enumerate(self.timeline.totals), lambda pair: pair[1] is None):
+            if is_blank and (positions := [position for position, _ in run]):
+                across = f'x="{self.x(positions[0] - 0.5)}" width="{len(positions) * self.slot:.2f}%"'
+                down = f'y="{self.top}" height="{self.base - self.top}"'
+                yield f'<rect {across} {down} fill="{self.colors["blank"]}"><title>No data</title></rect>'
 
     def grid(self) -> Iterator[str]:
         for tick in self.ticks:

@@ -60,6 +60,12 @@ class Facts:
         return {level.day for level in self.volume.days if level.count is not None} | self.daily.keys()
 
     @cached_property
+    def blank(self) -> list[date]:
+        """The period's past days that nothing read."""
+        today = self.domain.today()
+        return [day for day in self.period or () if day not in self.collected and day <= today]
+
+    @cached_property
     def capped(self) -> list[date]:
         return [level.day for level in self.volume.days if level.capped]
 

@@ -39,7 +39,9 @@ def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
     yield "Sources", _some([f"{clipped(part.label, 40)} ({part.count:,})" for part in sources])
     channels = [part.label for part in facts.properties["channel"] if part.selection.channel != UNKNOWN]
     covered = _some([clipped(name, 30) for name in channels])
-    yield "Channels", f"{covered} Other channels are not covered." if covered else "The sources do not state them."
+    unknown = sum(part.count for part in facts.properties["channel"] if part.selection.channel == UNKNOWN)
+    rest = f"Not known for {counted(unknown, 'mention')}." if unknown else "No other channel had a mention."
+    yield "Channels", f"{covered} {rest}".strip() if facts.count else ""
     yield "Gaps", " ".join(_gaps(facts)) or ("None is known." if facts.period else "")
     yield "Changes", " ".join(f"{day(one.day)}: {clipped(one.text, 130)}" for one in notices_in(selection)[-3:])
     how = (
@@ -56,9 +58,8 @@ def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
 
 
 def _gaps(facts: Facts) -> Iterator[str]:
-    today = facts.domain.today()
-    if blank := [one for one in facts.period or () if one not in facts.collected and one <= today]:
-        yield f"Not collected: {_some(_spans(blank))}"
+    if facts.blank:
+        yield f"Not collected: {_some(_spans(facts.blank))}"
     if facts.capped:
         yield f"Read only in part: {_some(_spans(facts.capped))}"
     if undated := facts.selection.without("start", "end").but(undated=True).count():

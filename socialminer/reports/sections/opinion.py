@@ -59,7 +59,10 @@ def sentiment(facts: Facts) -> Iterator[Panel]:
 
 
 def praise_and_complaint(facts: Facts) -> Iterator[Panel]:
+    """Only where a query says whom the opinions are about."""
     parts = rated(facts)
+    if not (facts.domain.query_text or facts.selection.query or facts.selection.brand):
+        return
     if facts.selection.sentiment or any(
         key not in parts or parts[key].count < _FEWEST_VOICES for key in ("positive", "negative")
     ):

@@ -44,7 +44,7 @@ def voice_in_words(brands: BrandComparison) -> str:
 
 def channels(facts: Facts) -> Iterator[Panel]:
     parts = facts.properties["channel"]
-    if len(parts) < 2:
+    if not has_channel_mix(facts):
         return
     shown = [part for part in parts if part.selection.channel != UNKNOWN][:PALETTE_SIZE]
     bars = [share_bar(part, facts.count, series_color(position)) for position, part in enumerate(shown)]
@@ -62,8 +62,14 @@ def channels(facts: Facts) -> Iterator[Panel]:
     yield Panel("channels", "Channels", channel_in_words(facts), blocks[:1], blocks[1:], note=note)
 
 
+def has_channel_mix(facts: Facts) -> bool:
+    """One channel is no mix, and nor is a majority of unknowns."""
+    parts = facts.properties["channel"]
+    return len(parts) > 1 and parts[0].selection.channel != UNKNOWN
+
+
 def channel_in_words(facts: Facts) -> str:
-    first = next(part for part in facts.properties["channel"] if part.selection.channel != UNKNOWN)
+    first = facts.properties["channel"][0]
     return f"The largest channel was {clipped(first.label, 40)}, with {percent(first.count / facts.count)} of mentions"
 
 

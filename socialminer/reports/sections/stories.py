@@ -1,5 +1,6 @@
 """The leading stories, and for each of the first few its terms, trend and reading list."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -14,7 +15,7 @@ from socialminer.reports.sections.parts import article_item, quoted, share_bar
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, percent, until
 
-IN_DETAIL, READINGS, TERMS = 5, 5, 10
+IN_DETAIL, READINGS, TERMS = 5, 5, 8
 _SHORT_PERIOD, _MARGIN = 45, timedelta(7)
 
 
@@ -41,9 +42,11 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         period = Period(first - min(_MARGIN, first - period.start), last + min(_MARGIN, period.end - last))
     axis = facts.axis(period)
     main: list[Block] = [axis.timeline("Mentions", [axis.series("Mentions", story.daily)])]
-    phases = phases_of(story.selection, story.daily)
-    ranked = sorted((rank, -phase.count, term.word) for phase in phases for rank, term in enumerate(phase.terms))
-    if words := list(dict.fromkeys(clipped(word, 30) for *_, word in ranked))[:TERMS]:
+    weights: dict[str, float] = defaultdict(float)
+    for phase in phases_of(story.selection, story.daily):
+        for rank, term in enumerate(phase.terms):
+            weights[clipped(term.word, 30)] += phase.count / (rank + 3)
+    if words := sorted(weights, key=lambda word: -weights[word])[:TERMS]:
         main.append(Terms("Terms", words))
     readings = reading_list_of(story.selection.articles())
     items = [
@@ -66,4 +69,4 @@ def _remarks(cited_by: int, copies: int) -> Iterator[str]:
     if cited_by:
         yield f"cited by {cited_by:,}"
     if copies:
-        yield f"published {copies + 1:,} times"
+        yield "published twice" if copies == 1 else f"published {copies + 1:,} times"

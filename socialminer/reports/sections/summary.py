@@ -6,11 +6,11 @@ from socialminer.reports.model import Figure, Figures, Panel, Sentences
 from socialminer.reports.periods import period_name, period_noun
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.opinion import sentiment_in_words, sentiment_shares
-from socialminer.reports.sections.parts import capital
-from socialminer.reports.sections.shares import channel_in_words, voice_in_words
+from socialminer.reports.sections.parts import capital, quoted
+from socialminer.reports.sections.shares import channel_in_words, has_channel_mix, voice_in_words
 from socialminer.reports.sections.stories import leader_in_words
 from socialminer.reports.sections.volume import change_in_words, peak_in_words
-from socialminer.wording import counted, day, number, percent
+from socialminer.wording import counted, day, listed, number, percent
 
 MOST_FIGURES = 5
 
@@ -25,7 +25,10 @@ def summary(facts: Facts) -> Iterator[Panel]:
     if change := change_in_words(facts):
         headline += f": volume was {change}"
     elif facts.daily:
-        headline += f" {'on' if len(facts.daily) == 1 and not facts.periods else 'in'} {facts.period_name}"
+        name = facts.period_name
+        headline += (
+            f" from {name.replace('–', 'to')}" if "–" in name else f" {'on' if name[0].isdigit() else 'in'} {name}"
+        )
     yield Panel("summary", "Summary", headline, [Figures(figures), *[Sentences(sentences)] * bool(sentences)])
 
 
@@ -41,7 +44,7 @@ def _nothing(facts: Facts) -> Panel:
 def _figures(facts: Facts) -> Iterator[Figure]:
     link, days = facts.selection.query_string(), len(facts.collected)
     rate = sum(facts.daily.values()) / days if days > 1 else 0
-    note = f"{rate:,.{0 if rate >= 10 else 1}f} a day, over {days:,} days" if rate >= 0.05 else ""
+    note = f"{rate:,.{0 if rate >= 10 else 1}f} a day" if rate >= 0.05 else ""
     yield Figure("Mentions", facts.amount(facts.count), facts.count, note, link)
     if facts.earlier and (change := facts.earlier.change) is not None:
         before, now = facts.earlier.counts[-2:]
@@ -70,14 +73,18 @@ def _figures(facts: Facts) -> Iterator[Figure]:
 def _sentences(facts: Facts) -> Iterator[str]:
     if facts.stories:
         yield leader_in_words(facts)
+    if runners_up := [f"{quoted(one.story.name, 60)} ({one.count:,})" for one in facts.stories[1:3]]:
+        yield f"Next came {listed(runners_up)}"
     if facts.peaks:
         yield peak_in_words(facts, facts.peaks[0])
     if facts.brands and facts.brands.denominator:
         yield voice_in_words(facts.brands)
     if sentiment_shares(facts):
         yield sentiment_in_words(facts)
-    if len(facts.properties["channel"]) > 1:
+    if has_channel_mix(facts):
         yield channel_in_words(facts)
     if facts.earlier and not facts.earlier.basis.is_comparable:
         noun = period_noun(facts.periods[-1])
         yield f"Volume cannot be compared with the {noun} before, because no source covered both in full"
+    if facts.blank and facts.period:
+        yield f"Nothing was collected on {len(facts.blank):,} of the {len(facts.period):,} days, which count in no average"

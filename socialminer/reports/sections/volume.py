@@ -6,11 +6,12 @@ from datetime import date
 from socialminer.analysis.contrasts.shares import PeriodComparison, PeriodCount
 from socialminer.analysis.stories.notes import notes_in
 from socialminer.analysis.stories.peaks import Peak
+from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.reports.model import Bar, Bars, Block, Item, Items, Mark, Panel, Series
 from socialminer.reports.periods import period_name, period_noun
 from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import capital, left_out, quoted
+from socialminer.reports.sections.parts import capital, left_out, quoted, share_bar
 from socialminer.reports.style import series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, day, number, until
@@ -53,7 +54,9 @@ def peaks(facts: Facts) -> Iterator[Panel]:
     if not drawn:
         return
     shown, axis = sorted(drawn[:MOST_PEAKS], key=lambda peak: peak.start), facts.axis()
-    drivers = {part.story.pk: part.name for peak in shown for part in peak.by_story(1) if part.story}
+    drivers = {
+        part.story.pk: part.name for peak in shown for part in peak.by_story(MOST_PEAKS // len(shown)) if part.story
+    }
     curves = {pk: facts.tally.curves[pk] for pk in drivers}
     rest = facts.daily_without(curves.values())
     series = [axis.series(clipped(drivers[pk], 44), curves[pk], series_color(n)) for n, pk in enumerate(curves)]
@@ -65,6 +68,9 @@ def peaks(facts: Facts) -> Iterator[Panel]:
     items = Items(
         "What drove them" if len(shown) > 1 else "What drove it", [_peak_item(p, n) for n, p in enumerate(shown, 1)]
     )
+    aside: list[Block] = [items]
+    if len(shown) <= 2 and drivers:
+        aside.append(_split(drawn[0], list(drivers)))
     note = f"The {len(shown)} largest of {len(drawn):,} peaks. " if len(drawn) > len(shown) else ""
     note += "A peak is a day, or a run of days, far above the usual level for its weekday."
     yield Panel(
@@ -86,6 +92,19 @@ def peak_in_words(facts: Facts, peak: Peak) -> str:
         return f"{opening}, on {when}, was led by {quoted(leader.name, 60)}"
     size = facts.mentions(peak.count, Period(peak.start, peak.end))
     return f"{opening}, on {when}, had {size}" + ("; collection changed then" if peak.notices else "")
+
+
+def _split(peak: Peak, drawn: list[int]) -> Bars:
+    """In the colours of the chart. The parts add up to the peak."""
+    bars = [
+        share_bar(
+            Part(clipped(part.name, 44), part.count, part.selection),
+            peak.count,
+            series_color(drawn.index(part.story.pk)) if part.story and part.story.pk in drawn else "other",
+        )
+        for part in peak.by_story(MOST_PEAKS)
+    ]
+    return Bars(f"{until(peak.start, peak.end)}, by story", bars)
 
 
 def _peak_item(peak: Peak, place: int) -> Item:
@@ -135,8 +154,8 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
 
 def _caveats(facts: Facts, period: Period) -> Iterator[str]:
     today = facts.domain.today()
-    if blank := sum(one not in facts.collected and one <= today for one in period):
-        yield f"Nothing was collected on {counted(blank, 'day')}, left blank here."
+    if facts.blank:
+        yield f"Nothing was collected on {counted(len(facts.blank), 'day')}, left blank here."
     if facts.capped:
         yield f"On {counted(len(facts.capped), 'day')} a source was read only in part, so counts are lower bounds."
     if today in period:

@@ -91,6 +91,8 @@ def _fill(canvas: Canvas, panel: Panel, area: Box) -> None:
 def _stacked(blocks: list[Block], column: Box) -> Iterator[Box]:
     """Tiles and terms take the height that they need, and the other blocks share the rest."""
     needed = [_fixed_height(block, column) for block in blocks]
+    if isinstance(blocks[0], Items) and isinstance(blocks[-1], Bars):
+        needed[0] = min(_CAPTION + height_of(_paragraphs(blocks[0]), column.width) + 1, column.height / 2)
     rest = (column.height - sum(needed) - _GAP * (len(blocks) - 1)) / max(needed.count(0), 1)
     for height in needed:
         yield column.first(height or rest)
@@ -143,7 +145,11 @@ def _paragraphs(block: Sentences | Terms | Items) -> list[Paragraph]:
         else:
             found.append(Paragraph(item.title, 16, bold=True, before=20, bullet=item.badge))
         found.append(Paragraph(item.text, 14, before=3, indented=bool(item.badge)))
-        found.append(Paragraph(item.byline, 12, "muted", before=3, indented=bool(item.badge), url=item.url))
+        found.append(
+            Paragraph(
+                item.byline, 12, "ink" if item.url else "muted", before=3, indented=bool(item.badge), url=item.url
+            )
+        )
     return [paragraph for paragraph in found if paragraph.text]
 
 
