@@ -17,7 +17,7 @@ def counted(value: int, noun: str) -> str:
 def percent(share: float | None) -> str:
     if not isinstance(share, int | float):
         return "–"
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def day(value: date | None) -> str:

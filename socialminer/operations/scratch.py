@@ -14,8 +14,8 @@ from django.db.models import Model, QuerySet
 from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain
+from socialminer.corpus.snapshot import snapshot
 from socialminer.operations.archive import archived_models
-from socialminer.operations.backup import snapshot
 from socialminer.operations.restore import rebuild_index
 from socialminer.operations.schema import create_tables
 

@@ -1,6 +1,7 @@
 """All that a format is written from: the report, its style and the rows behind it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -10,12 +11,16 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.text import slugify
 
+from socialminer.analysis.conversations.scope import Scope
+from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus import export
 from socialminer.corpus.selection import Selection
-from socialminer.reports.design import SECTIONS, STUDIED, Design
+from socialminer.corpus.snapshot import snapshot
+from socialminer.jobs.models import Job
+from socialminer.reports.design import SECTIONS, Design
 from socialminer.reports.model import Report, map_text
 from socialminer.reports.rows import Row, Rows
-from socialminer.reports.sections.facts import Facts
+from socialminer.reports.sections.facts import Facts, has_authors
 from socialminer.reports.style import Style
 from socialminer.reports.text import writable
 
@@ -23,11 +28,14 @@ from socialminer.reports.text import writable
 class Contents(Protocol):
     style: Style
     made_at: datetime
-    count: int  # Of the selected articles.
     columns: Sequence[str]  # Of the rows of kind "table".
 
     @property
     def report(self) -> Report: ...
+
+    @property
+    def count(self) -> int:
+        """Of the selected articles."""
 
     @property
     def name(self) -> str:
@@ -35,6 +43,9 @@ class Contents(Protocol):
 
     def rows(self, kind: str) -> Iterator[Row]:
         """`kind` is one of `rows.KINDS`."""
+
+    def held_still(self, *, rows_only: bool = False) -> AbstractContextManager[None]:
+        """Whatever is read inside agrees, although collection and analysis go on."""
 
 
 class LiveContents:
@@ -46,7 +57,6 @@ class LiveContents:
         self.columns: Sequence[str] = export.COLUMNS
         self._title = self.design.title or selection.domain.name
         self._facts = Facts(selection)
-        self.count = self._facts.count
         self._rows = Rows(selection, self._compared)
 
     @cached_property
@@ -65,17 +75,23 @@ class LiveContents:
     def rows(self, kind: str) -> Iterator[Row]:
         return getattr(self._rows, kind)()
 
+    @cached_property
+    def count(self) -> int:
+        return self.selection.count()  # Not the report's own, which is read later, with its rows.
+
+    def held_still(self, *, rows_only: bool = False) -> AbstractContextManager[None]:
+        if self.design.needs_study and not rows_only:
+            _ = self._facts.leaders  # Read beforehand, since it may write.
+        return snapshot()
+
     def _compared(self) -> dict[str, Selection]:
         return self._facts.compared if self.report.panels else {}
 
 
 def waits_for_study(selection: Selection, design: Design) -> bool:
     """Whether the report would take seconds, until a job that this asks for is done."""
-    if set(STUDIED).isdisjoint(design.sections):
-        return False
-    from socialminer.reports.sections.people import study_is_pending
-
-    return study_is_pending(selection)
+    is_needed = design.needs_study and has_authors(selection)
+    return is_needed and request_study(Scope(selection)).state in Job.UNFINISHED
 
 
 def file_stem(title: str, period: str) -> str:

@@ -36,6 +36,10 @@ class Design:
     findings: Mapping[str, list[str]] = field(default_factory=dict)  # By panel key.
     style: Style = field(default_factory=Style)
 
+    @property
+    def needs_study(self) -> bool:
+        return not set(STUDIED).isdisjoint(self.sections)
+
     def without(self, sections: Iterable[str]) -> "Design":
         return replace(self, sections=tuple(key for key in self.sections if key not in set(sections)))
 

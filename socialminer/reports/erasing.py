@@ -4,16 +4,20 @@ The person's rows stay, emptied of all that they wrote and that names them, so t
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
 
 from socialminer.corpus.models import Author
 from socialminer.corpus.names import author_key
+from socialminer.mining.text.words import all_words
+from socialminer.reports.design import LONGEST_TITLE, STUDIED
 from socialminer.reports.downloads import discard_downloads
-from socialminer.reports.freezing import as_document, packed, read_document, unpacked
-from socialminer.reports.model import Block, Item, Items, Panel, map_text
+from socialminer.reports.freezing import FrozenContents, as_document, packed, read_document, unpacked
+from socialminer.reports.model import Block, Item, Items, Panel, Table, Terms, map_text
 from socialminer.reports.models import Findings, FrozenReport, FrozenRows
 from socialminer.reports.network import node_id
 from socialminer.reports.rows import Row
@@ -42,44 +46,61 @@ class _Eraser:
         self.key, self.name = author.key, author.name.removeprefix("@")
         self.ids = {node_id("author", author.key)}
         self.titles: set[str] = set()
-        self.aliases = {self.name}  # Also the person's own outlets, and stories that are named by their headline.
+        self.aliases = {self.name}  # Also the person's own outlets, and stories that are named in their words.
         self.pattern = _any_of(self.aliases)
+        # Stems that the person used and, once a report has been read, nobody else in it did.
+        stored = author.articles.values_list("title", "body__text") if author.pk else ()
+        self.stems = _stems(self.name).union(*(_stems(f"{title} {text or ''}") for title, text in stored))
 
     def erase(self, frozen: FrozenReport) -> bool:
-        pks = list(frozen.chunks.order_by("pk").values_list("pk", flat=True))
-        for pk in pks:
-            for row in unpacked(FrozenRows.objects.get(pk=pk).content):
-                self._learn(row)
-        self.pattern = _any_of(self.aliases)
+        self._learn(FrozenContents(frozen))
         # An id may be the address of a post, so it goes too. Its stand-in must differ from those of earlier erasures.
         self.stand_ins = {name: f"erased:{frozen.erasures}-{number}" for number, name in enumerate(sorted(self.ids))}
         report = read_document(frozen)
         cleared = map_text(replace(report, panels=list(map(self._panel, report.panels))), self.scrubbed)
-        changed = cleared != report
+        rewritten = {}
+        for pk in list(frozen.chunks.values_list("pk", flat=True)):
+            rows = unpacked(FrozenRows.objects.get(pk=pk).content)
+            if (after := list(map(self._row, rows))) != rows:
+                rewritten[pk] = packed(after)
+        if cleared == report and not rewritten:
+            return False
+        frozen.title, frozen.document = cleared.title[:LONGEST_TITLE], as_document(cleared)
+        frozen.erasures += 1
         with transaction.atomic():
-            for pk in pks:
-                rows = unpacked(FrozenRows.objects.get(pk=pk).content)
-                if (after := list(map(self._row, rows))) != rows:
-                    changed = bool(FrozenRows.objects.filter(pk=pk).update(content=packed(after)))
-            if changed:
-                frozen.title, frozen.document = cleared.title[:100], as_document(cleared)
-                frozen.erasures += 1
-                frozen.save(update_fields=["title", "document", "erasures"])
-        return changed
+            for pk, content in rewritten.items():
+                FrozenRows.objects.filter(pk=pk).update(content=content)
+            frozen.save(update_fields=["title", "document", "erasures"])
+        return True
 
     def scrubbed(self, text: str) -> str:
         return self.pattern.sub(ERASED, text)
 
-    def _learn(self, row: Row) -> None:
-        """Articles come before the topics and stories that may be named after them."""
-        if row.get("author") and author_key(row["author"], row["channel"] or "") == self.key:
-            self.ids.add(row["id"])
-            self.titles.update(row[name] for name in (*_NAMING, "text") if row.get(name))
-            outlets = (row[name] for name in _OUTLET if row.get(name))
-            self.aliases.update(outlet for outlet in outlets if self.pattern.search(outlet))
-        for named in (row, *row.get("topics", ())):
-            if " " in (name := named.get("name", "")) and any(name in title for title in self.titles):
+    def _learn(self, contents: FrozenContents) -> None:
+        def articles() -> Iterator[Row]:
+            return (row for kind in ("table", "compared", "nodes") for row in contents.rows(kind) if "channel" in row)
+
+        for row in articles():
+            if row["author"] and author_key(row["author"], row["channel"] or "") == self.key:
+                self.ids.add(row["id"])
+                self.titles.add(_said(row))
+                self.stems |= _stems(_said(row))
+                self.aliases.update(row[name] for name in _OUTLET if self.pattern.search(row.get(name) or ""))
+        for row in articles():
+            if self.stems and row["id"] not in self.ids:
+                self.stems -= _stems(_said(row))
+        topics = (topic for run in contents.rows("runs") for topic in run["topics"])
+        for name in {named["name"] for named in chain(topics, contents.rows("stories"))}:
+            if self._is_theirs(name) or (" " in name and any(name in title for title in self.titles)):
                 self.aliases.add(name)
+        self.pattern = _any_of(self.aliases)
+
+    def _is_theirs(self, words: str) -> bool:
+        return not self.stems.isdisjoint(_stems(words))
+
+    def _without_their_terms(self, text: str) -> str:
+        """For a theme's name and terms, which are separated by commas."""
+        return ", ".join(ERASED if self._is_theirs(term) else term for term in text.split(", "))
 
     def _row(self, row: Row) -> Row:
         row = dict(row)
@@ -91,6 +112,8 @@ class _Eraser:
         row |= {name: self.scrubbed(row[name]) for name in ("name", "sentence") if name in row}
         if row.get("story") in self.aliases:
             row["story"] = ERASED
+        if "terms" in row:
+            row["terms"] = [term for term in row["terms"] if not self._is_theirs(term["term"])]
         if "topics" in row:
             row["topics"] = list(map(self._row, row["topics"]))
         return row
@@ -101,12 +124,31 @@ class _Eraser:
         return self.stand_ins.get(value, value)
 
     def _panel(self, panel: Panel) -> Panel:
+        if panel.key in STUDIED:
+            headline = re.sub("(?<=“).*(?=”)", lambda name: self._without_their_terms(name[0]), panel.headline)
+            return replace(panel, headline=headline, main=list(map(self._people, panel.main)))
         return replace(panel, main=list(map(self._block, panel.main)), aside=list(map(self._block, panel.aside)))
 
-    def _block(self, block: Block) -> Block:
-        if not isinstance(block, Items):
+    def _people(self, block: Block) -> Block:
+        """The last column is a count, or the evidence in our own words."""
+        if not isinstance(block, Table):
             return block
-        return replace(block, items=[Item(ERASED) if item.author == self.key else item for item in block.items])
+        return replace(block, rows=[[*map_text(row[:-1], self._without_their_terms), row[-1]] for row in block.rows])
+
+    def _block(self, block: Block) -> Block:
+        if isinstance(block, Terms):
+            return replace(block, words=[word for word in block.words if not self._is_theirs(word)] or [ERASED])
+        if isinstance(block, Items):
+            return replace(block, items=[Item(ERASED) if item.author == self.key else item for item in block.items])
+        return block
+
+
+def _said(row: Row) -> str:
+    return " ".join(row.get(name) or "" for name in (*_NAMING, "text"))
+
+
+def _stems(text: str) -> set[str]:
+    return {word.stem for word in all_words(text.replace(ERASED, ""))}
 
 
 def _any_of(names: set[str]) -> re.Pattern[str]:

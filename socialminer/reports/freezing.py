@@ -1,16 +1,17 @@
 """Freezing a report with the rows behind it, and reading it again."""
 
 import json
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from datetime import timedelta
 from functools import cache, cached_property
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from socialminer.accounts.models import User
@@ -22,16 +23,13 @@ from socialminer.reports.contents import LiveContents, file_stem
 from socialminer.reports.layouts import design_of, remove_unused_assets
 from socialminer.reports.model import Report
 from socialminer.reports.models import FrozenReport, FrozenRows, Layout
+from socialminer.reports.progress import Progress, from_outside
 from socialminer.reports.rows import KINDS, Row
 
 # Of the stored document and rows. New fields with defaults need no new version; for anything else, raise it and have
 # `read_document` convert what is older.
 FORMAT_VERSION = 1
 _CHUNK_ROWS = 2000
-
-
-class ChangedMeanwhile(Exception):
-    """The articles changed while they were being read, so figures and rows might disagree. A job tries again."""
 
 
 class FrozenContents:
@@ -52,6 +50,9 @@ class FrozenContents:
         for pk in self.frozen.chunks.filter(kind=kind).order_by("pk").values_list("pk", flat=True):
             yield from unpacked(FrozenRows.objects.get(pk=pk).content)
 
+    def held_still(self, *, rows_only: bool = False) -> AbstractContextManager[None]:
+        return nullcontext()
+
 
 def frozen_reports(domain: Domain) -> QuerySet[FrozenReport]:
     """Newest first."""
@@ -63,28 +64,38 @@ def freeze(
     layout: Layout | None = None,
     *,
     by: User | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    key: str = "",
+    progress: Progress = lambda done, total: None,
     guard: Callable[[], AbstractContextManager[Any]] = transaction.atomic,
 ) -> FrozenReport:
-    """Takes seconds, so call it from a job, with the assignment's `report` and `publishing`."""
-    domain = selection.domain
-    domain.frozen_reports.filter(complete=False, created_at__lt=timezone.now() - timedelta(days=1)).delete()
-    frozen = None
-    try:
-        with unchanging(selection):
-            contents = LiveContents(selection, design_of(layout, selection) if layout else None)
-            frozen = _begin(contents, layout, by)
+    """Takes seconds, so call it from a job, with the assignment's `report` and `publishing`.
+
+    A job that is repeated gets the same report again if it gives the same `key`.
+    """
+    reports = selection.domain.frozen_reports
+    if key and (earlier := reports.filter(key=key, complete=True).first()):
+        return earlier
+    reports.filter(complete=False, created_at__lt=timezone.now() - timedelta(days=1)).delete()
+    contents = LiveContents(selection, design_of(layout, selection) if layout else None)
+    with tempfile.TemporaryFile() as spool:
+        with from_outside(progress) as report, contents.held_still():
+            frozen, sizes = _unsaved(contents, layout, by, key), []
             for done, kind in enumerate(KINDS):
                 for rows in chunks(contents.rows(kind), _CHUNK_ROWS):
-                    frozen.chunks.create(kind=kind, content=packed(rows))
-                    progress(done, len(KINDS))
-        with guard():
-            frozen.complete = True
-            frozen.save(update_fields=["complete"])
-    except BaseException:
-        if frozen and frozen.pk:
+                    sizes.append((kind, spool.write(packed(rows))))
+                    report(done, len(KINDS))
+        spool.seek(0)
+        frozen.save()
+        try:
+            for kind, size in sizes:
+                with guard():
+                    frozen.chunks.create(kind=kind, content=spool.read(size))
+            with guard():
+                frozen.complete = True
+                frozen.save(update_fields=["complete"])
+        except BaseException:
             frozen.delete()
-        raise
+            raise
     return frozen
 
 
@@ -93,20 +104,6 @@ def delete_frozen(frozen: FrozenReport) -> None:
     with transaction.atomic():
         frozen.delete()
         remove_unused_assets(frozen.domain)
-
-
-@contextmanager
-def unchanging(selection: Selection) -> Iterator[None]:
-    """Checked afterwards, because a transaction of this length would hold up every writer."""
-
-    def state() -> set[tuple[Any, ...]]:
-        groups = selection.articles().order_by().values_list("story", "sentiment")
-        return set(groups.annotate(Count("pk"), Max("revision")))
-
-    before = state()
-    yield
-    if state() != before:
-        raise ChangedMeanwhile
 
 
 def read_document(frozen: FrozenReport) -> Report:
@@ -134,10 +131,12 @@ def _report_reader() -> Any:
     return TypeAdapter(Report)
 
 
-def _begin(contents: LiveContents, layout: Layout | None, by: User | None) -> FrozenReport:
+def _unsaved(contents: LiveContents, layout: Layout | None, by: User | None, key: str) -> FrozenReport:
     report, domain = contents.report, contents.selection.domain
     style = {name: getattr(layout, name) for name in ("accent", "second", "logo_id", "template_id")} if layout else {}
-    return domain.frozen_reports.create(
+    return FrozenReport(
+        domain=domain,
+        key=key,
         layout=layout,
         title=report.title,
         period=report.period,

@@ -1,7 +1,6 @@
 """The jobs that write and freeze reports."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from typing import Any
 
 from socialminer.accounts.models import User
@@ -12,10 +11,11 @@ from socialminer.jobs.leases import Assignment
 from socialminer.reports.contents import Contents, LiveContents
 from socialminer.reports.downloads import path_of
 from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import FrozenContents, freeze, frozen_reports, unchanging
+from socialminer.reports.freezing import FrozenContents, freeze, frozen_reports
 from socialminer.reports.layouts import design_of
 from socialminer.reports.models import Layout
 from socialminer.reports.output import whole_file
+from socialminer.reports.progress import Progress, from_outside
 from socialminer.reports.rows import Row
 
 
@@ -29,15 +29,15 @@ def render(
     domain, path = _domain(assignment), path_of(assignment.job)
     selection, layout = Selection.from_params(domain, params or {}), _layout(domain, layout_id)
     path.parent.mkdir(exist_ok=True)
-    with whole_file(path) as out, nullcontext() if frozen_id else unchanging(selection):
-        contents: Contents
-        if frozen_id is None:
-            contents = LiveContents(selection, design_of(layout, selection) if layout else None)
-        elif frozen := frozen_reports(domain).filter(pk=frozen_id).first():
-            contents = FrozenContents(frozen)
-        else:
-            raise UserError("The frozen report has been deleted.")
-        watched: Any = _Watched(contents, assignment)
+    contents: Contents
+    if frozen_id is None:
+        contents = LiveContents(selection, design_of(layout, selection) if layout else None)
+    elif frozen := frozen_reports(domain).filter(pk=frozen_id).first():
+        contents = FrozenContents(frozen)
+    else:
+        raise UserError("The frozen report has been deleted.")
+    with whole_file(path) as out, from_outside(assignment.report) as progress:
+        watched: Any = _Watched(contents, progress)
         FORMATS[format_name].write(watched, out)
         assignment.renew()  # An erasure removes the job, and then its file must not appear.
     return {"name": f"{contents.name}.{format_name}"}
@@ -48,14 +48,17 @@ def freeze_report(
 ) -> dict[str, int]:
     domain, by = _domain(assignment), User.objects.filter(pk=user_id or 0).first()
     selection, layout = Selection.from_params(domain, params), _layout(domain, layout_id)
-    return {"frozen": freeze(selection, layout, by=by, progress=assignment.report, guard=assignment.publishing).pk}
+    frozen = freeze(
+        selection, layout, by=by, key=assignment.job.key, progress=assignment.report, guard=assignment.publishing
+    )
+    return {"frozen": frozen.pk}
 
 
 class _Watched:
     """Contents that report progress as their rows are read."""
 
-    def __init__(self, contents: Contents, assignment: Assignment) -> None:
-        self._contents, self._assignment, self._done = contents, assignment, 0
+    def __init__(self, contents: Contents, progress: Progress) -> None:
+        self._contents, self._progress, self._done = contents, progress, 0
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._contents, name)
@@ -65,7 +68,7 @@ class _Watched:
         for row in self._contents.rows(kind):
             self._done += 1
             if not self._done % 500:
-                self._assignment.report(self._done, max(total, round(self._done * 1.05)))
+                self._progress(self._done, max(total, round(self._done * 1.05)))
             yield row
 
 

@@ -62,6 +62,7 @@ class FrozenReport(Styled):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="frozen_reports")
     layout = models.ForeignKey(Layout, models.SET_NULL, null=True, related_name="frozen")
     title = models.CharField(max_length=LONGEST_TITLE)
+    key = models.CharField(max_length=200, blank=True)  # Of the job that froze it.
     period = models.TextField()  # In words.
     count = models.PositiveBigIntegerField()
     query_version = models.PositiveIntegerField(null=True)

@@ -11,11 +11,9 @@ from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus import export
-from socialminer.corpus.bulk import chunks
-from socialminer.corpus.models import AUTHORITY, Article
+from socialminer.corpus.models import AUTHORITY
 from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
 from socialminer.reports.network import Network
 
 Row = dict[str, Any]
@@ -36,14 +34,12 @@ class Rows:
     def compared(self) -> Iterator[Row]:
         """The articles of earlier periods and of other brands, once for each figure that counts them."""
         for label, selection in self._compared().items():
-            order = ("day", "published", "pk")
-            # No cursor stays open between rows: whoever takes them also writes, which SQLite would refuse.
-            for ids in chunks(list(selection.articles().order_by(*order).values_list("pk", flat=True)), 2000):
-                articles = Article.objects.filter(pk__in=id_list(ids)).order_by(*order)
-                for row in articles.values_list(*ID_COLUMNS, "url", "outlet__name", "author__name", "channel", "day"):
-                    title, lead, _, *facts, day = row[3:]
-                    cells = (label, self._ids.of(row), title or lead, *facts, str(day))
-                    yield dict(zip(COMPARED_COLUMNS, cells, strict=True))
+            articles = selection.articles().order_by("day", "published", "pk")
+            columns = (*ID_COLUMNS, "url", "outlet__name", "author__name", "channel", "day")
+            for row in articles.values_list(*columns).iterator():
+                title, lead, _, *facts, day = row[3:]
+                cells = (label, self._ids.of(row), title or lead, *facts, str(day))
+                yield dict(zip(COMPARED_COLUMNS, cells, strict=True))
 
     def nodes(self) -> Iterator[Row]:
         return self._network.nodes()
@@ -63,15 +59,14 @@ class Rows:
         by_run = defaultdict(list)
         for topic in topics.iterator():
             if order := orders.get(topic.pk):
-                picks = [pick for pick in order.picks if pick.candidate.id in places]
-                held = [pk for pick in picks for pk in (pick.candidate.id, *pick.copies) if pk in places]
+                held = [pk for pick in order.picks for pk in (pick.candidate.id, *pick.copies)]
                 by_run[topic.run_id].append(
                     {
                         "name": topic.name,
                         "story": _story_id(topic.story_id),
                         "terms": [{"term": word, "relevance": relevance} for word, relevance, _ in topic.stored_terms],
                         "articles": [self._articles[pk]["id"] for pk in sorted(held, key=places.__getitem__)],
-                        "reading_list": [self._articles[pick.candidate.id]["id"] for pick in picks],
+                        "reading_list": [self._articles[pick.candidate.id]["id"] for pick in order.picks],
                     }
                 )
         return ({"start": str(run.start), "end": str(run.end), "topics": by_run[run.pk]} for run in runs)

@@ -14,7 +14,7 @@ from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.erasing import erase_author
 from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import FORMAT_VERSION, ChangedMeanwhile, FrozenContents, freeze
+from socialminer.reports.freezing import FORMAT_VERSION, FrozenContents, freeze
 from socialminer.reports.models import Asset, FrozenReport, FrozenRows
 from socialminer.reports.sharing import share, shared_report
 from tests.factories import add, record
@@ -76,11 +76,13 @@ def test_erasing_an_author_leaves_no_trace_and_every_count(february):
     assert erase_author(february.domain.authors.get(name=WRITER)) == 0
 
 
-def test_a_report_whose_articles_change_while_it_is_frozen_is_not_kept(domain):
+def test_what_arrives_while_a_report_is_frozen_is_in_none_of_it(transactional_db, domain):
     add(domain, [record("Kettles boil over")])
-    with pytest.raises(ChangedMeanwhile):
-        freeze(Selection(domain), progress=lambda done, total: add(domain, [record("A late arrival")]))
-    assert not FrozenReport.objects.exists()
+    frozen = freeze(Selection(domain), key="once", progress=lambda done, _: add(domain, [record(f"Late {done}")]))
+    contents = FrozenContents(frozen)
+    assert Selection(domain).count() > 1
+    assert [frozen.count, *(len(list(contents.rows(kind))) for kind in ("table", "articles"))] == [1, 1, 1]
+    assert freeze(Selection(domain), key="once") == frozen
 
 
 def test_a_report_from_a_later_release_is_refused(domain):

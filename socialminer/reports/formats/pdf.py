@@ -57,10 +57,10 @@ def _block(block: Block, colors: dict[str, str], share: float) -> dict[str, Any]
     if not isinstance(block, Timeline):
         return asdict(block)
     width, gutter = round(_PAGE_WIDTH * share), svg.gutter(block)
-    height, labels = (195, 8) if share == 1 else (135, 4)
+    height, labels = (185, 8) if share == 1 else (125, 4)
     drawing = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="Noto Sans">'
         f'<svg x="{gutter}" width="{width - gutter - 4}" height="{height}" overflow="visible">'
         f"{svg.shapes(block, colors, height, labels)}</svg></svg>"
     )
-    return asdict(block) | {"svg": drawing, "legend": list(map(asdict, block.legend))}
+    return asdict(block) | {"svg": drawing, "legend": list(map(asdict, block.legend if share == 1 else []))}

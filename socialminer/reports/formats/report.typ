@@ -10,7 +10,7 @@
 #set list(marker: text(fill: color("ink"), sym.bullet), spacing: 0.85em, body-indent: 0.6em)
 #set page(
   paper: "a4",
-  margin: (x: 19mm, top: 18mm, bottom: 20mm),
+  margin: (x: 19mm, top: 15mm, bottom: 19mm),
   background: context if here().page() == 1 { place(top, rect(width: 100%, height: 5mm, fill: color("1"))) },
   footer: context small(grid(
     columns: (1fr, auto),
@@ -112,7 +112,7 @@
 }
 
 #let panel(it) = {
-  block(width: 100%, above: 20pt, below: 0pt, stroke: (top: rule), inset: (top: 14pt), breakable: false, sticky: true, {
+  block(width: 100%, above: 18pt, below: 0pt, stroke: (top: rule), inset: (top: 14pt), breakable: false, sticky: true, {
     text(size: 7pt, weight: "bold", tracking: 0.06em, fill: color("ink"), upper(it.section))
     heading(it.headline)
   })
@@ -130,7 +130,7 @@
   if it.note != "" { block(above: 11pt, small(it.note)) }
 }
 
-#block(inset: (top: 6mm), below: 24pt, grid(
+#block(inset: (top: 8mm), below: 24pt, grid(
   columns: (1fr, auto),
   gutter: 2em,
   align: horizon,

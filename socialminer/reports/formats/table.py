@@ -22,9 +22,12 @@ class Format:
     content_type: str
     binary: bool = False
     heavy: bool = False  # A page has a job write it, however few the articles.
+    rows_only: bool = False  # It has none of the sections.
 
     def write(self, contents: "Contents", out: IO[bytes]) -> None:
-        import_module(f"socialminer.reports.formats.{self.module}").write(contents, out)
+        module = import_module(f"socialminer.reports.formats.{self.module}")
+        with contents.held_still(rows_only=self.rows_only):
+            module.write(contents, out)
 
 
 FORMATS = {
@@ -34,9 +37,11 @@ FORMATS = {
         Format("pdf", "PDF", "Typeset pages", "pdf", "application/pdf", binary=True, heavy=True),
         Format("html", "HTML", "One file for any browser", "html", "text/html; charset=utf-8"),
         Format("xlsx", "Excel", "The figures and their rows", "xlsx", _WORKBOOK, binary=True, heavy=True),
-        Format("csv", "CSV", "One row for each article", "csv", "text/csv; charset=utf-8"),
+        Format("csv", "CSV", "One row for each article", "csv", "text/csv; charset=utf-8", rows_only=True),
         Format("json", "JSON", "Articles, topics, stories and peaks", "json", "application/json"),
-        Format("graphml", "GraphML", "Links and replies, for Gephi", "graphml", "application/graphml+xml"),
+        Format(
+            "graphml", "GraphML", "Links and replies, for Gephi", "graphml", "application/graphml+xml", rows_only=True
+        ),
     )
 }
 

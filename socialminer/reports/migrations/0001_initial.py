@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ("accent", models.CharField(default="#2b57c9", max_length=7)),
                 ("second", models.CharField(default="#ee9433", max_length=7)),
                 ("title", models.CharField(max_length=100)),
+                ("key", models.CharField(blank=True, max_length=200)),
                 ("period", models.TextField()),
                 ("count", models.PositiveBigIntegerField()),
                 ("query_version", models.PositiveIntegerField(null=True)),

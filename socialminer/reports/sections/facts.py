@@ -7,27 +7,47 @@ from functools import cached_property
 
 from socialminer.analysis.contrasts.basis import Coverages
 from socialminer.analysis.contrasts.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
+from socialminer.analysis.conversations.reading import Leaders, leaders_of
 from socialminer.analysis.stories.levels import Volume, volume_of
 from socialminer.analysis.stories.listing import StoryCount, Tally
 from socialminer.analysis.stories.peaks import Peak, peaks_in
 from socialminer.corpus import facets
+from socialminer.corpus.filter_labels import filter_labels
 from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
 from socialminer.corpus.selection import Selection
 from socialminer.reports.model import Mark, Series, Timeline
 from socialminer.reports.periods import period_name, stepped
+from socialminer.reports.text import clipped
 from socialminer.wording import counted, number, until
 
 EARLIER_PERIODS = 3
-LEADING_STORIES = 8
+LEADING_STORIES, THEMES, EXPERTS = 8, 6, 7
 _EMPTY_MARGIN = timedelta(92)  # Chosen dates further than this from any mention are not drawn.
+
+
+def has_authors(selection: Selection) -> bool:
+    """Among outlets alone, themes would only repeat the stories."""
+    return selection.domain.authors.exists() and selection.articles().exclude(author=None).exists()
 
 
 class Facts:
     def __init__(self, selection: Selection) -> None:
         self.selection, self.domain = selection, selection.domain
-        self.count = selection.count()
         # By label, the articles that figures count although they lie outside the selection.
         self.compared: dict[str, Selection] = {}
+
+    @cached_property
+    def count(self) -> int:
+        return self.selection.count()
+
+    @cached_property
+    def leaders(self) -> Leaders:
+        """The only fact that may write: a study that is missing or out of date is made and stored."""
+        return (
+            leaders_of(self.selection, themes=THEMES, experts=EXPERTS)
+            if has_authors(self.selection)
+            else Leaders([], [], "")
+        )
 
     @cached_property
     def daily(self) -> dict[date, int]:
@@ -50,6 +70,12 @@ class Facts:
         start = self.selection.start or min(self.daily, default=None)
         end = self.selection.end or max(self.daily, default=None)
         return period_name(Period(start, end)) if start and end else until(start, end)
+
+    @cached_property
+    def narrowing(self) -> str:
+        """The selection's query and filters, in words."""
+        labels = (label for _, label in filter_labels(self.selection))
+        return clipped("; ".join(filter(None, [self.selection.query, *labels])), 420)
 
     @cached_property
     def volume(self) -> Volume:
@@ -84,7 +110,8 @@ class Facts:
 
     @cached_property
     def stories(self) -> list[StoryCount]:
-        return self.tally.counts(self.tally.ranked()[:LEADING_STORIES])
+        leading = self.tally.counts(self.tally.ranked()[:LEADING_STORIES])
+        return [one for one in leading if one.count > 1]
 
     @cached_property
     def periods(self) -> list[Period]:

@@ -7,7 +7,6 @@ from itertools import groupby
 from socialminer.analysis.stories.notices import notices_in
 from socialminer.corpus import facets
 from socialminer.corpus.domains import topic_settings_of
-from socialminer.corpus.filter_labels import filter_labels
 from socialminer.corpus.selection import UNKNOWN
 from socialminer.reports.model import Cell, Column, Panel, Table
 from socialminer.reports.sections.facts import Facts
@@ -33,8 +32,7 @@ def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
         yield "Query", f"Version {version.number}, of {saved}: {clipped(version.text, _LONGEST_QUERY) or 'none'}"
     else:
         yield "Query", "None: every article that was imported or collected counts."
-    filters = [clipped(selection.query, _LONGEST_QUERY), *(clipped(label, 80) for _, label in filter_labels(selection))]
-    yield "Narrowed to", "; ".join(filter(None, filters))
+    yield "Narrowed to", facts.narrowing
     sources = facets.by_source(selection, 1000)
     yield "Sources", _some([f"{clipped(part.label, 40)} ({part.count:,})" for part in sources])
     channels = [part.label for part in facts.properties["channel"] if part.selection.channel != UNKNOWN]

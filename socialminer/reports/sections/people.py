@@ -1,23 +1,16 @@
-"""Themes and experts. They need authors: among outlets alone, themes would only repeat the stories."""
+"""Themes and experts."""
 
 from collections.abc import Iterator
 
-from socialminer.analysis.conversations.reading import Leaders, leaders_of
-from socialminer.analysis.conversations.scope import Scope
-from socialminer.analysis.conversations.work import request_study
-from socialminer.corpus.selection import Selection
-from socialminer.jobs.models import Job
 from socialminer.reports.model import Cell, Column, Panel, Table
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import quoted
 from socialminer.reports.text import clipped
 from socialminer.wording import number
 
-THEMES, EXPERTS = 6, 7
-
 
 def themes(facts: Facts) -> Iterator[Panel]:
-    found = sorted(_leaders(facts).themes, key=lambda theme: -theme.size)
+    found = sorted(facts.leaders.themes, key=lambda theme: -theme.size)
     if not found:
         return
     columns = [
@@ -41,7 +34,7 @@ def themes(facts: Facts) -> Iterator[Panel]:
 
 
 def experts(facts: Facts) -> Iterator[Panel]:
-    leaders = _leaders(facts)
+    leaders = facts.leaders
     if not leaders.experts:
         return
     has_subjects = any(expert.subject for expert in leaders.experts)
@@ -57,18 +50,3 @@ def experts(facts: Facts) -> Iterator[Panel]:
         leaders.caveat or "Ranked by their part in the themes and by the response of others. Own accounts are left out."
     )
     yield Panel("experts", "Experts", headline, [Table(columns, rows)], note=note)
-
-
-def study_is_pending(selection: Selection) -> bool:
-    """Whether these sections would take seconds. If so, a job is at it."""
-    return _has_authors(selection) and request_study(Scope(selection)).state in Job.UNFINISHED
-
-
-def _has_authors(selection: Selection) -> bool:
-    return selection.domain.authors.exists() and selection.articles().exclude(author=None).exists()
-
-
-def _leaders(facts: Facts) -> Leaders:
-    if not _has_authors(facts.selection):
-        return Leaders([], [], "")
-    return leaders_of(facts.selection, themes=THEMES, experts=EXPERTS)

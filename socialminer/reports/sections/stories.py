@@ -16,6 +16,7 @@ from socialminer.reports.text import clipped
 from socialminer.wording import counted, percent, until
 
 IN_DETAIL, READINGS, TERMS = 5, 5, 8
+_SMALLEST_IN_DETAIL = 5
 _SHORT_PERIOD, _MARGIN = 45, timedelta(7)
 
 
@@ -26,7 +27,7 @@ def stories(facts: Facts) -> Iterator[Panel]:
         note = f"Shares are of all {counted(facts.count, 'mention')}; {rest:,} are in other stories or in none."
         yield Panel("stories", "Stories", leader_in_words(facts), [Bars("Mentions by story", bars)], note=note)
     for place, one in enumerate(facts.stories[:IN_DETAIL], 1):
-        if one.daily and facts.period:
+        if one.daily and facts.period and (place == 1 or one.count >= _SMALLEST_IN_DETAIL):
             yield _story(facts, facts.period, one, place)
 
 

@@ -29,7 +29,13 @@ def summary(facts: Facts) -> Iterator[Panel]:
         headline += (
             f" from {name.replace('–', 'to')}" if "–" in name else f" {'on' if name[0].isdigit() else 'in'} {name}"
         )
-    yield Panel("summary", "Summary", headline, [Figures(figures), *[Sentences(sentences)] * bool(sentences)])
+    yield Panel(
+        "summary",
+        "Summary",
+        headline,
+        [Figures(figures), *[Sentences(sentences)] * bool(sentences)],
+        note=f"Narrowed to: {facts.narrowing}." if facts.narrowing else "",
+    )
 
 
 def _nothing(facts: Facts) -> Panel:
@@ -87,4 +93,4 @@ def _sentences(facts: Facts) -> Iterator[str]:
         noun = period_noun(facts.periods[-1])
         yield f"Volume cannot be compared with the {noun} before, because no source covered both in full"
     if facts.blank and facts.period:
-        yield f"Nothing was collected on {len(facts.blank):,} of the {len(facts.period):,} days, which count in no average"
+        yield f"Nothing was collected on {len(facts.blank):,} of the {len(facts.period):,} days; averages leave those out"

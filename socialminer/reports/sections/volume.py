@@ -17,6 +17,7 @@ from socialminer.reports.text import clipped
 from socialminer.wording import counted, day, number, until
 
 MOST_PEAKS = 4
+_SPLIT = 3  # The stories that a lone peak is split into.
 
 
 def volume(facts: Facts) -> Iterator[Panel]:
@@ -55,7 +56,10 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         return
     shown, axis = sorted(drawn[:MOST_PEAKS], key=lambda peak: peak.start), facts.axis()
     drivers = {
-        part.story.pk: part.name for peak in shown for part in peak.by_story(MOST_PEAKS // len(shown)) if part.story
+        part.story.pk: part.name
+        for peak in shown
+        for part in peak.by_story(_SPLIT if len(shown) == 1 else 1)
+        if part.story
     }
     curves = {pk: facts.tally.curves[pk] for pk in drivers}
     rest = facts.daily_without(curves.values())
@@ -69,7 +73,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         "What drove them" if len(shown) > 1 else "What drove it", [_peak_item(p, n) for n, p in enumerate(shown, 1)]
     )
     aside: list[Block] = [items]
-    if len(shown) <= 2 and drivers:
+    if len(shown) == 1 and drivers:
         aside.append(_split(drawn[0], list(drivers)))
     note = f"The {len(shown)} largest of {len(drawn):,} peaks. " if len(drawn) > len(shown) else ""
     note += "A peak is a day, or a run of days, far above the usual level for its weekday."
@@ -78,7 +82,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         "Peaks",
         peak_in_words(facts, drawn[0]),
         [axis.timeline("Mentions", series, marks)],
-        [items],
+        aside,
         0.56,
         note,
     )
@@ -102,7 +106,7 @@ def _split(peak: Peak, drawn: list[int]) -> Bars:
             peak.count,
             series_color(drawn.index(part.story.pk)) if part.story and part.story.pk in drawn else "other",
         )
-        for part in peak.by_story(MOST_PEAKS)
+        for part in peak.by_story(_SPLIT)
     ]
     return Bars(f"{until(peak.start, peak.end)}, by story", bars)
 

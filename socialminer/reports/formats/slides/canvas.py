@@ -107,17 +107,19 @@ class Canvas:
         fill.solid()
         self.paint(fill.fore_color, name)
 
-    def finish(self, footer: str = "") -> None:
-        """Remove the placeholders that stayed empty, and show the layout's footer and slide number."""
-        for one in list(self.slide.placeholders):
-            if one.has_text_frame and not one.text_frame.text:
-                one._element.getparent().remove(one._element)
-        for one in self.layout.placeholders if footer else ():
+    def add_footers(self, text: str) -> None:
+        """The layout's slide number and footer. A template's footer keeps its own text."""
+        for one in self.layout.placeholders:
             if (kind := one.placeholder_format.type) in _FOOTERS:
                 copy = deepcopy(one._element)
                 copy.spPr.clear()
                 copy.xpath("./p:nvSpPr/p:cNvPr")[0].set("id", str(self.slide.shapes._next_shape_id))
                 self.slide.shapes._spTree.insert_element_before(copy, "p:extLst")
-                shape = self.slide.shapes[-1]
-                if kind == PP_PLACEHOLDER.FOOTER and not shape.text_frame.text:
-                    shape.text_frame.text = footer
+                if kind == PP_PLACEHOLDER.FOOTER and text:
+                    self.slide.shapes[-1].text_frame.text = text
+
+    def finish(self) -> None:
+        """Remove the placeholders that stayed empty."""
+        for one in list(self.slide.placeholders):
+            if one.has_text_frame and not one.text_frame.text:
+                one._element.getparent().remove(one._element)

@@ -35,7 +35,8 @@ def write(contents: Contents, out: IO[bytes]) -> None:
         layout = layouts.double if len(list(panel.blocks())) > 1 and panel.aside else layouts.single
         canvas = Canvas(presentation, layout, colors, is_house=is_house)
         _fill(canvas, panel, _content_area(canvas, layouts.single))
-        canvas.finish(clipped(f"{report.title} · {report.period}", 140 if is_house else 60))
+        canvas.add_footers(clipped(f"{report.title} · {report.period}", 140) if is_house else "")
+        canvas.finish()
         if style.logo and is_house:  # An agency's template has its own, and no known room for another.
             _add_logo(canvas, style.logo, Box(812, 28, 100, 36))
 

@@ -15,6 +15,7 @@ from socialminer.reports.model import Table
 from socialminer.reports.text import width_of
 
 _LETTER, _BOLD_LETTER, _LINE = 0.51, 0.55, 1.2  # As shares of the font size.
+_UNKNOWN_FONT = 0.88  # A template's font may be this much wider.
 _INDENT = 1.5
 _SHRINKING = [step / 20 for step in range(20, 8, -1)]
 _CELL_MARGIN, _ROOMIEST_ROW = 4, 20
@@ -32,15 +33,18 @@ class Paragraph:
     indented: bool = False
     url: str = ""
 
+    def gap(self, scale: float) -> float:
+        return self.before * scale**4  # Where room is short, the space gives way before the letters do.
+
     def height(self, width: float, scale: float = 1) -> float:
         size = self.size * scale
         room = width - (_INDENT * size if self.bullet or self.indented else 0)
         letters = max(room / size / (_BOLD_LETTER if self.bold else _LETTER), 1)
-        return self.before * scale + math.ceil(max(width_of(self.text), 1) / letters) * size * _LINE
+        return self.gap(scale) + math.ceil(max(width_of(self.text), 1) / letters) * size * _LINE
 
 
 def height_of(paragraphs: Sequence[Paragraph], width: float, scale: float = 1) -> float:
-    return sum(one.height(width, scale) for one in paragraphs) - paragraphs[0].before * scale
+    return sum(one.height(width, scale) for one in paragraphs) - paragraphs[0].gap(scale)
 
 
 def fitting_scale(paragraphs: Sequence[Paragraph], width: float, height: float) -> float:
@@ -51,12 +55,13 @@ def write_text(canvas: Canvas, shape: Any, paragraphs: Sequence[Paragraph], padd
     box, frame = canvas.box_of(shape), shape.text_frame
     frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.TOP
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Emu(round(padding * canvas.unit))
-    scale = fitting_scale(paragraphs, box.width - 2 * padding, box.height - 2 * padding)
+    width = (box.width - 2 * padding) * (1 if canvas.is_house else _UNKNOWN_FONT)
+    scale = fitting_scale(paragraphs, width, box.height - 2 * padding)
     indent = round(_INDENT * max(one.size for one in paragraphs) * scale * canvas.unit)
     for place, one in enumerate(paragraphs):
         paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
         paragraph.alignment, paragraph.line_spacing, paragraph.space_after = PP_ALIGN.LEFT, 1.0, Emu(0)
-        paragraph.space_before = canvas.font_size(one.before * scale if place else 0)
+        paragraph.space_before = canvas.font_size(one.gap(scale) if place else 0)
         _set_bullet(paragraph._p.get_or_add_pPr(), one, indent)
         _add_run(canvas, paragraph, one, scale)
 
