@@ -1,23 +1,23 @@
 """`socialminer report`"""
 
 import argparse
-import os
-import shutil
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
-from socialminer.cli.subject import add_analysis_options, add_subject, chosen_settings, opened_subject
+from socialminer.cli.output import check_output, result_file
+from socialminer.cli.subject import (
+    add_analysis_options,
+    add_selection,
+    add_subject,
+    check_selection,
+    chosen_settings,
+    opened_subject,
+)
 from socialminer.errors import UserError
-from socialminer.mining.query.parser import parse
 from socialminer.reports.design import SECTIONS, Design, checked_sections, checked_title
 from socialminer.reports.formats.table import FORMATS, Format
-from socialminer.reports.output import whole_file
 from socialminer.reports.style import checked_color, checked_logo
 
 if TYPE_CHECKING:
@@ -29,9 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_subject(parser)
     parser.add_argument("--format", type=str.lower, choices=FORMATS, help="default: by the extension of PATH, or json")
     parser.add_argument("-o", "--output", type=Path, metavar="PATH", help="default: standard output")
-    parser.add_argument("--query", default="", help="report only on the articles that match")
-    parser.add_argument("--from", dest="start", type=_day, metavar="YYYY-MM-DD")
-    parser.add_argument("--to", dest="end", type=_day, metavar="YYYY-MM-DD", help="inclusive")
+    add_selection(parser, "report only on the articles that match")
     group = parser.add_argument_group("design")
     group.add_argument("--layout", metavar="TITLE", help="a layout that is saved in the domain, with its findings")
     group.add_argument("--title", help="default: the name of the domain or file")
@@ -56,15 +54,8 @@ def run(args: argparse.Namespace) -> None:
         design = replace(design, style=replace(design.style, **style), **changes)
         with with_settings(subject, chosen_settings(args, subject.topic_settings)) as domain:
             analyse(domain)
-            with whole_file(path) if path else _standard_output() as out:
+            with result_file(path) as out:
                 chosen.write(LiveContents(selection.but(domain=domain), design), out)
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"“{text}” is no date of the form 2024-03-31") from None
 
 
 def _format(name: str | None, path: Path | None) -> Format:
@@ -79,30 +70,13 @@ def _format(name: str | None, path: Path | None) -> Format:
 
 def _check(args: argparse.Namespace, chosen: Format, path: Path | None) -> None:
     """All that can be refused before the slow work."""
-    if args.query.strip():
-        parse(args.query)
-    if args.start and args.end and args.start > args.end:
-        raise UserError(f"The period ends ({args.end}) before it starts ({args.start}).")
+    check_selection(args)
     if args.layout and not args.domain:
         raise UserError("Layouts are saved in a domain, so --layout needs --domain.")
     if path:
-        _check_path(path, [*args.files, args.logo, args.template])
+        check_output(path, [*args.files, args.logo, args.template])
     if chosen.binary and _is_terminal(path):
         raise UserError(f"{chosen.label} cannot be shown in a terminal; add -o report.{chosen.name}.")
-
-
-def _check_path(path: Path, inputs: list[Path | None]) -> None:
-    if path.is_dir():
-        raise UserError(f"“{path}” is a folder; -o takes the name of a file.")
-    if not path.parent.is_dir():
-        raise UserError(f"The folder “{path.parent}” does not exist.")
-    if path.is_file() and any(one and one.exists() and path.samefile(one) for one in inputs):
-        raise UserError(f"“{path}” is one of the files to read; the report would replace it.")
-    if path.name.startswith(("socialminer.sqlite3", "secret.key")):
-        raise UserError(f"“{path}” is named like a part of the store; choose another name.")
-    needed = [path] * path.exists() + [path.resolve().parent] * (path.is_file() or not path.exists())
-    if not all(os.access(place, os.W_OK) for place in needed):
-        raise UserError(f"There is no permission to write “{path}”.")
 
 
 def _is_terminal(path: Path | None) -> bool:
@@ -146,13 +120,3 @@ def _starting_point(domain: "Domain", args: argparse.Namespace) -> tuple["Select
     if args.start or args.end:
         selection = selection.but(start=args.start, end=args.end)
     return selection.searching(args.query) if args.query.strip() else selection, design_of(layout, selection)
-
-
-@contextmanager
-def _standard_output() -> Iterator[IO[bytes]]:
-    """Nothing is printed unless all of it was written."""
-    with tempfile.SpooledTemporaryFile(8_000_000) as draft:
-        yield draft
-        draft.seek(0)
-        shutil.copyfileobj(draft, sys.stdout.buffer)
-        sys.stdout.buffer.flush()

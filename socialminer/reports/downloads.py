@@ -19,7 +19,7 @@ from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request
 from socialminer.reports.models import FrozenReport, Layout
-from socialminer.reports.work import FREEZE, KINDS, RENDER
+from socialminer.reports.work import ANALYSIS, FREEZE, KINDS, RENDER
 
 KEPT = timedelta(hours=1)
 MOST_WAITING = 20  # For each domain.
@@ -42,6 +42,11 @@ def request_freezing(selection: Selection, layout: Layout | None, by: User | Non
 
 def report_jobs(domain_id: int) -> QuerySet[Job]:
     return Job.objects.filter(domain_id=domain_id, kind__in=[kind.name for kind in KINDS])
+
+
+def is_being_analysed(domain: Domain) -> bool:
+    kinds = [kind.name for kind in ANALYSIS]
+    return Job.objects.filter(domain_id=domain.pk, kind__in=kinds, state__in=Job.UNFINISHED).exists()
 
 
 def path_of(job: Job) -> Path:

@@ -148,7 +148,7 @@ def _said(row: Row) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    return {word.stem for word in all_words(text.replace(ERASED, ""))}
+    return {word.stem for word in all_words(text.replace(ERASED, "")) if word.stem}
 
 
 def _any_of(names: set[str]) -> re.Pattern[str]:

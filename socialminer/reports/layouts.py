@@ -56,6 +56,8 @@ def update_layout(
 
 def delete_layout(layout: Layout) -> None:
     """Its frozen reports stay."""
+    if layout.routines.exists():
+        raise UserError("This layout is sent on a schedule; delete that schedule first.")
     with transaction.atomic():
         layout.delete()
         remove_unused_assets(layout.domain)

@@ -13,10 +13,11 @@ from django.db.models import Q
 from socialminer.analysis.authority import citations, listings
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.keys import hashed
-from socialminer.corpus.models import AUTHORITY, Article, Author, Outlet, Standing
+from socialminer.corpus.models import Article, Author, Outlet, Standing
 from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
+from socialminer.reports.columns import moment, with_scores
 
 Row = dict[str, Any]
 Edge = tuple[str, str, int, int]  # The type of both ends, the relation, the source and the target.
@@ -78,8 +79,8 @@ class Network:
         return edges
 
     def _articles(self, pks: list[int]) -> Iterator[tuple[int, Row]]:
-        articles = Article.objects.filter(pk__in=id_list(pks)).annotate(score=AUTHORITY).order_by("pk")
-        for row in articles.values_list(*ID_COLUMNS, "sentiment", "score", *_FACTS.values()):
+        articles = with_scores(Article.objects.filter(pk__in=id_list(pks)), self.selection).order_by("pk")
+        for row in articles.values_list(*ID_COLUMNS, "tone", "score", *_FACTS.values()):
             pk, _, _, title, lead, published, sentiment, authority, *facts = row
             node = {
                 "id": self._ids.of(row),
@@ -87,7 +88,7 @@ class Network:
                 "sentiment": sentiment,
                 "authority": authority,
             }
-            node |= {"published": published and f"{published.isoformat()[:19]}Z", "selected": pk in self._selected}
+            node |= {"published": moment(published), "selected": pk in self._selected}
             yield pk, node | dict(zip(_FACTS, facts, strict=True))
 
     def _outlets(self, pks: list[int]) -> Iterator[tuple[int, Row]]:

@@ -11,9 +11,9 @@ from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus import export
-from socialminer.corpus.models import AUTHORITY
 from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
 from socialminer.corpus.selection import Selection
+from socialminer.reports.columns import moment, with_scores
 from socialminer.reports.network import Network
 
 Row = dict[str, Any]
@@ -101,15 +101,15 @@ class Rows:
 
     @cached_property
     def _articles(self) -> dict[int, Row]:
-        columns = (*ID_COLUMNS, "url", "score", "story", "sentiment")
+        columns = (*ID_COLUMNS, "url", "score", "story", "tone")
         found = []
-        for row in self.selection.articles().annotate(score=AUTHORITY).values_list(*columns).iterator():
+        for row in with_scores(self.selection.articles(), self.selection).values_list(*columns).iterator():
             pk, _, _, title, lead, published, url, authority, story, sentiment = row
             article = {
                 "id": self._ids.of(row),
                 "title": title or lead,
                 "url": url or None,
-                "published": published and f"{published.isoformat()[:19]}Z",
+                "published": moment(published),
                 "authority": authority,
                 "story": _story_id(story),
                 "sentiment": sentiment or None,

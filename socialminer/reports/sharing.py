@@ -3,7 +3,6 @@
 import secrets
 from datetime import timedelta
 
-from django.conf import settings
 from django.utils import timezone
 
 from socialminer.accounts.models import User
@@ -21,11 +20,6 @@ def share(frozen: FrozenReport, days: int = DEFAULT_DAYS, by: User | None = None
         raise UserError(f"A link can last from 1 to {MOST_DAYS} days.")
     expiry = timezone.now() + timedelta(days=days)
     return frozen.links.create(token=secrets.token_urlsafe(32), expires_at=expiry, created_by=by)
-
-
-def address_of(link: ShareLink, server: str = "") -> str:
-    """`server` is the address to use where SOCIALMINER_URL is not set."""
-    return f"{(settings.PUBLIC_URL or server).rstrip('/')}/shared/{link.token}/"
 
 
 def shared_report(token: str) -> FrozenReport | None:

@@ -4,10 +4,12 @@ from socialminer.analysis.stories import work as stories
 from socialminer.corpus import work as corpus
 from socialminer.jobs.kinds import JobKind
 
-# What must have settled before a report is frozen.
+# What must have settled first, or a client would get half of the stories.
 ANALYSIS = (*corpus.KINDS, *analysis.KINDS, stories.LINK, *opinion.KINDS)
 
-RENDER = JobKind("reports.render", "Writing a report", "socialminer.reports.jobs.render", urgent=True, optional=True)
+RENDER = JobKind(
+    "reports.render", "Writing a report", "socialminer.reports.jobs.render", after=ANALYSIS, urgent=True, optional=True
+)
 FREEZE = JobKind(
     "reports.freeze",
     "Freezing a report",

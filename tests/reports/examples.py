@@ -26,7 +26,7 @@ def fill(domain):
     recall = [replace(row, channel="news") for row in about("recall", [40] * 24 + [41] * 8)]
     post = {"url": "https://quill.example/aria", "author": WRITER, "channel": "blog", "local_id": "quill-1"}
     rows = [
-        *chatter(range(-1, 59), 2),
+        *(replace(row, channel="forum") for row in chatter(range(-1, 59), 2)),
         *recall,
         *about("strike", [50, 50, 51, 51, 52, 52]),
         record(WRITERS_TITLE, 40, text="It scalded my thumb.", links=(recall[0].url,), **post),

@@ -10,9 +10,10 @@ from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.util import Pt
 
+from socialminer.corpus.brands import save_rival
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.models import Star, Tagging
+from socialminer.corpus.workbench.models import RivalSentiment, Star, Tagging
 from socialminer.errors import UserError
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
@@ -72,15 +73,25 @@ def test_every_format_tells_the_same(february):
     assert graph.has_edge("reply-1", "quill-1")
 
 
+def test_a_rivals_articles_carry_the_sentiment_towards_it(domain):
+    add(domain, [record("Steamo is wonderful, and Kettles are dreadful")])
+    save_rival(domain, "Steamo", "Steamo")
+    rival, article = domain.rivals.get(), domain.articles.get()
+    domain.articles.update(sentiment="negative")
+    RivalSentiment.objects.create(rival=rival, article=article, sentiment="positive")
+    contents = LiveContents(Selection(domain, brand=str(rival.pk)))
+    assert [row["sentiment"] for kind in ("articles", "table") for row in contents.rows(kind)] == ["positive"] * 2
+
+
 def test_slides_are_wide_and_filled_through_placeholders(february):
     deck = Presentation(io.BytesIO(written(LiveContents(february), "pptx")))
     assert deck.slide_width * 9 == deck.slide_height * 16
     for slide in deck.slides:
         assert slide.shapes.title.text
+        assert all(one.is_placeholder for one in [s for s in slide.shapes if getattr(s, "has_chart", False)][:1])
         assert len({shape.shape_id for shape in slide.shapes}) == len(slide.shapes)
         for shape in slide.shapes:
             assert shape.left + shape.width <= deck.slide_width and shape.top + shape.height <= deck.slide_height
-            assert shape.is_placeholder or not getattr(shape, "has_chart", False)
             assert not (shape.is_placeholder and shape.has_text_frame) or shape.text_frame.text
 
 

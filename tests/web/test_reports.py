@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from socialminer.accounts.models import Role
 from socialminer.corpus.selection import Selection
+from socialminer.jobs.worker import plan
 from socialminer.reports.downloads import KEPT, path_of, report_jobs, sweep
 from socialminer.reports.freezing import freeze
 from socialminer.reports.layouts import create_layout
@@ -24,7 +25,8 @@ PERIOD = "from=2024-02-01&to=2024-02-29"
 @pytest.fixture(autouse=True)
 def articles(domain, settings, tmp_path):
     settings.DATA_DIR = tmp_path
-    add(domain, chatter(range(-1, 70), 1))
+    add(domain, chatter(range(25, 62), 1))
+    analyse(domain)
 
 
 def at(name, domain, *arguments, query=""):
@@ -47,10 +49,13 @@ def test_a_viewer_downloads_what_the_preview_shows(client_as, domain):
     assert "kettles-february-2024.json" in response["Content-Disposition"]
     assert len(json.loads(response.getvalue())["articles"]) == 29
     assert viewer.get(at("report-download", domain, "csv", query=PERIOD)).getvalue().count(b"\n") == 30
+    add(domain, chatter([70], 1), source="later.csv")
+    plan()
+    assert b"29 mentions" in fetched(viewer, domain, at("report-download", domain, "html", query=PERIOD)).getvalue()
     workbook = fetched(viewer, domain, at("report-download", domain, "xlsx", query=PERIOD))
     assert len(sheets_of(workbook.getvalue())["Articles"]) == 30
 
-    job = report_jobs(domain.pk).get()
+    job = report_jobs(domain.pk).last()
     report_jobs(domain.pk).update(finished_at=job.finished_at - KEPT)
     sweep()
     assert path_of(job).exists()  # By its own age.

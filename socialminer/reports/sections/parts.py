@@ -40,6 +40,11 @@ def article_item(article: Article, title: str = "", *, text: str = "", remarks: 
     )
 
 
+def is_lower_bound(basis: Basis) -> bool:
+    """A source that was read only in part is left out of a comparison, unless no comparison is possible."""
+    return basis.is_capped and not (basis.is_comparable and basis.left_out)
+
+
 def left_out(basis: Basis) -> str:
     reasons = [f"{clipped(name, 40)} {reason}" for name, reason in basis.left_out[:_MOST_LEFT_OUT]]
     if more := len(basis.left_out) - len(reasons):

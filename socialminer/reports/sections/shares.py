@@ -7,7 +7,7 @@ from socialminer.corpus import facets
 from socialminer.corpus.selection import UNKNOWN
 from socialminer.reports.model import Bar, Bars, Block, Panel
 from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import left_out, quoted, share_bar
+from socialminer.reports.sections.parts import is_lower_bound, left_out, quoted, share_bar
 from socialminer.reports.style import PALETTE_SIZE, series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, listed, number, percent
@@ -24,7 +24,11 @@ def share_of_voice(facts: Facts) -> Iterator[Panel]:
     series, bars = [], []
     for position, voice in enumerate(brands.voices):
         name, color = clipped(voice.brand.name, 30), series_color(position)
-        text = number(voice.count) + ("" if voice.percent is None else f" ({voice.percent:.1f}%)")
+        text = (
+            "at least " * is_lower_bound(brands.basis)
+            + number(voice.count)
+            + ("" if voice.percent is None else f" ({voice.percent:.1f}%)")
+        )
         series.append(axis.series(name, voice.daily, color))
         bars.append(Bar(name, voice.count, text, color, voice.selection.query_string()))
     title = "Share of voice" if brands.basis.is_comparable else "Mentions, not comparable"

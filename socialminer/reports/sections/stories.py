@@ -11,7 +11,7 @@ from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.reports.model import Bars, Block, Items, Panel, Terms
 from socialminer.reports.sections.facts import Facts
-from socialminer.reports.sections.parts import article_item, quoted, share_bar
+from socialminer.reports.sections.parts import article_item, capital, quoted, share_bar
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, percent, until
 
@@ -62,7 +62,7 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         main,
         [Items("Read first", items)],
         0.43,
-        f"{note[0].upper()}{note[1:]} {readings.basis}",
+        f"{capital(note)} {readings.basis}",
     )
 
 

@@ -93,4 +93,5 @@ def _sentences(facts: Facts) -> Iterator[str]:
         noun = period_noun(facts.periods[-1])
         yield f"Volume cannot be compared with the {noun} before, because no source covered both in full"
     if facts.blank and facts.period:
-        yield f"Nothing was collected on {len(facts.blank):,} of the {len(facts.period):,} days; averages leave those out"
+        days = f"{len(facts.blank):,} of the {len(facts.period):,} days"
+        yield f"Nothing was collected on {days}; averages leave those out"

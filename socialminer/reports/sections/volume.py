@@ -11,7 +11,7 @@ from socialminer.corpus.periods import Period
 from socialminer.reports.model import Bar, Bars, Block, Item, Items, Mark, Panel, Series
 from socialminer.reports.periods import period_name, period_noun
 from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import capital, left_out, quoted, share_bar
+from socialminer.reports.sections.parts import capital, is_lower_bound, left_out, quoted, share_bar
 from socialminer.reports.style import series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, day, number, until
@@ -147,7 +147,7 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
         color = "1" if one is earlier.counts[-1] else "other"
         if not one.days:
             return Bar(period_name(one.period), None, "not collected", color)
-        text = "at least " * earlier.basis.is_capped * (not earlier.basis.left_out) + number(one.count)
+        text = "at least " * is_lower_bound(earlier.basis) + number(one.count)
         days = f" in {counted(one.days, 'day')}" if one.days < len(one.period) else ""
         return Bar(period_name(one.period), one.count, text + days, color, one.selection.query_string())
 

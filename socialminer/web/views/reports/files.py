@@ -12,7 +12,7 @@ from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.reports.contents import Contents, LiveContents, waits_for_study
 from socialminer.reports.design import Design
-from socialminer.reports.downloads import path_of, report_jobs, request_file
+from socialminer.reports.downloads import is_being_analysed, path_of, report_jobs, request_file
 from socialminer.reports.formats import csv
 from socialminer.reports.formats.table import FORMATS, Format, format_named
 from socialminer.reports.layouts import design_of
@@ -29,7 +29,8 @@ def download(request: HttpRequest, domain: Domain, name: str) -> HttpResponseBas
     chosen, (selection, layout) = format_named(name), subject_of(request, domain)
     design = design_of(layout, selection) if layout else Design()
     contents = LiveContents(selection, design)
-    if needs_job(contents, chosen) or (chosen.name in ("html", "json") and waits_for_study(selection, design)):
+    is_unsettled = not chosen.rows_only and (is_being_analysed(domain) or waits_for_study(selection, design))
+    if is_unsettled or needs_job(contents, chosen):
         return job_page(domain, request_file(selection, name, layout))
     return file_response(contents, chosen)
 

@@ -15,7 +15,7 @@ from socialminer.reports.formats.table import FORMATS, format_named
 from socialminer.reports.freezing import FrozenContents, delete_frozen, frozen_reports
 from socialminer.reports.layouts import remember_period
 from socialminer.web.errors import error_page
-from socialminer.web.routing import domain_page, user_of
+from socialminer.web.routing import absolute_url, domain_page, user_of
 from socialminer.web.views.reports.files import file_response, job_page, needs_job
 from socialminer.web.views.reports.pages import subject_of
 
@@ -32,7 +32,7 @@ def freeze(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 def frozen_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     frozen = get_object_or_404(frozen_reports(domain), pk=pk)
-    links = [(link, sharing.address_of(link, request.build_absolute_uri("/"))) for link in frozen.links.all()]
+    links = [(link, absolute_url(request, "shared", link.token)) for link in frozen.links.all()]
     context = {"frozen": frozen, "formats": FORMATS.values(), "links": links, "days": sharing.DEFAULT_DAYS}
     return render(request, "reports/frozen.html", paper_context(FrozenContents(frozen)) | context)
 
