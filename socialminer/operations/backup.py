@@ -1,19 +1,18 @@
 """Writing the whole store to an archive, while the server goes on running."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.utils import timezone
 
 from socialminer.corpus.bulk import chunks, last_id
+from socialminer.corpus.snapshot import snapshot
 from socialminer.operations import archive
 from socialminer.output import whole_file
 
@@ -46,20 +45,3 @@ def _write_table(zipped: ZipFile, model: type[Model]) -> dict[str, Any]:
             member.write("".join(f"{archive.encode_row(row)}\n" for row in rows).encode())
             count += len(rows)
     return {"columns": columns, "rows": count, "last_id": last_id(model) if model._meta.auto_field else 0}
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every table as it was at one moment, without holding up any writer."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with transaction.atomic():
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                yield
-            return
-        # `atomic` would begin an IMMEDIATE transaction, which takes the write lock.
-        cursor.execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")

@@ -14,6 +14,8 @@ from socialminer.jobs.worker import drain, plan
 from socialminer.operations import trash
 from socialminer.operations.archive import archived_models
 from socialminer.operations.erasure import erase
+from socialminer.reports.freezing import FrozenContents, freeze
+from socialminer.reports.rows import KINDS
 from socialminer.sources.records import Skipped
 from tests.analysis.test_runs import TAILS, headlines
 from tests.factories import add, analyse, record
@@ -47,9 +49,11 @@ def test_an_erased_author_leaves_no_word_behind_and_does_not_come_back(domain):
         "quillon"
     )
 
+    frozen = freeze(Selection(domain))
     erase(domain.authors.get(name="Quillon"))
     analyse(domain, [STUDY])
     assert tables_holding("zorblax") | tables_holding("quillon") == set()
+    assert "zorblax" not in str([list(FrozenContents(frozen).rows(kind)) for kind in KINDS]).lower()
     assert (Selection(domain).count(), Selection(domain, query="zorblax").count()) == (19, 0)
 
     without_byline = record("Zorblax again", url=theirs()[0].url)

@@ -32,7 +32,8 @@ def prepare(assignment: Assignment, routine_id: int) -> None:
     filters = Selection.from_params(routine.domain, routine.layout.params if routine.layout else {})
     selection, report = filters.but(start=period.start, end=period.end), None
     if routine.cadence != Routine.Cadence.DAILY:
-        report = freeze(selection, routine.layout, progress=assignment.report, guard=assignment.publishing)
+        key = f"routine:{routine.pk}:{period.end}"
+        report = freeze(selection, routine.layout, key=key, progress=assignment.report, guard=assignment.publishing)
     with assignment.publishing():
         if not Routine.objects.filter(pk=routine.pk, done_until__lt=period.end).update(done_until=period.end):
             return
