@@ -7,7 +7,7 @@ from socialminer.corpus.models import Link
 from socialminer.mining.text.titles import copy_key
 from socialminer.sources.outlets import OutletRef
 from socialminer.sources.records import Record
-from socialminer.sources.urls import canonical_url, is_home_page
+from socialminer.sources.urls import canonical_url, is_home_page, is_url
 
 
 def hashed(*parts: str) -> int:
@@ -32,10 +32,6 @@ def person_key(author_key: str) -> int:
     return hashed("author", author_key)
 
 
-def is_url(text: str) -> bool:
-    return text[:8].lower().startswith(("http://", "https://"))
-
-
 def answered(record: Record) -> list[tuple[Link.Kind, str]]:
     """What the record replies to. Openers often name themselves as their thread or parent."""
     own = ("", record.local_id, record.vendor_id, *(() if record.local_id or record.vendor_id else (record.url,)))
@@ -53,14 +49,13 @@ def reference_key(record: Record, name: str, source_id: int) -> int | None:
 
 def address_key(record: Record) -> int | None:
     """The key of the record's URL, unless that URL may stand for something else as well."""
-    if not record.url or is_home_page(record.url):
+    if not record.url or record.borrowed_url or is_home_page(record.url):
         return None
-    if (record.parent or record.thread) and "#" not in canonical_url(record.url):
-        # Tables of comments often give each one the address of its thread.
-        address = url_key(record.url)
-        if any(_is_local(record, name) or url_key(name) == address for _, name in answered(record)):
-            return None
-    return url_key(record.url)
+    address = url_key(record.url)
+    # A comment is often given the address of its thread.
+    if (record.parent or record.thread) and any(url_key(name) == address for _, name in answered(record)):
+        return None
+    return address
 
 
 def identity_keys(record: Record, address: int | None, outlet: OutletRef | None) -> list[int]:

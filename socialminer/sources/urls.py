@@ -62,6 +62,11 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~'()!*,@:")
 
 
+def is_url(text: str) -> bool:
+    """Whether `text` is meant as an address, as opposed to an id."""
+    return text[:8].lower().startswith(("http://", "https://"))
+
+
 def usable_url(text: str) -> str:
     """`text` as an http(s) address that is safe to show as a link, or "". A missing scheme is supplied."""
     text = text.strip()

@@ -1,4 +1,5 @@
 import csv
+import os
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from socialminer.corpus import work
 from socialminer.corpus.models import Batch, Domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.uploads.models import SavedLayout, Upload
+from socialminer.corpus.uploads.work import CLEAR_OUT
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
 
@@ -112,6 +114,16 @@ def test_a_waiting_file_can_be_discarded(web, domain, upload):
     web.post(reverse("import-discard", args=[domain.slug, waiting.pk]))
     assert not Upload.objects.exists()
     assert not waiting.path.exists()
+
+
+def test_a_waiting_file_goes_with_its_row(domain, upload):
+    upload(a=SWEDISH, b=SWEDISH)
+    gone, kept = Upload.objects.order_by("pk")
+    for waiting in (gone, kept):
+        os.utime(waiting.path, (0, 0))
+    Upload.objects.filter(pk=gone.pk).delete()  # As deleting its domain does.
+    assert not finish([CLEAR_OUT], Job.objects.all())
+    assert (gone.path.exists(), kept.path.exists()) == (False, True)
 
 
 def test_undo_takes_out_only_what_that_file_alone_supplied(web, domain, upload):

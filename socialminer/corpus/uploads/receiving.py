@@ -3,28 +3,20 @@
 import shutil
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
 from typing import IO
-
-from django.utils import timezone
 
 from socialminer.corpus.imports import start_import
 from socialminer.corpus.models import Domain
-from socialminer.corpus.uploads.models import SavedLayout, Upload, waiting_folder
+from socialminer.corpus.uploads.models import SavedLayout, Upload
 from socialminer.errors import UserError
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.preview import Header, preview, read_header
-
-KEPT_FOR = timedelta(days=7)
-# A file is written before its row, so a young file without a row may be somebody's upload in progress.
-_ORPHAN_AGE = timedelta(hours=1)
 
 
 def receive(
     domain: Domain, file: IO[bytes], name: str, options: ReadOptions, *, filtered: bool = False, check: bool = False
 ) -> Upload | None:
     """Returns the upload if it has to wait, as it always does with `check`. A file that is no table is refused."""
-    _clear_out()
     upload = Upload(domain=domain, name=name, filtered=filtered)
     with upload.path.open("wb") as copy:
         shutil.copyfileobj(file, copy)
@@ -76,14 +68,3 @@ def discard(upload: Upload) -> None:
 def _saved_options(domain: Domain, header: Header) -> ReadOptions | None:
     saved = SavedLayout.objects.filter(team=domain.team_id, fingerprint=header.fingerprint).first()
     return ReadOptions.from_json(saved.options) if saved else None
-
-
-def _clear_out() -> None:
-    """Drop what was never checked, and the files of deleted domains."""
-    now = timezone.now()
-    Upload.objects.filter(created_at__lt=now - KEPT_FOR).delete()
-    wanted = {token.hex for token in Upload.objects.values_list("token", flat=True)}
-    for path in waiting_folder().iterdir():
-        with suppress(FileNotFoundError):
-            if path.name not in wanted and path.stat().st_mtime < (now - _ORPHAN_AGE).timestamp():
-                path.unlink()

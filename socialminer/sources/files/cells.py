@@ -49,6 +49,10 @@ def identifier(cell: str) -> str:
     return "" if _ROUNDED.search(cell) else cell
 
 
+def given_id(cell: str) -> str:
+    return "" if not cell or cell in BLANKS else identifier(cell)
+
+
 def count(cell: str) -> int | None:
     """A whole number. Counts have no fractions, so both 1,234 and 1.234 are over a thousand."""
     cell = normalize("NFKC", cell)

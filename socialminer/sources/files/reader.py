@@ -7,10 +7,12 @@ from pathlib import Path
 
 from socialminer.sources.dates import DateOrder
 from socialminer.sources.files import limits
+from socialminer.sources.files.borrowed import borrowers
 from socialminer.sources.files.grids import grids
 from socialminer.sources.files.mapping import table_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.table import Table, date_order, open_grid, read_table
+from socialminer.sources.files.threads import Amendments, local_replies, name_openers
 from socialminer.sources.files.unpack import members
 from socialminer.sources.markup import storable
 from socialminer.sources.records import Record, Row, Skipped
@@ -20,14 +22,21 @@ __all__ = ["ReadOptions", "read_file"]
 _KEPT_CONTENT = 10_000
 
 
-def read_file(path: Path, options: ReadOptions = ReadOptions(), name: str = "") -> Iterator[Row]:  # noqa: B008
+def read_file(
+    path: Path,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    name: str = "",
+    *,
+    is_part: bool = False,
+) -> Iterator[Row]:
     """One result for every row that is not empty. `name` is what messages call the file.
 
-    The whole file is checked by this call: once it returns, no UserError follows.
+    The whole file is checked by this call: once it returns, no UserError follows. With `is_part`, its rows may
+    answer ids that came in an earlier part.
     """
     tables, passed_over = read_tables(path, options, name or path.name)
     orders = [date_order(table, options) for table in tables]
-    return _rows(tables, orders, passed_over, options)
+    return _rows(tables, orders, _amendments(tables, orders, is_part), passed_over, options)
 
 
 def read_tables(
@@ -55,17 +64,33 @@ def read_tables(
     return tables, passed_over
 
 
+def _amendments(tables: list[Table], orders: list[DateOrder | None], is_part: bool) -> list[Amendments]:
+    """For each table, what only the whole file can tell about its rows."""
+    amended = [{} if is_part else name_openers(*pair, tables) for pair in zip(tables, orders, strict=True)]
+    for changes, positions in zip(amended, borrowers(tables, list(map(local_replies, tables, amended))), strict=True):
+        for position in positions:
+            changes.setdefault(position, {})["borrowed_url"] = True
+    return amended
+
+
 def _rows(
-    tables: list[Table], orders: list[DateOrder | None], passed_over: list[limits.NoArticles], options: ReadOptions
+    tables: list[Table],
+    orders: list[DateOrder | None],
+    amendments: list[Amendments],
+    passed_over: list[limits.NoArticles],
+    options: ReadOptions,
 ) -> Iterator[Row]:
     reused = _reuse_ids(tables)
-    for index, (table, order) in enumerate(zip(tables, orders, strict=True)):
+    for index, (table, order, amended) in enumerate(zip(tables, orders, amendments, strict=True)):
         place = f"{table.name}: " if len(tables) > 1 else ""
-        for row in table_rows(table, options.zone, order):
+        for position, row in enumerate(table_rows(table, options.zone, order)):
             if isinstance(row, Skipped):
                 yield replace(row, content=storable(place + row.content[:_KEPT_CONTENT]))
+            elif isinstance(row, Record):
+                record = replace(row, **amended[position]) if position in amended else row
+                yield _scoped(record, index + 1) if reused else record
             else:
-                yield _scoped(row, index + 1) if reused and isinstance(row, Record) else row
+                yield row
     for problem in passed_over:
         if not isinstance(problem, limits.Empty):
             yield Skipped(0, "A sheet or packed file holds no articles.", storable(str(problem)))

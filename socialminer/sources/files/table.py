@@ -45,6 +45,13 @@ class Table:
             column = self.fields.index(field)
             yield from ((row[0], row[1][column]) for row in self.rows if not isinstance(row, Skipped))
 
+    def picked(self, *fields: str) -> Iterator[tuple[int, list[str]]]:
+        """Each row's position among `rows`, and these values of it; empty for a field that the table lacks."""
+        columns = [self.fields.index(field) if field in self.fields else None for field in fields]
+        for position, row in enumerate(self.rows):
+            if not isinstance(row, Skipped):
+                yield position, ["" if column is None else row[1][column] for column in columns]
+
 
 def open_grid(grid: Grid, options: ReadOptions) -> tuple[Layout, Iterator[GridRow]]:
     """The layout of `grid`, and the rows under its header."""
