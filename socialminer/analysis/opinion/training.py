@@ -10,6 +10,7 @@ from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.leases import Assignment
+from socialminer.mining.sampling import spread
 from socialminer.mining.sentiment import FEATURES_VERSION, LABELS
 from socialminer.mining.sentiment.languages import can_judge
 from socialminer.mining.sentiment.learning import BACKGROUND, learn
@@ -63,8 +64,7 @@ def _trained(domain: Domain, brands: Sequence[Brand]) -> dict[str, object]:
 def _background(domain: Domain, brands: Sequence[Brand]) -> list[str]:
     unjudged = Selection(domain).articles().exclude(pk__in=domain.judgements.values("article"))
     ids = list(unjudged.order_by("day", "published", "pk").values_list("pk", flat=True))
-    spread = ids[:: len(ids) // BACKGROUND + 1]
-    return [one.evidence for one in _english(passages_of(spread, brands[0], brands))]
+    return [one.evidence for one in _english(passages_of(spread(ids, BACKGROUND), brands[0], brands))]
 
 
 def _english(passages: list[Passage]) -> list[Passage]:

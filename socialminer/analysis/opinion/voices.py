@@ -1,5 +1,6 @@
 """The terms and quotes behind praise and complaint."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -15,6 +16,7 @@ from socialminer.corpus.models import Article
 from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import Selection
 from socialminer.mining.contrast import distinctive_terms
+from socialminer.mining.sampling import spread
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.lexicon import bare_verdicts, strongest_line
 from socialminer.mining.text.words import content_words
@@ -41,7 +43,7 @@ def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[V
     """Praise, then complaint. Terms are picked from a sample of passages, and then counted exactly."""
     brand, brands = brand_of(selection.domain, selection.brand), brands_of(selection.domain)
     sides = {label: selection.but(sentiment=label) for label in LABELS}
-    samples = {label: [one.text for one in passages_of(_spread(side), brand, brands)] for label, side in sides.items()}
+    samples = {label: [one.text for one in passages_of(_sample(side), brand, brands)] for label, side in sides.items()}
     obvious = [*bare_verdicts(), brand.name, *words_of(selection.query, *(one.query_text for one in brands))]
 
     def voice(label: str) -> Voice:
@@ -52,9 +54,8 @@ def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[V
     return voice("positive"), voice("negative")
 
 
-def _spread(side: Selection) -> list[int]:
-    ids = sorted(side.articles().values_list("pk", flat=True))
-    return ids[:: len(ids) // SAMPLE_SIZE + 1]
+def _sample(side: Selection) -> Sequence[int]:
+    return spread(sorted(side.articles().values_list("pk", flat=True)), SAMPLE_SIZE)
 
 
 def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> list[Quote]:

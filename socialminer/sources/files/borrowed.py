@@ -14,7 +14,7 @@ _TELLING_ID = 6  # An id this long is not in an address by chance.
 def borrowers(tables: Sequence[Table], replies: Sequence[dict[int, set[str]]]) -> list[set[int]]:
     """The positions of such rows in each table. `replies` has, by position, the ids that each reply answers."""
     found = [set(_crowded(table, answering)) for table, answering in zip(tables, replies, strict=True)]
-    if not any(answering and "url" in table.fields for table, answering in zip(tables, replies, strict=True)):
+    if not any(replies):
         return found
     rows = [
         (number, position, given_id(own), canonical_url(url))

@@ -34,8 +34,8 @@ def name_openers(table: Table, order: DateOrder | None, tables: Sequence[Table])
 
 
 def local_replies(table: Table, amended: Amendments) -> dict[int, set[str]]:
-    """By position, the ids within the file that a row answers. Addresses and vendors' ids speak for themselves."""
-    if "thread" not in table.fields and "parent" not in table.fields:
+    """For a table with addresses: by position, the ids within the file that a row answers."""
+    if "url" not in table.fields or not {"thread", "parent"}.intersection(table.fields):
         return {}
     replies = {}
     for position, cells in table.picked("id", "thread", "parent", "vendor_id"):

@@ -1,8 +1,6 @@
 from collections.abc import Mapping
 from datetime import date
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 
@@ -10,6 +8,7 @@ from socialminer.corpus.domains import LONGEST_NAME
 from socialminer.sources.dates import DateOrder, parse_date
 from socialminer.sources.files.options import FIELDS, ReadOptions
 from socialminer.sources.files.preview import Header
+from socialminer.web.views.settings import time_zone_choices
 
 Choices = list[tuple[str, str]]
 
@@ -35,10 +34,8 @@ _ENCODINGS = [
 _ORDERS = {DateOrder.DAY_FIRST: "Day first", DateOrder.MONTH_FIRST: "Month first", DateOrder.YEAR_FIRST: "Year first"}
 
 
-@cache
 def _zones() -> Choices:
-    places = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
-    return [("", "Automatic"), ("UTC", "UTC"), *((name, name.replace("_", " ")) for name in places)]
+    return [("", "Automatic"), *time_zone_choices()]
 
 
 class OptionsForm(forms.Form):
