@@ -67,7 +67,7 @@ def coverage(domain: Domain, brand: str = "") -> list[SourceCoverage]:
     for track in tracks.select_related("collector__source"):
         # A feed serves every brand, unless it is an alert, which searches for the own one.
         serves_all = track.collector.source.kind == FEED and not track.collector.is_alert
-        if (serves_all or track.brand == brand) and (track.covered or track.capped or track.failures):
+        if (serves_all or track.brand == brand) and (track.covered or track.capped):
             found.append(_of_track(track, domain.zone, now, unchecked[track.collector_id], paused))
     return found
 
@@ -91,8 +91,7 @@ def events(domain: Domain, start: date = date.min, end: date = date.max) -> list
 def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date], paused: bool) -> SourceCoverage:
     source = track.collector.source
     read = sorted([*track.covered, *track.capped])
-    begins = read[0][0] if read else int(source.created_at.timestamp())
-    reached = max((end for _, end in read), default=begins)
+    begins, reached = read[0][0], max(end for _, end in read)
     running = track.collector.enabled and is_allowed(source.kind) and not paused
     ends = max(int(now.timestamp()), reached) if running and track.due_at else reached
     holes = [(end, start) for (_, end), (start, _) in pairwise(read) if start > end]
@@ -106,9 +105,7 @@ def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date],
     partial = {day for start, end in track.capped for day in Period(day_of(start), day_of(end - 1))} | unchecked
     for start, end in holes:
         partial.update(days := list(Period(day_of(start), day_of(end - 1))))
-        failed.update(
-            day for day in days if not read or (day != day_of(start - 1) and (day != day_of(end) or end == ends))
-        )
+        failed.update(day for day in days if day != day_of(start - 1) and (day != day_of(end) or end == ends))
     if day_of(begins - 1) == day_of(begins):
         partial.add(day_of(begins))
     if not running:

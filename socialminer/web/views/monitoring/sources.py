@@ -13,8 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
-from socialminer.jobs.kinds import FETCH
-from socialminer.jobs.progress import progress_of
+from socialminer.jobs.models import Job
 from socialminer.jobs.worker import plan
 from socialminer.monitoring import subscriptions
 from socialminer.monitoring.allowed import is_allowed
@@ -23,6 +22,7 @@ from socialminer.monitoring.health import health_of, is_filling
 from socialminer.monitoring.models import LINKS, Schedule
 from socialminer.monitoring.results import feed_verdicts, mentions_by_source, reach_of
 from socialminer.monitoring.tracks import due_tracks
+from socialminer.monitoring.work import FETCHING
 from socialminer.web.routing import domain_page
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
 from socialminer.web.views.monitoring.services import ABOUT
@@ -51,14 +51,17 @@ def sources(request: HttpRequest, domain: Domain) -> HttpResponse:
     page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
     mentions = mentions_by_source([one.source_id for one in page])
     present = {one.kind for one in health.sources} if health else set()
-    progress = progress_of(domain.pk, [FETCH])
+    labels = {kind.name: kind.label for kind in FETCHING}
+    jobs = list(Job.objects.filter(domain_id=domain.pk, kind__in=labels).exclude(state=Job.State.DONE))
     context = {
         "health": health,
         "page": page,
         "rows": [(one, mentions.get(one.source_id, 0)) for one in page],
         "name": name,
-        "progress": progress,
-        "busy": progress.busy or due_tracks(timezone.now()).filter(collector__source__domain=domain).exists(),
+        "doing": next((labels[job.kind] for job in jobs if job.state == Job.State.RUNNING), ""),
+        "failures": {f"{labels[job.kind]} failed. {job.error}" for job in jobs if job.state == Job.State.FAILED},
+        "busy": any(job.state in Job.UNFINISHED for job in jobs)
+        or due_tracks(timezone.now()).filter(collector__source__domain=domain).exists(),
         "schedule": Schedule.objects.filter(domain=domain).first(),
         "intervals": Schedule.Interval.choices,
         "form": AddFeedsForm(),
