@@ -120,6 +120,7 @@ def _make(edit: Edit, articles: Iterable[int] = ()) -> Edit:
 
 @contextmanager
 def _locked(domain: Domain) -> Iterator[None]:
+    # Not `changing`: hiding opens a change of its own, and one inside another would count its days twice.
     with transaction.atomic():
         Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
         yield

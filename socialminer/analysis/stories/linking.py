@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
@@ -14,7 +14,7 @@ from socialminer.analysis.stories.placing import judge, store
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
 from socialminer.corpus.changes import changing
-from socialminer.corpus.models import Standing
+from socialminer.corpus.models import Article, Domain, Standing
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.stories.linker import Linker
 from socialminer.mining.stories.saving import load_linker, save_linker
@@ -52,8 +52,14 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     changed = profile.domain.articles.filter(revision__gt=seen)
     outside_runs = changed.exclude(thread=None, day__isnull=False, standing=Standing.MENTION)
     with assignment.publishing(), changing(profile.domain):
-        replay(profile.domain, list(outside_runs.values_list("pk", flat=True)))
+        replay(profile.domain, list(outside_runs.values_list("pk", flat=True)), stories=_emptied(profile.domain))
     return {"revision": profile.published_revision}
+
+
+def _emptied(domain: Domain) -> list[int]:
+    """Stories whose articles were all deleted, as when an import is undone."""
+    has_articles = Exists(Article.objects.filter(story=OuterRef("pk")))
+    return list(domain.stories.filter(~has_articles, record__first_day__isnull=False).values_list("pk", flat=True))
 
 
 def _resume(profile: Profile) -> tuple[Linker, list[Run]]:

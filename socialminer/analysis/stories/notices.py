@@ -59,8 +59,7 @@ def _imports(domain: Domain, counts: dict[date, int]) -> Iterator[Notice]:
 
 
 def _query_edits(domain: Domain) -> Iterator[Notice]:
-    milestones = set(domain.milestones.values_list("day", "name"))
-    return (Notice(*note, raises=True) for note in chart_notes(domain) if note not in milestones)
+    return (Notice(*note, raises=True) for note in chart_notes(domain))
 
 
 def _live_sources(domain: Domain, reach: Reach) -> Iterator[Notice]:

@@ -13,6 +13,7 @@ from socialminer.corpus.models import Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import FIRST_SOURCE, NO_STORY, Selection
 from socialminer.corpus.sql import id_list
+from socialminer.wording import counted, listed, percent
 
 NAMED_SHARE = 0.08  # A smaller story is not named in the sentence.
 MOST_NAMED = 3
@@ -73,14 +74,14 @@ class Peak:
         sentences = [self.sentence]
         if len(self.by_source) > 1:
             leading = self.by_source[0]
-            sentences.append(f"{leading.name} supplied {leading.count / self.count:.0%}.")
+            sentences.append(f"{leading.name} supplied {percent(leading.count / self.count)}.")
         if (copies := self.by_copies[1].count) >= max(0.1 * self.count, 2):
-            sentences.append(f"{copies:,} ({copies / self.count:.0%}) are copies of earlier articles.")
+            sentences.append(f"{copies:,} ({percent(copies / self.count)}) are copies of earlier articles.")
         return " ".join(sentences)
 
     def _size(self) -> str:
         days = (self.end - self.start).days + 1
-        size = f"{self.count:,} mention{'s' * (self.count != 1)}" + (f" in {days} days" if days > 1 else "")
+        size = counted(self.count, "mention") + (f" in {days} days" if days > 1 else "")
         if self.ratio:
             return f"{size}, {self.ratio:.{0 if self.ratio >= 10 else 1}f} times the usual {self.usual:,.0f}."
         return f"{size}." if self.usual is None else f"{size}, where there are usually none."
@@ -91,10 +92,9 @@ class Peak:
             return "No single story accounts for much of it."
         if 2 * named[0].count > self.count:
             return f"Mostly “{named[0].name}” ({named[0].count:,})."
-        *first, last = (f"“{part.name}” ({part.count:,})" for part in named)
-        listed = f"{', '.join(first)} and {last}" if first else last
-        verb = "make" if first else "makes"
-        return f"{listed} {verb} up {sum(part.count for part in named) / self.count:.0%}."
+        names = listed([f"“{part.name}” ({part.count:,})" for part in named])
+        verb = "make" if len(named) > 1 else "makes"
+        return f"{names} {verb} up {percent(sum(part.count for part in named) / self.count)}."
 
 
 def peaks_in(selection: Selection, volume: Volume | None = None) -> list[Peak]:

@@ -5,11 +5,10 @@ from django import template
 from socialminer.analysis.stories.listing import StoryCount
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.web.links import explore_url, selection_url
+from socialminer.web.links import selection_url
 from socialminer.web.story_charts import curve_of
 
 register = template.Library()
-register.filter("listed", explore_url)
 
 
 @register.filter

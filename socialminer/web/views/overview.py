@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories.levels import volume_of
 from socialminer.analysis.stories.listing import Tally, state_day
 from socialminer.analysis.stories.peaks import peaks_in
@@ -18,7 +19,8 @@ from socialminer.web.routing import domain_page
 from socialminer.web.story_charts import marks_for, stacked_chart
 
 OPENING_DAYS = 30
-MOVING_SHOWN = 6
+MOVING_SHOWN = 4
+STORIES_READ = 3
 SLIVER = 0.2
 
 
@@ -42,6 +44,7 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         "last_day_selection": volume.days and selection.but(start=volume.days[-1].day, end=volume.days[-1].day),
         "chart": stacked_chart(selection, volume, leading, marks=marks_for(selection, peaks)),
         "leading": leading,
+        "readings": [best for row in leading[:STORIES_READ] for best in reading_list_of(row.selection.articles())[:1]],
         "story_count": len(ranked),
         "moving": tally.counts(moving[:MOVING_SHOWN]),
         "moving_count": len(moving),

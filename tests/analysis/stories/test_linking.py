@@ -1,7 +1,8 @@
 from socialminer.analysis.models import Topic
 from socialminer.analysis.stories import linking
-from socialminer.analysis.stories.listing import stories_in
+from socialminer.analysis.stories.listing import stories_in, stories_near
 from socialminer.analysis.stories.models import Checkpoint
+from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import create_domain, update_domain
 from socialminer.corpus.selection import Selection
 from tests.factories import add, analyse, record
@@ -89,6 +90,15 @@ def test_a_history_stored_in_many_stretches_gives_the_same_stories(kettles, monk
     analyse(kettles)
     assert Checkpoint.objects.count() > 1
     assert set(kettles.articles.values_list("pk", "story")) == before
+
+
+def test_a_story_whose_articles_were_deleted_is_no_longer_offered(kettles):
+    story = story_of(kettles, "recall")
+    with changing(kettles) as change:
+        change.include(story.articles.all())
+        story.articles.all().delete()
+    analyse(kettles)
+    assert story not in stories_near(kettles, story.name, None)
 
 
 def test_a_reply_takes_the_story_of_its_thread(kettles):
