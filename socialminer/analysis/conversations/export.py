@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from django.db.models import Q
-
 from socialminer.analysis.conversations.loading import visible
 from socialminer.analysis.conversations.models import Person, Study, Theme
-from socialminer.analysis.conversations.reading import Expert, experts_among, people_of, themes_of
+from socialminer.analysis.conversations.reading import Expert, experts_among, leading_by, people_of, themes_of
 from socialminer.corpus.models import Article
 from socialminer.corpus.public_ids import public_ids
 from socialminer.corpus.sql import id_list
@@ -102,7 +100,7 @@ def shortlist_rows(
 
 
 def _leading(study: Study, measure: str) -> list[dict[str, Any]]:
-    ranked = study.people.filter(Q(**{f"{measure}__gt": 0})).order_by(f"-{measure}", "rank")[:LISTED]
+    ranked = leading_by(study, measure)[:LISTED]
     return [{"name": name, "weight": weight} for name, weight in ranked.values_list("name", measure)]
 
 

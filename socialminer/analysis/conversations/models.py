@@ -10,6 +10,7 @@ from socialminer.corpus.models import Domain
 
 MANY_VOICES = 8
 FEW_VOICES = 2
+TELLING_REPLIES = 5
 
 
 class Study(models.Model):
@@ -110,6 +111,11 @@ class Person(models.Model):
     def corpus_id(self) -> int:
         """Of the author or the outlet."""
         return int(self.handle[1:])
+
+    @property
+    def telling_divergence(self) -> float | None:
+        """Over fewer replies it mostly measures how few words they hold."""
+        return self.divergence if self.replies >= TELLING_REPLIES else None
 
     @property
     def responses(self) -> int:

@@ -1,16 +1,17 @@
 """What pages, reports and the API read."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from socialminer.analysis.conversations.loading import visible
 from socialminer.analysis.conversations.models import Person, Study, Theme
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.studying import study as fresh_study
 from socialminer.analysis.conversations.work import request_study
-from socialminer.corpus.models import Article, Domain
+from socialminer.corpus.models import Article, Domain, Standing
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.wording import counted
@@ -64,6 +65,10 @@ def people_of(study: Study) -> QuerySet[Person]:
     return study.people.defer("written", "received", "partners")
 
 
+def leading_by(study: Study, measure: str) -> QuerySet[Person]:
+    return people_of(study).filter(**{f"{measure}__gt": 0}).order_by(f"-{measure}", "rank")
+
+
 def outsiders(study: Study) -> QuerySet[Person]:
     """Those with anything to their credit, without the client's own accounts."""
     return people_of(study).filter(score__gt=0).exclude(handle__in=own_handles(study.domain))
@@ -86,6 +91,18 @@ def articles_in(domain: Domain, ids: Sequence[int]) -> list[Article]:
     rows = visible(domain).filter(pk__in=id_list(ids)).select_related("outlet", "author")
     held = {article.pk: article for article in rows}
     return [held[pk] for pk in ids if pk in held]
+
+
+def with_reply_counts(articles: Iterable[Article]) -> list[Article]:
+    """Gives each a `reply_count`: the length of the thread that it opens."""
+    articles = list(articles)
+    replies = Article.objects.filter(thread__in=articles).values_list("thread", "standing").annotate(Count("pk"))
+    counts: Counter[int | None] = Counter()
+    for thread, standing, count in replies:
+        counts[thread] += count * (standing <= Standing.CONTEXT)
+    for article in articles:
+        article.reply_count = counts[article.pk]  # type: ignore[attr-defined]
+    return articles
 
 
 def reason_for(person: Person) -> str:

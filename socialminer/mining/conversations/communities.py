@@ -15,8 +15,10 @@ from socialminer.mining.conversations.tensor import Floats, Ints, divide, groupi
 DIMENSIONS = 100
 PEOPLE_WEIGHT = 1.4  # Of each of the two descriptions by people, against the thread's own words.
 NEIGHBOURS = 30
+SHARED_WEIGHT = 0.5  # Of the people whom two groups share, against the ties between their threads.
 MOST_THREADS = 12_000  # Finding neighbours is quadratic. The other threads join the group they are closest to.
 MOST_COMMUNITIES = 12
+PER_PIECE = 5  # The fewest threads worth a group of their own.
 LEAK = 0.08  # A group that sends this share of its ties to one other group is part of it.
 
 
@@ -28,13 +30,19 @@ def find_communities(talk: Talk, count: int | None) -> Ints:
     if len(placeable) <= (count or 1):
         labels[placeable] = np.arange(len(placeable))
         return labels
-    sample = np.sort(np.random.default_rng(0).permutation(placeable)[:MOST_THREADS])
+    # Where people meet, their meetings define the communities; else each prolific outlet would be one by itself.
+    meetings = placeable[np.diff(talk.presence.indptr)[placeable] > 1]
+    defining = meetings if len(meetings) >= PER_PIECE * (count or 3) else placeable
+    sample = np.sort(np.random.default_rng(0).permutation(defining)[:MOST_THREADS])
     graph = _neighbour_graph(profiles[sample])
-    pieces = _spectral_pieces(graph, min(2 * (count or MOST_COMMUNITIES), max(len(sample) // 5, count or 1)))
+    pieces = _spectral_pieces(graph, min(2 * (count or MOST_COMMUNITIES), max(len(sample) // PER_PIECE, count or 1)))
     members = grouping(pieces, pieces.max() + 1).tocsr()
     labels[placeable] = (profiles[placeable] @ unit(members @ profiles[sample]).T).argmax(axis=1)
     labels[sample] = pieces
-    labels[placeable] = _join((members @ graph @ members.T).toarray(), count)[labels[placeable]]
+    ties = (members @ graph @ members.T).toarray()
+    shared = _shared_people(members @ talk.presence.sign()[sample])
+    joined = _join(ties, ties + SHARED_WEIGHT * ties.sum() * shared, count)
+    labels[placeable] = joined[labels[placeable]]
     return labels
 
 
@@ -73,25 +81,31 @@ def _spectral_pieces(graph: sparse.csr_array, count: int) -> Ints:
     return np.unique(pieces, return_inverse=True)[1]
 
 
-def _join(ties: Floats, count: int | None) -> Ints:
-    """Join pieces, two at a time, until `count` remain or all keep to themselves.
+def _shared_people(attendance: sparse.csr_array) -> Floats:
+    """(pieces, pieces): the chance that two random threads of one person lie in these two. It adds up to one."""
+    shared = (attendance.multiply(divide(np.ones(1), attendance.sum(axis=0))) @ attendance.T).toarray()
+    return divide(shared, shared.sum())
+
+
+def _join(ties: Floats, pull: Floats, count: int | None) -> Ints:
+    """Join the two pieces with most `pull`, until `count` remain or all keep their `ties` to themselves.
 
     Cutting straight into `count` groups halves the large communities and lumps the small ones together.
     """
     labels = np.arange(len(ties))
     while len(ties) > (count or 1):
-        volumes = ties.sum(axis=1)
-        leaks = divide(ties, volumes[:, None])
-        np.fill_diagonal(leaks, -1)
+        allowed = ~np.eye(len(ties), dtype=bool)
         if not count and len(ties) <= MOST_COMMUNITIES:
-            leaks[leaks < LEAK] = -1
-            if leaks.max() < 0:
-                break
-        # A large group is tied to everything a little, so ties to it count for less.
-        one, other = np.unravel_index((leaks / np.sqrt(volumes)).argmax(), ties.shape)
-        renumbered = np.unique(np.where(np.arange(len(ties)) == one, other, np.arange(len(ties))), return_inverse=True)[
-            1
-        ]
-        joiner = grouping(renumbered, len(ties) - 1)
-        ties, labels = joiner @ ties @ joiner.T, renumbered[labels]
+            allowed &= ties >= LEAK * ties.sum(axis=1, keepdims=True)
+        if not allowed.any():
+            break
+        # A large group pulls on everything a little, so its pull counts for less.
+        volumes = pull.sum(axis=1)
+        scores = np.where(allowed, pull / np.outer(volumes, np.sqrt(volumes)), -1)
+        one, other = np.unravel_index(scores.argmax(), scores.shape)
+        groups = np.arange(len(ties))
+        groups[one] = other
+        groups = np.unique(groups, return_inverse=True)[1]
+        joiner = grouping(groups, len(ties) - 1)
+        ties, pull, labels = joiner @ ties @ joiner.T, joiner @ pull @ joiner.T, groups[labels]
     return labels

@@ -11,6 +11,7 @@ from socialminer.mining.conversations.periods import Periods
 from socialminer.mining.conversations.talk import Talk
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, unit
 from socialminer.mining.conversations.types import Bridge, FoundCommunity, FoundTheme, Weighted
+from socialminer.mining.topics.window import document_frequencies
 
 TERMS = 20
 PEOPLE = 20
@@ -43,7 +44,7 @@ def describe_themes(talk: Talk, periods: Periods, fit: Fit) -> list[FoundTheme]:
         themes.append(
             FoundTheme(
                 tensor=fit.entries.name,
-                name=_name(talk, marks[r], own),
+                name=_name(talk, marks[r] * _asked_about(talk, own), own),
                 weight=round(float(fit.factors.weights[r]), 4),
                 terms=weighted(talk.terms, terms[:, r], TERMS),
                 authors=weighted(talk.people, people[0][:, r], PEOPLE),
@@ -115,6 +116,12 @@ def find_bridges(talk: Talk, labels: Ints) -> list[Bridge]:
 def _distinctive(weights: Floats, usual: Floats) -> Floats:
     """Favour the terms that set a group apart from the others."""
     return weights * np.log1p(divide(weights, usual)) ** 2
+
+
+def _asked_about(talk: Talk, messages: Ints) -> Floats:
+    """Favour the terms with which these messages' threads open. They name the subject, and not a writer's habits."""
+    uses = document_frequencies(talk.counts[talk.openers[np.unique(talk.thread[messages])]])
+    return np.sqrt(1.0 + uses)
 
 
 def _name(talk: Talk, marks: Floats, messages: Ints) -> str:

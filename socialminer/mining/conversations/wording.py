@@ -16,6 +16,7 @@ from socialminer.mining.text.words import Word, content_words, stem
 
 SIGNATURE_WORDS = 6
 SIGNATURE_USES = 3
+_COURTESIES = ("cheers", "dear", "hello", "hi", "hope", "please", "regards", "thanks", "wrote")
 _HANDLE = re.compile(r"(?<![\w.+-])[\w.+-]*@[\w.-]+", re.ASCII)  # Mail addresses too.
 
 
@@ -73,6 +74,7 @@ def read_words(
         ends.append(len(said))
     languages = {message.language or usual for message in messages}
     banned = {stem(word.lower(), language) for word in stop_words for language in languages}
+    banned |= {stem(word) for word in _COURTESIES}
     terms, term_of = _stem_columns(list(numbers), np.bincount(said, minlength=len(numbers)).tolist(), banned)
     term, writing = term_of[said], np.repeat(np.arange(len(messages), dtype=np.int32), np.diff(ends))
     return Words(terms, term[term >= 0], writing[term >= 0], len(messages))

@@ -1,0 +1,1 @@
+"""Themes, communities and experts."""
