@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
 from socialminer.mining.conversations.types import Message
+from socialminer.sources.files.csv_writing import csv_lines
 
 TOPICS, KEYWORDS, ORDINARY, BOOST, DAYS, LENGTH = 5, 5, 100, 10, 100, 100
 # Made-up words that no stemmer shortens. The first five are the first topic's keywords, and so on.
@@ -65,6 +67,12 @@ def exchanging(seed: int, groups: int = 5, size: int = 5, loners: int = 20, post
             messages.append(Message(key, recipient, recipient, day=day))
             messages.append(Message(key + 1, person, person, text=text, day=day, thread=key, parent=key))
     return Simulation(messages, [set(circle) for circle in circles[:TOPICS]])
+
+
+def write_messages(messages: list[Message], path: Path) -> None:
+    rows = ((m.key, m.key if m.thread is None else m.thread, m.parent, m.name, m.day, m.text) for m in messages)
+    lines = csv_lines(["id", "thread", "parent", "author", "published", "text"], rows)
+    path.write_text("".join(lines), encoding="utf-8", newline="")
 
 
 def document(generator: np.random.Generator, topic: int | None) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.conversations.simulated import TOPICS, Simulation, exchanging, keywords_found, posting
+from benchmarks.conversations.simulated import TOPICS, Simulation, exchanging, keywords_found, posting, write_messages
 from socialminer.mining.conversations.als import best_parafac
 from socialminer.mining.conversations.analysis import analyse_conversations
 from socialminer.mining.conversations.describe import strongest
@@ -22,7 +22,6 @@ from socialminer.mining.conversations.fitting import tensor_entries
 from socialminer.mining.conversations.periods import split_time
 from socialminer.mining.conversations.talk import read_talk
 from socialminer.mining.conversations.types import Settings
-from socialminer.sources.files.csv_writing import csv_lines
 
 SCENARIOS: dict[str, Callable[[int], Simulation]] = {
     **{f"5.1, {others} non-experts": partial(posting, others=others) for others in (10, 50, 500)},
@@ -47,12 +46,9 @@ def default(simulation: Simulation, rank: int | None) -> Rankings:
 
 
 def command(simulation: Simulation, *options: str) -> Rankings:
-    rows = (
-        (m.key, m.parent, m.name, m.day, m.text, m.key if m.thread is None else m.thread) for m in simulation.messages
-    )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "posts.csv")
-        path.write_text("".join(csv_lines(["id", "parent", "author", "published", "text", "thread"], rows)), "utf-8")
+        write_messages(simulation.messages, path)
         words = [sys.executable, Path(__file__).parents[2] / "manage.py", "conversations", path, *options]
         themes = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)["themes"]
     return tuple([[entry["name"] for entry in theme[mode]] for theme in themes] for mode in ("authors", "terms"))

@@ -8,7 +8,7 @@ from scipy import sparse
 from socialminer.mining.conversations.als import best_parafac
 from socialminer.mining.conversations.periods import Periods
 from socialminer.mining.conversations.poisson import explain, poisson_parafac
-from socialminer.mining.conversations.start import distinct, noise_level, starting_terms, word_profiles
+from socialminer.mining.conversations.start import starting_terms, without_duplicates, word_profiles
 from socialminer.mining.conversations.talk import Talk
 from socialminer.mining.conversations.tensor import Factors, Floats, Ints, Tensor, scale_rows
 from socialminer.mining.conversations.weighting import excess_weights, message_weights, pivoted_weights, shuffle_words
@@ -86,20 +86,19 @@ def fit_default(talk: Talk, entries: Entries, periods: Periods, rank: int | None
         values = scale_rows(counts.log1p(), worth)
     if not values.nnz:
         return None
-    noise = 0.0 if rank else noise_level(word_profiles(weigh(shuffle_words(counts)), authors, talk.thread))
-    terms = starting_terms(word_profiles(values, authors, talk.thread), rank, noise)
+    shuffled = word_profiles(weigh(shuffle_words(counts)), authors, talk.thread)
+    terms = starting_terms(word_profiles(values, authors, talk.thread), shuffled, rank)
     if not terms.shape[1]:
         return None
-    tensor = entries.summed(values)
-    factors = poisson_parafac(tensor, terms)
-    kept = distinct(factors.modes[-1].T, list(range(factors.rank)))
-    if not rank and len(kept) < factors.rank:  # Some grew together.
-        factors = poisson_parafac(tensor, factors.only(kept).modes[-1])
-        factors = factors.only(distinct(factors.modes[-1].T, list(range(factors.rank))))
-    # By breadth as well as bulk, so that one voice talking to itself comes after a discussion.
-    factors = factors.only(np.argsort(-factors.weights * factors.modes[0].sum(axis=0), kind="stable"))
-    rows = values[entries.message]
-    return Fit(entries, values, factors, _strongest(explain(rows, factors), BELONGING * rows.sum(axis=1)[:, None]))
+    tensor, rows = entries.summed(values), values[entries.message]
+    while True:
+        factors = poisson_parafac(tensor, terms)
+        # By breadth as well as bulk, so that one voice talking to itself comes after a discussion.
+        factors = factors.only(np.argsort(-factors.weights * factors.modes[0].sum(axis=0), kind="stable"))
+        explained = explain(rows, factors)
+        terms = factors.modes[-1] if rank else without_duplicates(factors, explained, talk.tfidf[entries.message])
+        if terms.shape[1] == factors.rank:
+            return Fit(entries, values, factors, _strongest(explained, BELONGING * rows.sum(axis=1)[:, None]))
 
 
 def _strongest(scores: Floats, least: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Where the default factorisation starts, and how many themes there are."""
 
 import warnings
+from collections.abc import Iterable
 
 import numpy as np
 from scipy import sparse
@@ -8,11 +9,13 @@ from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
-from socialminer.mining.conversations.tensor import Floats, Ints, grouping, row_norms, scale_rows, unit
+from socialminer.mining.conversations.tensor import Factors, Floats, Ints, divide, grouping, row_norms, scale_rows, unit
 
 MOST_THEMES = 20
+SPARE = 5  # Candidates beyond those needed, since some turn out alike.
 MOST_PROFILES = 30_000
-ALIKE = 0.7  # The cosine from which two themes are one.
+ALIKE = 0.8  # The cosine from which two themes are one.
+SLIGHT = 0.04  # Of the median theme's weight. The everyday factor has taken over what such a theme started with.
 ABOVE_NOISE = (
     1.0  # In the simulations, chance themes stay within 0.7 of the noise level, and real ones clear it by 1.6.
 )
@@ -30,37 +33,63 @@ def word_profiles(weights: sparse.csr_array, authors: Ints, threads: Ints) -> sp
     return scale_rows(profiles[longest], norms[longest] ** -0.5)
 
 
-def noise_level(shuffled: sparse.csr_array) -> float:
-    """The strength of the best theme among profiles of shuffled words (Horn's parallel analysis).
+def starting_terms(profiles: sparse.csr_array, shuffled: sparse.csr_array, rank: int | None) -> Floats:
+    """(terms, themes), by NMF of the profiles. The strongest candidates that differ from each other are kept.
 
-    That is their second singular value: the first only measures their mean.
+    There are as many candidates as the profiles have singular values above those of shuffled words (Horn's parallel
+    analysis). More would cut a theme into pieces too weak to tell from noise.
     """
-    return float(randomized_svd(shuffled, 2, random_state=0)[1][-1]) if shuffled.nnz else 0.0
-
-
-def starting_terms(profiles: sparse.csr_array, rank: int | None, noise: float) -> Floats:
-    """(terms, themes). More candidates are drawn than needed; the strongest that differ from each other are kept."""
-    count = min(rank + max(rank // 2, 3) if rank else MOST_THEMES + MOST_THEMES // 4, *profiles.shape)
+    most = min((rank or MOST_THEMES) + SPARE, *profiles.shape)
+    noise = _singular_values(shuffled, 2)[-1] if shuffled.nnz else 0.0  # The first only measures their mean.
+    count = max(np.count_nonzero(_singular_values(profiles, most) > noise + ABOVE_NOISE), min(rank or 0, most))
+    if not count:
+        return np.zeros((profiles.shape[1], 0))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # A start need not be exact.
         model = NMF(count, init="nndsvd", max_iter=60, tol=1e-3, random_state=0)
         loadings = model.fit_transform(profiles)
-    strengths = np.linalg.norm(loadings, axis=0) * np.linalg.norm(model.components_, axis=1)
+    terms = unit(model.components_)
+    margins = np.linalg.norm(profiles @ terms.T, axis=0) - np.linalg.norm(shuffled @ terms.T, axis=0).clip(noise)
     # NMF may split one subject's words between two candidates. The mean words of their rows still show them as one.
     means = unit((profiles.T @ loadings).T)
-    order = [int(n) for n in np.argsort(-strengths, kind="stable")]
-    chosen = distinct(means, order)
+    order = [int(n) for n in np.argsort(-margins, kind="stable")]
+    chosen = _distinct(means @ means.T >= ALIKE, order)
     if rank:
-        chosen = [*chosen, *(n for n in order if n not in chosen)]
-        chosen = [chosen[n % len(chosen)] for n in range(rank)]
+        chosen = np.resize([*chosen, *(n for n in order if n not in chosen)], rank).tolist()
     else:
-        chosen = [n for n in chosen if strengths[n] > noise + ABOVE_NOISE][:MOST_THEMES]
-    return (unit(model.components_) + 0.1 * means)[chosen].T
+        chosen = [n for n in chosen if margins[n] > ABOVE_NOISE][:MOST_THEMES]
+    return (terms + 0.1 * means)[chosen].T
 
 
-def distinct(vectors: Floats, order: list[int]) -> list[int]:
-    """Those of the unit rows, taken in `order`, that resemble none taken before."""
+def without_duplicates(factors: Factors, explained: Floats, words: sparse.csr_array) -> Floats:
+    """The terms of the themes worth keeping. One that resembles an earlier one is added to that.
+
+    `explained` is (messages, themes), and `words` has a unit row for each message.
+    """
+    terms = factors.modes[-1]
+    alike = np.maximum(terms.T @ terms, _talk_likeness(explained, words)) >= ALIKE
+    kept = _distinct(alike, np.flatnonzero(factors.weights >= SLIGHT * np.median(factors.weights)))
+    return (terms * factors.weights) @ (alike | np.eye(factors.rank, dtype=bool))[:, kept]
+
+
+def _talk_likeness(explained: Floats, words: sparse.csr_array) -> Floats:
+    """Two halves of a subject may have different terms, but their messages depart from the average in the same way."""
+    shares, average = divide(explained, explained.sum(axis=0)), words.mean(axis=0)
+    departures = (words.T @ shares).T - average
+    # Leave out each message's product with itself, or a theme of few messages would resemble nothing.
+    own = row_norms(words) ** 2 - 2 * (words @ average) + average @ average
+    products = departures @ departures.T - (shares.T * own) @ shares
+    lengths = np.sqrt(products.diagonal().clip(0))
+    return divide(products, np.outer(lengths, lengths))
+
+
+def _singular_values(matrix: sparse.csr_array, count: int) -> Floats:
+    return randomized_svd(matrix, count, random_state=0)[1]
+
+
+def _distinct(alike: np.ndarray, order: Iterable[int]) -> list[int]:
+    """Those themes, taken in `order`, that resemble none taken before."""
     kept: list[int] = []
     for n in order:
-        if not kept or (vectors[kept] @ vectors[n]).max() < ALIKE:
+        if not alike[n, kept].any():
             kept.append(n)
     return kept
