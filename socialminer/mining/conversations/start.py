@@ -14,7 +14,7 @@ from socialminer.mining.conversations.tensor import Factors, Floats, Ints, divid
 MOST_THEMES = 20
 SPARE = 5  # Candidates beyond those needed, since some turn out alike.
 MOST_PROFILES = 30_000
-ALIKE = 0.8  # The cosine from which two themes are one.
+ALIKE = 0.75  # The cosine from which two themes are one.
 SLIGHT = 0.04  # Of the median theme's weight. The everyday factor has taken over what such a theme started with.
 ABOVE_NOISE = (
     1.0  # In the simulations, chance themes stay within 0.7 of the noise level, and real ones clear it by 1.6.

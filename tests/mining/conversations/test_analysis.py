@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.conversations.simulated import WORDS, document, exchanging, keywords_found, posting
@@ -163,7 +163,7 @@ def scraps(draw):
     return messages
 
 
-@settings(max_examples=120, derandomize=True, deadline=None)
+@settings(max_examples=120, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(scraps(), st.sampled_from(METHODS), st.sampled_from([None, 1, 2, 20]))
 @pytest.mark.filterwarnings("error")
 def test_any_scrap_gives_finite_findings_about_known_people(messages, method, rank):
