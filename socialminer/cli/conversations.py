@@ -2,15 +2,14 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterable, Iterator
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from socialminer.cli.subject import add_subject, opened_subject
+from socialminer.cli.output import check_output, printable, result_file
+from socialminer.cli.subject import add_selection, add_subject, check_selection, opened_subject
 from socialminer.errors import UserError
-from socialminer.mining.conversations.types import MAX_RANK, METHODS
+from socialminer.mining.conversations.types import METHODS, check_rank
 
 if TYPE_CHECKING:
     from socialminer.analysis.conversations.models import Study
@@ -23,34 +22,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", choices=METHODS, default="default", help="classic is the paper's")
     parser.add_argument("--format", choices=FORMATS, default="json", help="csv is the shortlist of experts")
     parser.add_argument("-o", "--output", type=Path, metavar="PATH", help="default: standard output")
-    parser.add_argument("--query", default="", help="only the articles that match, and the replies to them")
-    parser.add_argument("--from", dest="start", type=date.fromisoformat, metavar="YYYY-MM-DD")
-    parser.add_argument("--to", dest="end", type=date.fromisoformat, metavar="YYYY-MM-DD")
+    add_selection(parser, "only the articles that match, and the replies to them")
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.rank is not None and not 1 <= args.rank <= MAX_RANK:
-        raise UserError(f"The rank must be from 1 to {MAX_RANK}.")
+    path = None if args.output == Path("-") else args.output
+    check_rank(args.rank)
+    check_selection(args)
+    if path:
+        check_output(path, args.files)
     with opened_subject(args) as domain:
         from socialminer.analysis.conversations.scope import Scope
         from socialminer.cli.progress import note
         from socialminer.corpus.selection import Selection
 
-        selection = Selection.from_params(domain, {"from": args.start, "to": args.end, "q": args.query})
+        selection = Selection(domain, args.start, args.end, args.query.strip())
         study = _finished_study(Scope(selection, args.method, args.rank))
         if study.caveat:
             note(study.caveat + (" The most engaged-with are listed in place of experts." if study.messages else ""))
         if study.left_out:
             note(f"Only the newest {study.messages:,} articles were read; {study.left_out:,} older ones were not.")
-        output = "".join(FORMATS[args.format](study)).encode()
-    if args.output:
-        args.output.write_bytes(output)
-    else:
-        sys.stdout.buffer.write(output)
+        with result_file(path) as out:
+            out.writelines(text.encode() for text in FORMATS[args.format](study))
 
 
 def _finished_study(scope: "Scope") -> "Study":
-    from socialminer.analysis.conversations.work import STUDY, request_study
+    from socialminer.analysis.conversations.work import KINDS, STUDY, request_study
     from socialminer.cli.progress import progress_bar
     from socialminer.jobs.models import Job
     from socialminer.jobs.requests import retry
@@ -61,7 +58,7 @@ def _finished_study(scope: "Scope") -> "Study":
         scope.domain.refresh_from_db()
         job = Job.objects.filter(pk=request_study(scope).pk)
         retry(job)
-        if failed := finish([STUDY], job):
+        if failed := finish(list(KINDS), job):
             raise UserError(failed[0].error)
     return scope.domain.studies.get(key=scope.key)
 
@@ -81,8 +78,7 @@ def _csv(study: "Study") -> Iterable[str]:
 
 
 def _text(study: "Study") -> Iterable[str]:
-    # Names from files and feeds must not steer the terminal.
-    return ("".join(c if c.isprintable() else " " for c in line) + "\n" for line in _summary(study))
+    return (f"{printable(line)}\n" for line in _summary(study))
 
 
 def _summary(study: "Study") -> Iterator[str]:

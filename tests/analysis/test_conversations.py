@@ -1,9 +1,10 @@
 """Studies of stored articles: what is read, who speaks, and when it is done again."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from socialminer.accounts.teams import first_team
 from socialminer.analysis.conversations import loading, work
@@ -11,7 +12,7 @@ from socialminer.analysis.conversations.export import study_json
 from socialminer.analysis.conversations.reading import latest_study, leaders_of
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.studying import study
-from socialminer.analysis.conversations.work import STUDY
+from socialminer.analysis.conversations.work import KINDS
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.models import Story
@@ -19,6 +20,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
+from socialminer.monitoring.models import Schedule
 from tests.factories import add, record
 from tests.forum import SUBJECTS, forum_records
 
@@ -26,7 +28,7 @@ EXPERTS = {f"{subject}_expert" for subject in SUBJECTS}
 
 
 def work_off():
-    assert not finish([STUDY], Job.objects.all())
+    assert not finish(list(KINDS), Job.objects.all())
 
 
 def people(domain, **narrowed):
@@ -44,6 +46,22 @@ def test_the_domain_is_studied_again_only_after_a_change(domain):
     flag_articles(domain, domain.articles.filter(author__name="tea_expert"), hidden=True)
     work_off()
     assert not domain.studies.get().people.filter(name="tea_expert").exists()
+
+
+def test_a_monitored_domain_is_studied_once_an_interval_unless_somebody_looks(domain):
+    Schedule.objects.create(domain=domain, paused=True)
+    for threads, messages in ((1, 9), (2, 9)):
+        add(domain, forum_records(threads), source=f"{threads}.csv")
+        work_off()
+        assert domain.studies.get().messages == messages
+    Job.objects.update(requested_at=timezone.now() - timedelta(hours=1))
+    work_off()
+    assert domain.studies.get().messages == domain.articles.count()
+
+    add(domain, [record("One more")])
+    latest_study(Scope(Selection(domain)))
+    work_off()
+    assert domain.studies.get().messages == domain.articles.count()
 
 
 def test_the_order_of_arrival_does_not_matter(domain):

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from socialminer.analysis.conversations.models import Community
-from socialminer.analysis.conversations.work import STUDY
+from socialminer.analysis.conversations.work import KINDS
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
 from socialminer.web.views.conversations.community_map import draw_map
@@ -22,7 +22,7 @@ HOSTILE = "=1+1 <x-evil>"
 
 
 def work_off():
-    assert not finish([STUDY], Job.objects.all())
+    assert not finish(list(KINDS), Job.objects.all())
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_count_of_messages_opens_that_many(web, forum):
 
 def test_a_query_gets_its_own_experts_by_a_job(web, forum):
     address = reverse("experts", args=[forum.slug]) + "?q=gambit"
-    assert "Finding themes and experts" in visit(web, address).text_content()
+    assert "Not analysed yet" in visit(web, address).text_content()
     work_off()
     names = visit(web, address).xpath("//li[contains(@class, 'expert')]//a[@class='item-title']/text()")
     assert names[0] == "chess_expert"
@@ -121,7 +121,7 @@ def test_from_the_map_to_one_community_and_its_shortlist(page, forum):
     assert page.locator(".community-map .connector").first.text_content() == "traveller"
     page.click(".community-map circle")
     page.get_by_role("link", name="Find its own themes and experts").click()
-    page.wait_for_selector("#progress")
+    page.wait_for_selector("#waiting")
     work_off()
     page.wait_for_selector("nav.tabs")
     page.locator("nav.tabs").get_by_role("link", name="Experts").click()

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from django.db.models import Count, QuerySet
 
-from socialminer.analysis.conversations.loading import visible
 from socialminer.analysis.conversations.models import Person, Study, Theme
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.studying import study as fresh_study
 from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus.models import Article, Domain, Standing
+from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
 from socialminer.wording import counted
 
 
@@ -81,16 +80,14 @@ def own_handles(domain: Domain) -> set[str]:
 
 def experts_among(study: Study, people: Iterable[Person]) -> list[Expert]:
     people = list(people)
-    held = {article.pk: article for article in articles_in(study.domain, [pk for p in people for pk in p.best])}
+    held = {article.pk: article for article in articles_in([pk for p in people for pk in p.best])}
     own = own_handles(study.domain)
     return [Expert(p, reason_for(p), [held[pk] for pk in p.best if pk in held], p.handle in own) for p in people]
 
 
-def articles_in(domain: Domain, ids: Sequence[int]) -> list[Article]:
+def articles_in(ids: Sequence[int]) -> list[Article]:
     """In the order given, without any that were hidden or removed since the study."""
-    rows = visible(domain).filter(pk__in=id_list(ids)).select_related("outlet", "author")
-    held = {article.pk: article for article in rows}
-    return [held[pk] for pk in ids if pk in held]
+    return [article for article in in_order(list(ids)) if article.standing <= Standing.CONTEXT]
 
 
 def with_reply_counts(articles: Iterable[Article]) -> list[Article]:

@@ -11,7 +11,7 @@ from django.db.models import Count, Sum
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
-from socialminer.mining.conversations.types import ALGORITHM_VERSION, MAX_RANK, METHODS
+from socialminer.mining.conversations.types import ALGORITHM_VERSION, METHODS, check_rank
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ class Scope:
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise UserError(f"The method must be {' or '.join(METHODS)}.")
-        if self.rank is not None and not 1 <= self.rank <= MAX_RANK:
-            raise UserError(f"The number of themes must be from 1 to {MAX_RANK}.")
+        check_rank(self.rank)
 
     @classmethod
     def from_params(cls, domain: Domain, params: Mapping[str, Any]) -> "Scope":

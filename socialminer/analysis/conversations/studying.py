@@ -10,6 +10,7 @@ from django.db import transaction
 from socialminer.analysis.conversations.loading import Loaded, load_messages
 from socialminer.analysis.conversations.models import Community, Person, Study, Theme
 from socialminer.analysis.conversations.scope import Scope
+from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.models import Domain
 from socialminer.jobs.leases import Assignment
@@ -37,8 +38,7 @@ def study(scope: Scope, progress: Progress = lambda done, total: None, guard: Gu
     loaded = load_messages(scope.selection, threads)
     settings = Settings(scope.method, scope.rank, topic_settings_of(scope.domain).stop_words)
     findings = analyse_conversations(loaded.messages, settings, progress)
-    with guard():
-        Domain.objects.select_for_update(no_key=True).get(pk=scope.domain.pk)  # A report may be at the same study.
+    with guard(), changing(scope.domain):  # For its lock: a report may be at the same study.
         Study.objects.filter(key=scope.key).delete()
         return _store(Study(domain=scope.domain, key=scope.key, version=version, community_name=name), findings, loaded)
 

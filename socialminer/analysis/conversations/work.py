@@ -1,6 +1,11 @@
 """Keeps each domain's own study up to date. Narrower ones are made when somebody asks."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.corpus import work as corpus
@@ -17,18 +22,27 @@ STUDY = JobKind(
     after=corpus.KINDS,
     optional=True,
 )
-KINDS = (STUDY,)
+ASKED_STUDY = replace(STUDY, name="conversations.asked", urgent=True)
+KINDS = (STUDY, ASKED_STUDY)
 
 MOST_STUDIES = 30  # For each domain, beside its own.
 
 
 def plan() -> None:
-    request_all(STUDY, [_wanted(Scope(Selection(domain))) for domain in Domain.objects.filter(revision__gt=0)])
+    """A monitored domain changes with every page of every poll, so it is studied only once in each interval."""
+    now = timezone.now()
+    asked_at = dict(Job.objects.filter(kind=STUDY.name).values_list("domain_id", "requested_at"))
+    due = (
+        domain
+        for domain in Domain.objects.filter(revision__gt=0).annotate(minutes=F("schedule__minutes"))
+        if domain.pk not in asked_at or now - asked_at[domain.pk] >= timedelta(minutes=domain.minutes or 0)
+    )
+    request_all(STUDY, [_wanted(Scope(Selection(domain))) for domain in due])
 
 
 def request_study(scope: Scope) -> Job:
     """Nothing happens if the study is up to date or under way."""
-    job = request(STUDY, _wanted(scope))
+    job = request(ASKED_STUDY if scope.params() else STUDY, _wanted(scope))
     if job.state == Job.State.WAITING:
         _forget_oldest(scope.domain)
     return job
@@ -40,9 +54,9 @@ def _wanted(scope: Scope) -> Wanted:
 
 def _forget_oldest(domain: Domain) -> None:
     """Their jobs go too, so that asking again makes them anew."""
-    jobs = Job.objects.filter(kind=STUDY.name, domain_id=domain.pk)
-    narrower = jobs.exclude(key=Scope(Selection(domain)).key).order_by("-requested_at")
-    if keys := list(narrower.values_list("key", flat=True)[MOST_STUDIES:]):
+    jobs = Job.objects.filter(kind__in=[kind.name for kind in KINDS], domain_id=domain.pk)
+    asked = jobs.filter(kind=ASKED_STUDY.name).order_by("-requested_at")
+    if keys := list(asked.values_list("key", flat=True)[MOST_STUDIES:]):
         with transaction.atomic():
             jobs.filter(key__in=keys).delete()
             domain.studies.exclude(key__in=jobs.values("key")).delete()

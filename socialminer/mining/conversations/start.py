@@ -44,7 +44,8 @@ def starting_terms(profiles: sparse.csr_array, shuffled: sparse.csr_array, rank:
     count = max(np.count_nonzero(_singular_values(profiles, most) > noise + ABOVE_NOISE), min(rank or 0, most))
     if not count:
         return np.zeros((profiles.shape[1], 0))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # A start need not be exact.
+    # A start need not converge, and the error of an exact one, which nothing reads, can round to below zero.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), np.errstate(invalid="ignore"):
         model = NMF(count, init="nndsvd", max_iter=60, tol=1e-3, random_state=0)
         loadings = model.fit_transform(profiles)
     terms = unit(model.components_)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from socialminer.errors import UserError
+
 METHODS = ("default", "classic")
 MAX_RANK = 100
 ALGORITHM_VERSION = 1  # Raising it makes every stored analysis out of date.
@@ -33,6 +35,11 @@ class Settings:
     method: str = "default"
     rank: int | None = None  # Themes for each tensor, and communities. None leaves it to the method.
     stop_words: tuple[str, ...] = ()
+
+
+def check_rank(rank: int | None) -> None:
+    if rank is not None and not 1 <= rank <= MAX_RANK:
+        raise UserError(f"The rank must be from 1 to {MAX_RANK}.")
 
 
 class Weighted(NamedTuple):

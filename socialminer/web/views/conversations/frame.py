@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
+from django_htmx.http import HttpResponseClientRefresh
 
 from socialminer.analysis.conversations.models import Study
 from socialminer.analysis.conversations.reading import articles_in, latest_study, with_reply_counts
@@ -35,7 +36,7 @@ class Frame:
 
     def articles(self, ids: Sequence[int]) -> Page:
         page = Paginator(ids, PAGE_SIZE).get_page(self.request.GET.get("page"))
-        page.object_list = with_reply_counts(articles_in(self.scope.domain, list(page)))
+        page.object_list = with_reply_counts(articles_in(list(page)))
         return page
 
     def render(self, template: str, **context: Any) -> HttpResponse:
@@ -74,6 +75,8 @@ def study_view(home: str) -> Callable[[Callable[..., HttpResponseBase]], View]:
         def framed(request: HttpRequest, domain: Domain, **arguments: Any) -> HttpResponseBase:
             scope = Scope.from_params(domain, request.GET)
             frame = Frame(request, scope, latest_study(scope), home)
+            if request.headers.get("HX-Trigger") == "waiting":
+                return HttpResponseClientRefresh() if frame.study else HttpResponse(status=204)
             if frame.study is None or not frame.study.messages:
                 return frame.render("waiting")
             return view(frame, frame.study, **arguments)
