@@ -89,6 +89,7 @@ def _usual_levels(series: Floats, known: NDArray[np.intp], days: NDArray[np.intp
     for _ in range(2):
         chance = _chance_of_at_least(counts, fitted, spread)
         kept = present & (chance > 0.001) & (_chance_of_at_least(counts + 1, fitted, spread) < 0.9999)
+        kept &= (counts < np.maximum(3 * fitted, 2 * MIN_COUNT)) | (chance > CHANCE)
         kept |= present & (kept.sum(axis=1, keepdims=True) < 3)
         by_weekday = _mean_factors(counts, kept, weekday)
         factors = np.take_along_axis(by_weekday, weekday, axis=1)

@@ -16,6 +16,7 @@ from socialminer.corpus.periods import Period, buckets, fitting_unit, main_perio
 from socialminer.corpus.selection import Selection
 from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
 from socialminer.web.links import explore_url, links_for, selection_url
+from socialminer.wording import until
 
 MOST_PEAK_MARKS = 8
 
@@ -26,12 +27,16 @@ def marks_for(selection: Selection, peaks: Sequence[Peak] | None = None) -> list
     largest = sorted(peaks, key=lambda peak: (peak.usual or 0) - peak.count)[:MOST_PEAK_MARKS]
     milestones = selection.domain.milestones.filter(day__range=(selection.start or date.min, selection.end or date.max))
     marks = [
-        *(Mark(peak.start, peak.sentence, "peak", selection_url("peak", peak.selection)) for peak in largest),
+        *(Mark(peak.busiest, _caption(peak), "peak", selection_url("peak", peak.selection)) for peak in largest),
         *(Mark(notice.day, notice.text, "warn") for notice in notices_in(selection)),
         *(Mark(note.day, note.text) for note in notes_in(selection)),
         *(Mark(milestone.day, milestone.name) for milestone in milestones),
     ]
     return sorted(marks, key=lambda mark: mark.day)
+
+
+def _caption(peak: Peak) -> str:
+    return peak.sentence if peak.start == peak.end else f"{until(peak.start, peak.end)}: {peak.sentence}"
 
 
 def stacked_chart(

@@ -39,6 +39,12 @@ def test_an_earlier_peak_does_not_hide_the_next():
     assert spans([20] * 30 + [900, 20, 20, 60, 20]) == [(30, 30), (33, 33)]
 
 
+def test_a_peak_does_not_raise_its_weekday_in_a_small_erratic_series():
+    counts = np.random.default_rng(3).negative_binomial(5, 1 / 3, 45).tolist()
+    counts[25] = 38
+    assert read_series(counts).usual[32] < 13
+
+
 def test_a_lasting_rise_becomes_the_usual_level():
     reading = read_series([20] * 60 + [80] * 40)
     assert reading.surges[-1].last < 80

@@ -28,6 +28,12 @@ class Raised:
     end: date
     count: int
     usual: float | None
+    busiest: date
+
+    @staticmethod
+    def of(days: list[DayLevel], usual: float | None) -> "Raised":
+        busiest = max(days, key=lambda level: level.count or 0).day
+        return Raised(days[0].day, days[-1].day, sum(level.count or 0 for level in days), usual, busiest)
 
 
 @dataclass(frozen=True)
@@ -91,4 +97,4 @@ def _judge(
         if inside := [levels[day] for day in days[surge.first : surge.last + 1] if day in levels]:
             is_whole = len(inside) > surge.last - surge.first
             usual = surge.usual if is_whole else sum(level.usual or 0 for level in inside)
-            volume.raised.append(Raised(inside[0].day, inside[-1].day, sum(day.count or 0 for day in inside), usual))
+            volume.raised.append(Raised.of(inside, usual))

@@ -24,6 +24,7 @@ class StoryCount:
     count: int
     daily: dict[date, int]
     state: State  # On the selection's last day.
+    has_ended: bool  # Fading, and silent for so long that it has faded.
 
 
 def stories_in(
@@ -98,6 +99,7 @@ class Tally:
                 self.sizes[pk],
                 {day: count for day, count in self.curves[pk].items() if day >= start},
                 self._state(pk, stories[pk].record.first_day),
+                (self.today - max(self.curves[pk], default=self.today)).days >= SPANS_BEFORE * self.span,
             )
             for pk in ids
         ]

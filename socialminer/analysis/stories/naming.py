@@ -8,7 +8,7 @@ from socialminer.analysis.models import Topic
 from socialminer.analysis.stories.models import StoryRecord
 from socialminer.corpus.models import Article
 from socialminer.corpus.sql import id_list
-from socialminer.mining.stories.linker import spread
+from socialminer.mining.sampling import spread
 from socialminer.mining.text.words import all_words
 from socialminer.mining.topics.detect import describe_groups
 from socialminer.mining.topics.types import Document, TopicSettings

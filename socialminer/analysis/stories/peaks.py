@@ -32,6 +32,7 @@ class Peak:
     selection: Selection
     start: date
     end: date
+    busiest: date
     count: int
     usual: float | None  # Over as many days.
     parts: list[Part]  # Every story, largest first, and then the articles in none.
@@ -109,7 +110,7 @@ def period_as_peak(selection: Selection) -> Peak | None:
         return None
     start, end = volume.days[0].day, volume.days[-1].day
     levels = [day.usual for day in volume.days if day.usual is not None]
-    whole = Raised(start, end, sum(day.count or 0 for day in volume.days), sum(levels) if levels else None)
+    whole = Raised.of(volume.days, sum(levels) if levels else None)
     return _explain(selection, [one for one in volume.raised if (one.start, one.end) == (start, end)] or [whole])[0]
 
 
@@ -133,5 +134,5 @@ def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
         parts = [Part(stories[pk].name, size[pk], within.but(story=pk), stories[pk]) for pk in ranked]
         parts += [Part("No story", size[None], within.but(story=NO_STORY))] if size[None] else []
         near = [notice for notice in notices if notice.raises and notice.touches(one.start, one.end)]
-        peaks.append(Peak(within, one.start, one.end, size.total(), one.usual, parts, near))
+        peaks.append(Peak(within, one.start, one.end, one.busiest, size.total(), one.usual, parts, near))
     return peaks

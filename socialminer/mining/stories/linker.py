@@ -9,6 +9,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from socialminer.mining.sampling import spread
 from socialminer.mining.stories.features import Background, Profiles
 from socialminer.mining.stories.matching import best_stories, cohesion, gatherings
 from socialminer.mining.stories.memory import ROW, Groups
@@ -166,11 +167,6 @@ class Linker:
     def _new_story(self) -> int:
         self.born += 1
         return -self.born
-
-
-def spread(items: Sequence[int], size: int) -> Sequence[int]:
-    """At most `size` items, evenly spaced."""
-    return items if len(items) <= size else [items[n * len(items) // size] for n in range(size)]
 
 
 def _samples(topics: Sequence[RunTopic]) -> list[Sequence[int]]:

@@ -12,6 +12,7 @@ from socialminer.analysis.stories.levels import volume_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.notes import notes_in, pin_note
 from socialminer.analysis.stories.peaks import Part, peaks_in, period_as_peak
+from socialminer.corpus import facets
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
@@ -21,6 +22,7 @@ from socialminer.web.views.stories.forms import go_back, read_day
 
 AROUND = timedelta(days=14)
 STORIES_READ = 4
+OUTLETS_SHOWN = 8
 GUESSED_SHARE = 0.5
 
 
@@ -45,17 +47,19 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
     parts = peak.by_story()
     around = selection.but(start=peak.start - AROUND, end=peak.end + AROUND)
     stories = Tally(around).counts([part.story.pk for part in parts if part.story])
-    articles = peak.selection.articles().select_related("outlet", "author")
-    guessed = articles.filter(date_origin="seen").count() / peak.count
+    leading = parts[0].selection.articles().select_related("outlet", "author")
+    guessed = peak.selection.articles().filter(date_origin="seen").count() / peak.count
     context = {
         "selection": peak.selection,
         "peak": peak,
         "parts": parts,
+        "channels": facets.by_property(peak.selection)["channel"],
+        "outlets": facets.by_outlet(peak.selection, OUTLETS_SHOWN),
         "chart": stacked_chart(around, volume_of(around), stories, marks=marks_for(around, [peak]), height=220),
         "readings": [item for part in parts[:STORIES_READ] for item in _best_of(part)],
-        "earliest": peak.parts[0].selection.articles().order_by("published", "pk").first(),
+        "earliest": leading.order_by("published", "pk").first(),
         "guessed_dates": guessed if guessed >= GUESSED_SHARE else None,
-        "most_cited": articles.filter(cited_by__gt=0).order_by("-cited_by", "published").first(),
+        "most_cited": leading.filter(cited_by__gt=0).order_by("-cited_by", "published").first(),
         "notes": notes_in(peak.selection),
     }
     return render(request, "stories/peak.html", context)
