@@ -26,10 +26,10 @@ class Program:
         self.environment = os.environ | own | environment
         self._started = 0
 
-    def run(self, *arguments, check=True):
+    def run(self, *arguments, check=True, seconds=180):
         command = [*self.command, *map(str, arguments)]
         done = subprocess.run(
-            command, env=self.environment, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=180
+            command, env=self.environment, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=seconds
         )
         assert not check or done.returncode == 0, done.stderr
         return done

@@ -11,7 +11,7 @@ from socialminer.corpus.models import Article, ArticleKey, Batch, BlogrollLink, 
 from socialminer.corpus.names import connect_blogrolls, outlet_ids, outlet_key
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Citation, ListedOutlet, Skipped
-from socialminer.sources.urls import is_home_page
+from socialminer.sources.urls import is_home_page, is_url
 
 
 def set_blogroll(outlet: Outlet, signals_by_url: Mapping[str, str]) -> None:
@@ -44,11 +44,11 @@ def store_citations(change: Change, batch: Batch, rows: Mapping[int, Citation]) 
     citations, listings, skipped = {}, {}, []
     for number, row in rows.items():
         source, target = articles.get(row.source, ()), articles.get(row.target, ())
-        if len(source) > 1 or len(target) > 1 or (source and row.source in outlets and not keys.is_url(row.source)):
+        if len(source) > 1 or len(target) > 1 or (source and row.source in outlets and not is_url(row.source)):
             skipped.append(Skipped(number, "The id belongs to several articles or outlets.", _spelled(row)))
-        elif source and (target or keys.is_url(row.target)):
+        elif source and (target or is_url(row.target)):
             target_key = target[0][1] if target else keys.url_key(row.target)
-            citations[source[0][0], target_key] = row.target if keys.is_url(row.target) else ""
+            citations[source[0][0], target_key] = row.target if is_url(row.target) else ""
         elif row.source in outlets and row.target in outlets:
             listings[outlets[row.source][0], outlets[row.target][1]] = "file"
         else:
@@ -74,7 +74,7 @@ def _articles_named(change: Change, names: set[str]) -> dict[str, list[tuple[int
     """For each name, the id and a key of every article that it could mean."""
     files = list(change.domain.sources.filter(kind=Source.FILE).values_list("pk", flat=True))
     name_of = {keys.local_key(source, name): name for name in names for source in files}
-    name_of |= {key: name for name in names if keys.is_url(name) and (key := keys.url_key(name)) is not None}
+    name_of |= {key: name for name in names if is_url(name) and (key := keys.url_key(name)) is not None}
     found: dict[str, dict[int, int]] = defaultdict(dict)
     for chunk in chunks(name_of):
         stored = ArticleKey.objects.filter(domain=change.domain, key__in=chunk)
@@ -93,7 +93,7 @@ def _outlets_named(change: Change, names: set[str]) -> dict[str, tuple[int, str]
 
 
 def _is_home(name: str, outlet_url: str) -> bool:
-    url = name if keys.is_url(name) else f"https://{name}"
+    url = name if is_url(name) else f"https://{name}"
     return bool(outlet_url) and (is_home_page(url) or keys.url_key(url) == keys.url_key(outlet_url))
 
 

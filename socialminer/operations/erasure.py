@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from socialminer.analysis.conversations.work import STUDY
+from socialminer.analysis.conversations.work import KINDS as STUDIES
 from socialminer.corpus.changes import changing
 from socialminer.corpus.keys import person_key
 from socialminer.corpus.models import Article, ArticleKey, Author, Domain, Link, SkippedRow, Tombstone
@@ -43,7 +43,7 @@ def run_erasure(assignment: Assignment, author_id: int) -> None:
         SkippedRow.objects.filter(batch__source__domain=domain, content__icontains=author.name).update(content="")
         Errand.objects.filter(source__domain=domain, details__record__icontains=author.name).delete()
         domain.studies.all().delete()
-        Job.objects.filter(kind=STUDY.name, domain_id=domain.pk).delete()
+        Job.objects.filter(kind__in=[kind.name for kind in STUDIES], domain_id=domain.pk).delete()
         author.delete()
         delete_unused_names(domain)
 

@@ -1,5 +1,4 @@
 from socialminer.corpus import work as corpus
-from socialminer.corpus.imports import discard_orphaned_uploads
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.requests import Wanted, request_all
@@ -14,6 +13,5 @@ KINDS = (PURGE, ERASE, EXPIRE)
 
 
 def plan() -> None:
-    discard_orphaned_uploads()
     limited = Domain.objects.exclude(retention_days=None)
     request_all(EXPIRE, [Wanted(str(domain.pk), domain.pk, str(domain.first_kept_day())) for domain in limited])

@@ -23,6 +23,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("setup", choices=["single", "distributed"])
     parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--rows", type=int, default=4500, help="of the imported file; 2,000 make one transaction")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fill-disk", action="store_true")
     args = parser.parse_args()
@@ -42,7 +43,9 @@ def main():
         from tests.faults.rounds import run_rounds
 
         try:
-            run_rounds(Saboteur(site, disk if args.fill_disk else None), random.Random(args.seed), args.faults)
+            run_rounds(
+                Saboteur(site, disk if args.fill_disk else None), random.Random(args.seed), args.faults, args.rows
+            )
         except BaseException:
             print(site.logs()[-6000:])
             raise

@@ -39,8 +39,8 @@ EVENTS = (
 ASIDES = ("today", "report says", "at last", "in Europe", "after delay", "again", "to applause")
 
 
-def run_rounds(saboteur, rng, wanted):
-    table, injected = _table(rng), Counter()
+def run_rounds(saboteur, rng, wanted, rows):
+    table, injected = _table(rng, rows), Counter()
     with ExitStack() as stack:
         blogs = [stack.enter_context(Blog(f"127.0.3.{number}", delay=0.4)) for number in range(1, 5)]
         for blog in blogs:
@@ -144,13 +144,14 @@ def _moment(rng):
     return datetime(2024, 1, 2, tzinfo=UTC) + timedelta(seconds=rng.randrange(40 * 86400))
 
 
-def _table(rng):
-    """Three transactions' worth of rows, with links, replies and repeats."""
+def _table(rng, rows):
+    """With links, replies and a hundred repeats."""
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(["id", "title", "url", "published", "links", "parent"])
-    for number in range(4500):
-        n, cited = min(number, rng.randrange(4400) if number > 4400 else number), rng.randrange(4400)
+    distinct = rows - 100
+    for number in range(rows):
+        n, cited = number if number < distinct else rng.randrange(distinct), rng.randrange(distinct)
         links, parent = (f"https://site{cited % 50}.example/{cited}", cited if number % 10 == 0 else "")
         writer.writerow([number, _headline(rng), f"https://site{n % 50}.example/{n}", _moment(rng), links, parent])
     return out.getvalue().encode()
