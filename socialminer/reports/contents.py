@@ -65,8 +65,9 @@ class LiveContents:
         sections = (import_string(f"socialminer.reports.sections.{SECTIONS[key][1]}") for key in self.design.sections)
         panels = [replace(one, findings=findings.get(one.key, [])) for section in sections for one in section(facts)]
         start, end = (str(day) if day else None for day in (self.selection.start, self.selection.end))
-        subject = self.selection.domain.name
-        return map_text(Report(self._title, subject, facts.period_name, start, end, facts.count, panels), writable)
+        domain = self.selection.domain
+        report = Report(self._title, domain.name, facts.period_name, start, end, facts.count, panels, domain.is_example)
+        return map_text(report, writable)
 
     @property
     def name(self) -> str:

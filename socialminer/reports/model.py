@@ -178,10 +178,12 @@ class Report:
     end: str | None
     count: int
     panels: list[Panel]
+    invented: bool = False
 
     @property
     def subtitle(self) -> str:
-        return self.period if self.subject.casefold() in self.title.casefold() else f"{self.subject} · {self.period}"
+        subject = "" if self.subject.casefold() in self.title.casefold() else self.subject
+        return " · ".join(filter(None, [subject, self.period, "Invented example data" * self.invented]))
 
 
 def map_text(value: T, change: Callable[[str], str]) -> T:

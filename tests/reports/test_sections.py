@@ -62,7 +62,9 @@ def test_a_period_that_was_covered_only_in_part_is_not_compared(domain):
     report = report_on(domain)
     assert "Change" not in [figure.label for figure in report.panels[0].main[0].figures]
     assert "Not comparable with the month before: file.csv covers only 22 Jan" in panel(report, "volume").note
-    assert not panel(report, "volume").aside
+    (months,) = panel(report, "volume").aside
+    assert months.title == "Mentions by month, not comparable"
+    assert [bar.text for bar in months.bars] == ["20 in 10 days", "58"]
 
 
 def test_a_source_that_began_lately_does_not_count_as_growth(domain):

@@ -129,7 +129,7 @@ class Facts:
             return None
         chosen, coverages = compare_periods(self.selection, periods[-2:]), Coverages(self.domain)
         if not chosen.basis.is_comparable:
-            return chosen
+            return compare_periods(self.selection, periods, chosen.basis)  # Counted, though not compared.
         lost = {name for name, _ in chosen.basis.left_out}
         for first in range(len(periods) - 2):
             basis = coverages.basis(periods[first:])

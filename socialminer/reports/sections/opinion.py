@@ -84,5 +84,5 @@ def praise_and_complaint(facts: Facts) -> Iterator[Panel]:
 
 def _side(name: str, voice: Voice) -> list[Block]:
     items = [article_item(quote.article, f"“{clipped(quote.text, 150)}”") for quote in voice.quotes]
-    terms = [Terms(f"{name} terms", [clipped(term.label, 30) for term in voice.terms])] if voice.terms else []
+    terms = [Terms(f"{name} terms", [clipped(term.label, 30) for term in voice.terms])] if len(voice.terms) > 2 else []
     return [Items(f"{name} passages", items, quoted=True), *terms]

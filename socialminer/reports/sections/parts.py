@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.utils.encoding import iri_to_uri
+
 from socialminer.analysis.contrasts.basis import Basis
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article
@@ -30,12 +32,12 @@ def share_bar(part: Part, total: int, color: str = "1") -> Bar:
 def article_item(article: Article, title: str = "", *, text: str = "", remarks: Iterable[str] = ()) -> Item:
     outlet, author = (one.name if one else "" for one in (article.outlet, article.author))
     names = (clipped(name, 40) for name in dict.fromkeys([author, outlet]))
-    url = web_address(article.url) if article.url.isprintable() and len(article.url) <= _LONGEST_URL else ""
+    url = iri_to_uri(web_address(article.url))
     return Item(
         title or clipped(bare_title(article.title, outlet) or article.headline, 125),
         text,
         " · ".join(filter(None, [*names, day(article.day), *remarks])),
-        url.replace(" ", "%20"),
+        url if len(url) <= _LONGEST_URL else "",
         author=article.author.key if article.author else "",
     )
 

@@ -33,7 +33,14 @@ def share_of_voice(facts: Facts) -> Iterator[Panel]:
         bars.append(Bar(name, voice.count, text, color, voice.selection.query_string()))
     title = "Share of voice" if brands.basis.is_comparable else "Mentions, not comparable"
     main: list[Block] = [axis.timeline("Brand mentions", series)]
-    yield Panel("voice", "Share of voice", voice_in_words(brands), main, [Bars(title, bars)], note=_voice_note(brands))
+    yield Panel(
+        "voice",
+        "Share of voice",
+        voice_in_words(brands),
+        main,
+        [Bars(title, bars)],
+        note=_voice_note(brands, facts.count),
+    )
 
 
 def voice_in_words(brands: BrandComparison) -> str:
@@ -112,11 +119,13 @@ def _most_cited(facts: Facts) -> list[Block]:
     return [Bars("Links from other outlets, over all time", bars, "Links")] if len(bars) > 1 else []
 
 
-def _voice_note(brands: BrandComparison) -> str:
+def _voice_note(brands: BrandComparison, count: int) -> str:
     if not brands.basis.is_comparable:
         return f"Counts rest on different sources: {left_out(brands.basis) or 'none covered the whole period'}."
     total = counted(brands.denominator, "brand mention")
-    note = f"Shares are of {total}, each found by its brand’s own query. {OVERLAP_RULE}"
+    note = f"Shares are of {total}. {OVERLAP_RULE}"
+    if (own := brands.voices[0].count) != count:
+        note += f" Only articles that match a brand’s query count here, hence {own:,} and not the report’s {count:,}."
     if brands.basis.left_out:
         note += f" Only sources that covered every brand count. Left out: {left_out(brands.basis)}."
     return note

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from socialminer.analysis.reading import reading_list_of
+from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import StoryCount
 from socialminer.analysis.stories.phases import phases_of
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
+from socialminer.corpus.selection import Selection
 from socialminer.reports.model import Bars, Block, Items, Panel, Terms
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item, capital, quoted, share_bar
@@ -17,6 +19,7 @@ from socialminer.wording import counted, percent, until
 
 IN_DETAIL, READINGS, TERMS = 5, 5, 8
 _SMALLEST_IN_DETAIL = 5
+_WEAKEST_TERM = 0.15  # As a share of the strongest.
 _SHORT_PERIOD, _MARGIN = 45, timedelta(7)
 
 
@@ -43,11 +46,7 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         period = Period(first - min(_MARGIN, first - period.start), last + min(_MARGIN, period.end - last))
     axis = facts.axis(period)
     main: list[Block] = [axis.timeline("Mentions", [axis.series("Mentions", story.daily)])]
-    weights: dict[str, float] = defaultdict(float)
-    for phase in phases_of(story.selection, story.daily):
-        for rank, term in enumerate(phase.terms):
-            weights[clipped(term.word, 30)] += phase.count / (rank + 3)
-    if words := sorted(weights, key=lambda word: -weights[word])[:TERMS]:
+    if words := _terms(story):
         main.append(Terms("Terms", words))
     readings = reading_list_of(story.selection.articles())
     items = [
@@ -64,6 +63,24 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         0.43,
         f"{capital(note)} {readings.basis}",
     )
+
+
+def _terms(story: StoryCount) -> list[str]:
+    """Those of its topics. A story that has none, or is seen through a filter, is described by its own articles."""
+    selection = story.selection
+    weights: dict[str, float] = defaultdict(float)
+    if selection.without("start", "end", "story") == Selection(selection.domain):
+        for topic in story.story.topics.filter(run__in=runs_of(selection)).order_by("run__start", "number"):
+            for term in topic.terms:
+                weights[term.word] += topic.size * term.relevance
+    for phase in () if weights else phases_of(selection, story.daily):
+        for rank, found in enumerate(phase.terms):
+            weights[found.word] += phase.count / (rank + 3)
+    variants: dict[str, str] = {}
+    for word in sorted(weights, key=lambda word: -weights[word]):
+        if weights[word] >= _WEAKEST_TERM * max(weights.values()):
+            variants.setdefault(word.casefold().removesuffix("s"), clipped(word, 30))
+    return list(variants.values())[:TERMS]
 
 
 def _remarks(cited_by: int, copies: int) -> Iterator[str]:

@@ -60,7 +60,10 @@ def _figures(facts: Facts) -> Iterator[Figure]:
         yield Figure("Share of voice", f"{share:.1f}%", share / 100, f"among {len(facts.brands.voices)} brands")
     if shares := sentiment_shares(facts):
         yield Figure(
-            "Positive", percent(shares["positive"]), shares["positive"], f"{percent(shares['negative'])} negative"
+            "Positive",
+            percent(shares["positive"]),
+            shares["positive"],
+            f"against {percent(shares['negative'])} negative",
         )
     if len(facts.daily) > 1:
         top = max(facts.daily, key=facts.daily.__getitem__)

@@ -26,7 +26,7 @@ def volume(facts: Facts) -> Iterator[Panel]:
     axis = facts.axis()
     series = [axis.series("Mentions", facts.daily), *_usual(facts, axis)]
     earlier = facts.earlier
-    aside: list[Block] = [_earlier_bars(facts, earlier)] if earlier and earlier.basis.is_comparable else []
+    aside: list[Block] = [_earlier_bars(facts, earlier)] if earlier else []
     change = change_in_words(facts)
     headline = f"Volume was {change}" if change else _busiest(facts)
     note = " ".join(_caveats(facts, facts.period))
@@ -151,9 +151,13 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
         days = f" in {counted(one.days, 'day')}" if one.days < len(one.period) else ""
         return Bar(period_name(one.period), one.count, text + days, color, one.selection.query_string())
 
-    listed = earlier.counts if earlier.basis.left_out else earlier.counts[:-1]
+    is_narrowed = earlier.basis.is_comparable and earlier.basis.left_out
+    listed = earlier.counts if is_narrowed else earlier.counts[:-1]
     facts.compared |= {f"Volume: {period_name(one.period)}": one.selection for one in listed}
-    return Bars(f"Mentions by {period_noun(earlier.counts[-1].period)}", list(map(bar, earlier.counts)))
+    title = f"Mentions by {period_noun(earlier.counts[-1].period)}" + ", not comparable" * (
+        not earlier.basis.is_comparable
+    )
+    return Bars(title, list(map(bar, earlier.counts)))
 
 
 def _caveats(facts: Facts, period: Period) -> Iterator[str]:

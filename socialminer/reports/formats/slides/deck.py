@@ -142,7 +142,7 @@ def _paragraphs(block: Sentences | Terms | Items) -> list[Paragraph]:
     found = []
     for item in block.items:
         if block.quoted:
-            found.append(Paragraph(item.title, 16 if block.title else 20, before=24))
+            found.append(Paragraph(item.title, 17 if block.title else 20, before=34))
         else:
             found.append(Paragraph(item.title, 16, bold=True, before=20, bullet=item.badge))
         found.append(Paragraph(item.text, 14, before=3, indented=bool(item.badge)))

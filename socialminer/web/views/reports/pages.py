@@ -16,6 +16,7 @@ from socialminer.errors import UserError
 from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents, waits_for_study
 from socialminer.reports.design import LONGEST_FINDING, MOST_FINDINGS, SECTIONS, STUDIED, Design
+from socialminer.reports.downloads import is_being_analysed
 from socialminer.reports.formats.html import paper_context
 from socialminer.reports.formats.table import FORMATS
 from socialminer.reports.freezing import frozen_reports
@@ -54,6 +55,7 @@ def reports(request: HttpRequest, domain: Domain) -> HttpResponse:
         "selection": selection,
         "layout": layout,
         "query": query_for(selection, layout),
+        "is_being_analysed": is_being_analysed(domain),
         "formats": FORMATS.values(),
         "months": [_choice(selection, layout, month_of(day)) for day in held],
         "before": _step(selection, layout, -1),
