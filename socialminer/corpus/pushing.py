@@ -4,6 +4,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from socialminer.corpus.bulk import refresh_statistics
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
@@ -23,7 +24,7 @@ def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions,
     with TemporaryDirectory() as folder:
         path = Path(folder, "request")
         path.write_bytes(content)
-        rows = list(islice(read_file(path, options, "The request"), MOST_ROWS + 1))
+        rows = list(islice(read_file(path, options, "The request", is_part=True), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise UserError(f"One request may carry {MOST_ROWS:,} articles. Send them in parts.")
     source, _ = Source.objects.get_or_create(
@@ -35,4 +36,6 @@ def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions,
     batch = Batch.objects.create(source=source)
     ingest(batch, rows)
     finish_batch(batch)
+    if 2 * batch.added > domain.articles.count():
+        refresh_statistics()
     return batch

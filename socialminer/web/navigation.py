@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.encoding import escape_uri_path
 
 from socialminer.accounts.models import Role, User
@@ -89,13 +89,12 @@ def _general_menu(user: User) -> Menu:
 
 
 def _entries(request: HttpRequest, slug: str | None) -> list[Entry]:
-    entries = []
-    for group, rows in (DOMAIN_MENU if slug else _general_menu(user_of(request))).items():
-        for name, label, icon in rows:
-            try:
-                entries.append(Entry(group, label, icon, reverse(name, args=[slug] if slug else [])))
-            except NoReverseMatch:
-                continue
+    menu, arguments = (DOMAIN_MENU, [slug]) if slug else (_general_menu(user_of(request)), [])
+    entries = [
+        Entry(group, label, icon, reverse(name, args=arguments))
+        for group, rows in menu.items()
+        for name, label, icon in rows
+    ]
     # A page belongs to the entry that it lies under. Everything lies under the first, which counts only as itself.
     here = escape_uri_path(request.path)
     for position, entry in enumerate(entries):

@@ -117,9 +117,10 @@ def test_pushing_accounts_for_every_row(api):
     assert "Pushed 4 rows through the API, of which 2 were new" in Activity.objects.values_list("sentence", flat=True)
 
 
-def test_a_reply_finds_an_article_that_was_pushed_before(api, domain):
+@pytest.mark.parametrize("field", ["parent", "thread"])
+def test_a_reply_finds_an_article_that_was_pushed_before(api, domain, field):
     push(api, [{"id": "a", "title": "Kettles boil"}])
-    push(api, [{"id": "b", "text": "Mine too", "parent": "a"}])
+    push(api, [{"id": "b", "text": "Mine too", field: "a"}])
     assert domain.articles.get(external_id="b").parent.external_id == "a"
 
 

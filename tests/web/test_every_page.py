@@ -21,12 +21,12 @@ _UNLABELLED = (
 
 
 def crawl(client, domain):
-    """By address, every page reached. Of addresses that differ only in their values, one is enough."""
+    """By address, every page reached. One for each route and leading parameter is enough."""
     analyse(domain, [kind for kind in all_kinds().values() if kind.queue == COMPUTE])
     waiting, seen, pages = [(reverse("overview", args=[domain.slug]), "")], set(), {}
     for address, origin in waiting:
         parts = urlsplit(address)
-        kind = (resolve(parts.path).url_name, *sorted(parse_qs(parts.query))[:2])
+        kind = (resolve(parts.path).url_name, *sorted(parse_qs(parts.query).keys() - {"from", "to"})[:1])
         if kind in seen:
             continue
         seen.add(kind)

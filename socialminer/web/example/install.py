@@ -6,6 +6,7 @@ from django.db import transaction
 
 from socialminer.accounts.models import Team
 from socialminer.corpus.brands import save_rival
+from socialminer.corpus.bulk import refresh_statistics
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Domain, Source
@@ -28,6 +29,7 @@ def install_example(team: Team) -> Domain:
             batch = Batch.objects.create(source=source)
             ingest(batch, rows)
             finish_batch(batch)
+        refresh_statistics()
         for rival in script()["rivals"]:
             save_rival(domain, rival, rival)
         launch = script()["launch"]

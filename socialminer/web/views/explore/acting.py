@@ -18,11 +18,11 @@ from socialminer.corpus.workbench import marks
 from socialminer.corpus.workbench.models import Note
 from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
+from socialminer.web.params import go_back
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.kit import counted
 from socialminer.web.views.explore.listing import with_marks
 from socialminer.web.views.stories.editing import announce
-from socialminer.web.views.stories.forms import go_back
 
 MOST_SHARED = 50
 

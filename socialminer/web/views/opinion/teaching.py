@@ -19,9 +19,9 @@ from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
+from socialminer.web.params import go_back, read_ids
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.opinion import opinion_card
-from socialminer.web.views.stories.forms import go_back, read_ids
 
 SAMPLE_PAGE = 10
 PAGE_SIZE = 25

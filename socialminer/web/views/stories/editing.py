@@ -18,8 +18,8 @@ from socialminer.corpus.models import Domain, Story
 from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
+from socialminer.web.params import go_back, read_day, read_ids
 from socialminer.web.routing import domain_page, user_of
-from socialminer.web.views.stories.forms import go_back, read_day, read_ids
 
 PAGE_SIZE = 50
 ARTICLES_SHOWN = 5

@@ -16,9 +16,9 @@ from socialminer.corpus import facets
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
+from socialminer.web.params import go_back, read_day
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.story_charts import marks_for, stacked_chart
-from socialminer.web.views.stories.forms import go_back, read_day
 
 AROUND = timedelta(days=14)
 STORIES_READ = 4

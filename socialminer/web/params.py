@@ -1,4 +1,4 @@
-"""Reading the small forms of these pages."""
+"""Reading small forms that need no Form class."""
 
 from datetime import date
 
