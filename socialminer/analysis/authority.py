@@ -11,6 +11,7 @@ from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, BlogrollLink, Domain, Link, Outlet, Standing
 from socialminer.jobs.leases import Assignment
 
+Columns = Mapping[str, Mapping[int, float]]  # For each field, its values by row.
 _ENDS = ("source", "target")
 
 
@@ -54,11 +55,11 @@ def rank_domain(assignment: Assignment) -> dict[str, Any]:
 def _rank(assignment: Assignment, domain: Domain, outlet_edges: list) -> None:
     cited = set(citations(domain).values_list("source", "target", "target__outlet"))
     article_edges = [(source, target) for source, target, _ in cited]
-    articles = {
+    articles: Columns = {
         "link_authority": _scores(article_edges, domain.authority_method),
         "cited_by": Counter(target for _, target in article_edges),
     }
-    outlets = {
+    outlets: Columns = {
         "authority": _scores(outlet_edges, domain.authority_method),
         "listed_by": Counter(target for _, target in outlet_edges),
         "cited_by": Counter(outlet for _, _, outlet in cited if outlet),
@@ -75,7 +76,7 @@ def _scores(edges: list, method: str) -> dict[int, float]:
     return authority(edges, method)
 
 
-def _store(assignment: Assignment, scored: QuerySet, columns: Mapping[str, Mapping[int, float]]) -> None:
+def _store(assignment: Assignment, scored: QuerySet, columns: Columns) -> None:
     """`scored` holds the rows that had a score until now. Only those that differ are written."""
     before = {pk: tuple(values) for pk, *values in scored.values_list("pk", *columns)}
     ids = {*before, *(pk for column in columns.values() for pk in column)}

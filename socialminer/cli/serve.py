@@ -48,7 +48,8 @@ def run(args: argparse.Namespace) -> None:
             ident="",
         )
     except (OSError, OverflowError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        code = getattr(error, "errno", None) or 0
+        reason = os.strerror(code) if code > 0 else error
         raise UserError(f"Cannot listen on {args.host}, port {args.port}: {reason}. Try --port.") from error
 
     address = settings.PUBLIC_URL or f"http://{host}:{server.effective_port}"

@@ -89,6 +89,7 @@ def delete_rows(rows: QuerySet) -> None:
 
     Rows that cascade from others of their own table must be among `rows` already.
     """
+    relation: Any
     for relation in get_candidate_relations_to_delete(rows.model._meta):
         name = relation.field.name
         dependants = relation.related_model._base_manager.filter(**{f"{name}__in": rows.values("pk")})
@@ -96,7 +97,7 @@ def delete_rows(rows: QuerySet) -> None:
             dependants.update(**{name: None})
         elif relation.related_model is not rows.model and dependants.exists():
             delete_rows(dependants)
-    rows._raw_delete(rows.db)  # type: ignore[attr-defined]
+    rows._raw_delete(rows.db)
 
 
 def refresh_statistics() -> None:

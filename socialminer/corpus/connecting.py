@@ -24,7 +24,7 @@ def place_in_threads(change: Change, reply_ids: Iterable[int]) -> None:
     above: dict[int, int] = {}
     parents: dict[int, int | None] = {}
     for ids in chunks(reply_ids):
-        above.update(Article.objects.filter(thread__in=ids).values_list("pk", "thread"))  # type: ignore[arg-type]
+        above.update(Article.objects.filter(thread__in=ids).values_list("pk", "thread"))
         for pk, targets in _targets(ids).items():
             opener = targets.get(Link.Kind.THREAD)
             # A reply that names no parent answers the opener; one whose parent is missing does not.

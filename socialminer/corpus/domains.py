@@ -4,16 +4,16 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Min
 from django.db.models.functions import TruncDate
 from django.utils.text import slugify
 
 from socialminer.accounts.models import Team, User
 from socialminer.corpus import index
-from socialminer.corpus.bulk import chunks, delete_rows
+from socialminer.corpus.bulk import chunks, delete_rows, update_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.judging import kept_by
-from socialminer.corpus.models import Article, Domain, QueryVersion
+from socialminer.corpus.models import Article, Batch, Domain, QueryVersion, Sighting
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.mining.query.parser import parse
@@ -64,6 +64,9 @@ def update_domain(domain: Domain, **fields: Any) -> None:
             local_day = TruncDate("published", tzinfo=change.domain.zone)
             change.include(timed.exclude(day=local_day))
             change.articles.update(day=local_day)
+            spans = Sighting.objects.filter(source__domain=domain).values("batch")
+            days = spans.annotate(first=Min("article__day"), last=Max("article__day"))
+            update_rows(Batch, ["first_day", "last_day"], list(days.values_list("first", "last", "batch")))
     domain.refresh_from_db()
 
 

@@ -51,7 +51,7 @@ def connect_blogrolls(domain: Domain, target_keys: list[str]) -> None:
 
 
 def _find_or_create(
-    model: type[Author] | type[Outlet], domain: Domain, names: list[str], rows: list[tuple[str, tuple[str, ...]]]
+    model: type[Author] | type[Outlet], domain: Domain, names: list[str], rows: Iterable[tuple[str, tuple[str, ...]]]
 ) -> tuple[dict[str, int], list[str]]:
     best: dict[str, tuple[str, ...]] = {}
     for key, values in rows:

@@ -109,7 +109,7 @@ def _has_its_turn(kinds: Iterable[JobKind]) -> Q:
     for (blockers, earlier), names in waiting_for.items():
         blocking = Q(state__in=Job.UNFINISHED, kind__in=[kind.name for kind in blockers])
         ahead = Job.objects.filter(blocking | Q(state=Job.State.RUNNING, kind__in=[kind.name for kind in earlier]))
-        ready |= Q(kind__in=names) & ~Exists(ahead.filter(domain_id=OuterRef("domain_id")))
+        ready |= Q(~Exists(ahead.filter(domain_id=OuterRef("domain_id"))), kind__in=names)
     return ready
 
 

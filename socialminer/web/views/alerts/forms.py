@@ -39,11 +39,13 @@ class WatchForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    searches = forms.ModelMultipleChoiceField(
+    searches: Any = forms.ModelMultipleChoiceField(
         None, label="New matches for", widget=forms.CheckboxSelectMultiple, required=False
     )
     addresses = AddressesField(label="E-mail to", required=False, help_text="Separate addresses with commas.")
-    targets = forms.ModelMultipleChoiceField(None, label="Post to", widget=forms.CheckboxSelectMultiple, required=False)
+    targets: Any = forms.ModelMultipleChoiceField(
+        None, label="Post to", widget=forms.CheckboxSelectMultiple, required=False
+    )
 
     def __init__(self, data: Any, watch: Watch) -> None:
         domain = watch.domain
@@ -54,7 +56,10 @@ class WatchForm(forms.Form):
             "targets": Target.objects.filter(watches=domain.pk),
         }
         super().__init__(data, initial=initial)
-        choices = {"searches": domain.saved_searches, "targets": Target.objects.filter(team=domain.team_id)}
+        choices: dict[str, Any] = {
+            "searches": domain.saved_searches,
+            "targets": Target.objects.filter(team=domain.team_id),
+        }
         for name, rows in choices.items():
             field: Any = self.fields[name]
             field.queryset = rows.order_by("name")
