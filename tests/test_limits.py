@@ -26,12 +26,7 @@ def capped(program):
         ("bomb.csv.gz", lambda: gzip.compress(b"title\n") + gzip.compress(b"a" * 2**26) * 200, "1,024 MB"),
         ("cell.csv", lambda: b"title,text\nOne," + b"word " * 500_000, "characters"),
         ("deep.jsonl", lambda: b'{"title":' + b"[" * 200_000 + b"]" * 200_000 + b"}", "deep.jsonl"),
-        pytest.param(
-            "deep.xml",
-            lambda: _WXR.format("", "<item>" * 200_000 + "</item>" * 200_000).encode(),
-            "deep.xml",
-            marks=pytest.mark.xfail,
-        ),
+        ("deep.xml", lambda: _WXR.format("", "<item>" * 200_000 + "</item>" * 200_000).encode(), "100 deep"),
         ("laughs.xml", lambda: _WXR.format(f"<!DOCTYPE rss [{_LAUGHS}]>", "<item>&e9;</item>").encode(), "laughs.xml"),
     ],
 )

@@ -4,25 +4,21 @@ import hashlib
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import timedelta
+from contextlib import contextmanager
 from itertools import chain, islice
-from pathlib import Path
 from typing import IO, Any
 
-from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 
 from socialminer.corpus.bulk import chunks, refresh_statistics
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.removal import remove_source
+from socialminer.corpus.uploads.models import importing_folder
 from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
-from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.reader import read_file
@@ -33,7 +29,7 @@ def start_import(
     domain: Domain, file: IO[bytes], name: str, options: ReadOptions | None = None, *, filtered: bool = False
 ) -> Batch:
     """Keep a copy of the file and queue its import. With `filtered`, only rows that match the query are mentions."""
-    kept = _uploads() / uuid.uuid4().hex
+    kept = importing_folder() / uuid.uuid4().hex
     with kept.open("wb") as copy:
         shutil.copyfileobj(file, copy)
     with kept.open("rb") as copy:
@@ -57,18 +53,6 @@ def undo_import(source: Source) -> None:
         request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
 
 
-def discard_orphaned_uploads() -> None:
-    """Delete the copy of a file whose import will never end: its domain is gone, or it failed a day ago."""
-    hour_ago = timezone.now() - timedelta(hours=1)
-    jobs = Job.objects.filter(kind__in=[IMPORT.name, IMPORT_LINKS.name]).exclude(state=Job.State.DONE)
-    for path in _uploads().iterdir():
-        with suppress(FileNotFoundError):
-            if path.is_file() and path.stat().st_mtime < hour_ago.timestamp():
-                wanting = jobs.filter(arguments__upload=path.name).exclude(finished_at__lt=hour_ago - timedelta(days=1))
-                if not wanting.exists():
-                    path.unlink()
-
-
 def describe(batch: Batch) -> str:
     """The account of a batch in one sentence."""
     undated = f" ({batch.undated:,} undated)" if batch.undated else ""
@@ -80,7 +64,7 @@ def describe(batch: Batch) -> str:
 
 
 def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict[str, Any]) -> None:
-    path = _uploads() / upload
+    path = importing_folder() / upload
     batch = Batch.objects.select_related("source__domain").filter(pk=batch_id, finished_at=None).first()
     if batch:
         with _closing(batch, assignment):
@@ -135,9 +119,3 @@ def _closing(batch: Batch, assignment: Assignment) -> Iterator[None]:
 def _has_doubled(rows: int) -> bool:
     count, rest = divmod(rows, CHUNK_ROWS)
     return not rest and count.bit_count() == 1
-
-
-def _uploads() -> Path:
-    folder = settings.DATA_DIR / "uploads"
-    folder.mkdir(exist_ok=True)
-    return folder

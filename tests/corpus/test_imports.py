@@ -7,6 +7,7 @@ from django.conf import settings
 from socialminer.corpus import imports
 from socialminer.corpus.domains import delete_domain
 from socialminer.corpus.imports import describe, start_import, undo_import
+from socialminer.corpus.uploads.work import clear_out
 from socialminer.jobs.worker import work_off
 from socialminer.sources.files.options import ReadOptions
 from tests.factories import analyse
@@ -84,10 +85,10 @@ def test_the_copy_of_a_file_goes_once_no_import_needs_it(domain):
     start_import(domain, io.BytesIO(POSTS), "posts.csv")
     [copy] = (settings.DATA_DIR / "uploads").iterdir()
     os.utime(copy, (0, 0))
-    imports.discard_orphaned_uploads()
+    clear_out(None)
     assert copy.exists()
     delete_domain(domain)
-    imports.discard_orphaned_uploads()
+    clear_out(None)
     assert not copy.exists()
 
 

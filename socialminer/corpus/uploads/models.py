@@ -10,7 +10,15 @@ from socialminer.corpus.models import Domain
 
 
 def waiting_folder() -> Path:
-    folder = settings.DATA_DIR / "waiting"
+    return _folder("waiting")
+
+
+def importing_folder() -> Path:
+    return _folder("uploads")
+
+
+def _folder(name: str) -> Path:
+    folder = settings.DATA_DIR / name
     folder.mkdir(exist_ok=True)
     return folder
 

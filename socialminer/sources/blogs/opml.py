@@ -7,6 +7,7 @@ from lxml import html
 from w3lib.encoding import html_to_unicode
 
 from socialminer.errors import UserError
+from socialminer.sources.files.limits import MAX_XML_DEPTH
 from socialminer.sources.markup import plain_text
 from socialminer.sources.urls import canonical_url, usable_url
 
@@ -22,7 +23,7 @@ class Outline:
 
 
 def read_opml(body: bytes) -> list[Outline]:
-    """The sites listed at any depth, each once.
+    """The sites listed in any folder, each once.
 
     Readers export stray ampersands and HTML entities, so this uses the HTML parser, which also expands no entity
     that a file declares.
@@ -54,12 +55,19 @@ def feed_address(text: str) -> str:
 class _Outlines:
     def __init__(self) -> None:
         self.found: dict[str, Outline] = {}
+        self.depth = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_XML_DEPTH:
+            raise UserError(f"That OPML file is nested more than {MAX_XML_DEPTH} deep.")
         feed, home = feed_address(attributes.get("xmlurl", "")), usable_url(attributes.get("htmlurl", ""))
         if tag == "outline" and (feed or home):
             title = plain_text(attributes.get("title") or attributes.get("text", ""))
             self.found.setdefault(canonical_url(feed or home), Outline(title, feed, home))
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
 
     def close(self) -> list[Outline]:
         return list(self.found.values())

@@ -7,6 +7,7 @@ MAX_FILE_BYTES = 1024 * MEGABYTE
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_PACKED_FILES = 2_000
 MAX_NESTING = 3  # A workbook in a zip in a zip.
+MAX_XML_DEPTH = 100
 MAX_ROWS = 5_000_000
 MAX_LINES = 30_000_000  # Empty ones, and those inside cells, included.
 MAX_COLUMNS = 2_000

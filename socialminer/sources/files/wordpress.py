@@ -9,6 +9,7 @@ from defusedxml.ElementTree import iterparse
 
 from socialminer.errors import UserError
 from socialminer.sources.files.grid import GridRow
+from socialminer.sources.files.limits import MAX_XML_DEPTH
 from socialminer.sources.markup import storable
 from socialminer.sources.records import Skipped
 
@@ -19,7 +20,7 @@ _CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
 def wordpress_rows(text: str, name: str) -> Iterator[GridRow]:
     yield 0, list(_HEADER)
     try:
-        for number, (fields, reason) in enumerate(_entries(text), 1):
+        for number, (fields, reason) in enumerate(_entries(_elements(text, name)), 1):
             # What is not public is not kept, not even among the skipped rows.
             yield (
                 Skipped(number, reason, fields["id"]) if reason else (number, [fields.get(key, "") for key in _HEADER])
@@ -28,11 +29,22 @@ def wordpress_rows(text: str, name: str) -> Iterator[GridRow]:
         raise UserError(f"{name} is a damaged WordPress export ({error}).") from None
 
 
-def _entries(text: str) -> Iterator[tuple[dict[str, str], str]]:
+def _elements(text: str, name: str) -> Iterator[Element]:
+    """Each one once it has ended."""
+    depth = 0
+    for event, element in iterparse(io.StringIO(storable(text).lstrip()), events=("start", "end")):
+        depth += 1 if event == "start" else -1
+        if depth > MAX_XML_DEPTH:
+            raise UserError(f"{name} nests its XML more than {MAX_XML_DEPTH} deep, which no WordPress export does.")
+        if event == "end":
+            yield element
+
+
+def _entries(elements: Iterator[Element]) -> Iterator[tuple[dict[str, str], str]]:
     """Each post and comment, with the reason to skip it, if any."""
     blog = {"channel": "blog"}
     authors: dict[str, str] = {}
-    for _, element in iterparse(io.StringIO(storable(text).lstrip())):
+    for element in elements:
         if element.tag == "title":
             blog.setdefault("site", element.text or "")
         elif element.tag.endswith("}author"):

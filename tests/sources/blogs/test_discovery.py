@@ -50,7 +50,9 @@ def test_opml_as_readers_export_it():
         ]
 
 
-@pytest.mark.parametrize("body", [b"", b"a,b\n1,2", b'<!DOCTYPE opml [<!ENTITY a "b">]><opml/>', b"<opml>" * 1_000_000])
+@pytest.mark.parametrize(
+    "body", [b"", b"a,b\n1,2", b'<!DOCTYPE opml [<!ENTITY a "b">]><opml/>', b"<opml>" * 1_000_000, b"<opml>" * 101]
+)
 def test_other_files_are_refused(body):
     with pytest.raises(UserError, match="OPML"):
         read_opml(body)
