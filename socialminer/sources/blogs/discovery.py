@@ -66,7 +66,7 @@ def guess_feed(client: Client, page_url: str) -> Located | None:
 
 def _alternates(page: Document) -> list[tuple[str, bool]]:
     """Each feed that the page names, and whether it holds comments."""
-    found = []
+    found: list[tuple[str, bool]] = []
     for link in page.related("alternate"):
         url = page.address(link)
         if url and link.get("type", "").lower().strip() in _FEED_TYPES and "/wp-json/" not in url:

@@ -42,7 +42,7 @@ def read_any_xml(body: bytes, charset: str) -> Stated | None:
 
 
 def _item(entry: Any) -> Item:
-    content = max(entry.get("content", ()), key=lambda content: len(content.get("value", "")), default={})
+    content: Any = max(entry.get("content", ()), key=lambda content: len(content.get("value", "")), default={})
     replies: Any = next(filter(_is_feed, _links(entry, "replies")), {})
     link, reply_to = entry.get("feedburner_origlink") or entry.get("link", ""), entry.get("thr_in-reply-to")
     return Item(
