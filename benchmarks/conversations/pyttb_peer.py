@@ -12,11 +12,11 @@ def main(given: str, answer: str, iterations: int) -> None:
     shape = tuple(int(size) for size in saved["shape"])
     tensor = pyttb.sptensor(saved["subscripts"], saved["values"].astype(float)[:, None], shape)
     start = pyttb.ktensor([saved[f"mode{n}"].astype(float) for n in range(len(shape))])
-    began = time.process_time()
+    cpu, elapsed = time.process_time(), time.perf_counter()
     model, _, output = pyttb.cp_als(tensor, start.ncomponents, init=start, maxiters=iterations, stoptol=0, printitn=0)
-    seconds = time.process_time() - began
+    cpu, elapsed = time.process_time() - cpu, time.perf_counter() - elapsed
     modes = {f"mode{n}": mode for n, mode in enumerate(model.factor_matrices)}
-    np.savez(answer, seconds=seconds, fit=output["fit"], weights=model.weights, **modes)
+    np.savez(answer, cpu=cpu, elapsed=elapsed, fit=output["fit"], weights=model.weights, **modes)
 
 
 if __name__ == "__main__":
