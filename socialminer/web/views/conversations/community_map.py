@@ -57,8 +57,13 @@ class Map:
     nodes: list[Node]
     lines: list[Line]
     tags: list[Tag]
-    width: int = WIDTH
-    height: int = HEIGHT
+
+    @property
+    def view_box(self) -> str:
+        """Only as high as the drawing: two communities make a row, not a ring."""
+        top = min(min(node.y - node.radius, node.label_y - 14) for node in self.nodes) - 6
+        bottom = max(max(node.y + node.radius, node.label_y + 20) for node in self.nodes) + 6
+        return f"0 {top} {WIDTH} {bottom - top}"
 
 
 def color_of(community: Community) -> str:

@@ -35,7 +35,7 @@ class Frame:
         return f"{address}?{(scope or self.scope).query_string()}".removesuffix("?")
 
     def articles(self, ids: Sequence[int]) -> Page:
-        page = Paginator(ids, PAGE_SIZE).get_page(self.request.GET.get("page"))
+        page: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(self.request.GET.get("page"))
         page.object_list = with_reply_counts(articles_in(list(page)))
         return page
 
