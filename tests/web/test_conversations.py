@@ -71,7 +71,7 @@ def test_the_shortlist_holds_those_ticked_and_keeps_text_as_text(web, forum):
         response = web.get(reverse("shortlist", args=[forum.slug]) + query)
         return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
 
-    forum.authors.filter(name="chess_expert").update(own=True)
+    web.post(reverse("person-own", args=[forum.slug, f"a{forum.authors.get(name='chess_expert').pk}"]), {"own": "1"})
     assert {row["name"] for row in shortlist()[:2]} == {f"'{HOSTILE}", "bikes_expert"}
     [row] = shortlist(f"?who=a{forum.authors.get(name='bikes_expert').pk}")
     assert row["reason"].startswith("Wrote 20 messages")

@@ -22,7 +22,19 @@ _MEASURES = (
     "authority",
     "divergence",
 )
-SHORTLIST_HEADER = ("rank", "name", "kind", "score", "reason", "theme", "community", "best_piece", "link", *_MEASURES)
+SHORTLIST_HEADER = (
+    "rank",
+    "name",
+    "kind",
+    "outlet",
+    "score",
+    "reason",
+    "theme",
+    "community",
+    "best_piece",
+    "link",
+    *_MEASURES,
+)
 
 
 def study_json(study: Study) -> dict[str, Any]:
@@ -84,7 +96,7 @@ def expert_json(expert: Expert) -> dict[str, Any]:
         "reason": expert.reason,
         "theme": expert.subject or None,
         "community": person.community and str(person.community),
-    } | {name: getattr(person, name) for name in _MEASURES}
+    } | _measures(person)
 
 
 def shortlist_rows(
@@ -94,14 +106,22 @@ def shortlist_rows(
     communities = dict(study.communities.values_list("number", "name"))
     for expert in experts_among(study, people):
         person, best = expert.person, next(iter(expert.best), None)
-        about = [person.rank, person.name, _kind(person), person.score, expert.reason, expert.subject]
+        about = [person.rank, person.name, _kind(person), _outlets(expert), person.score, expert.reason, expert.subject]
         piece = [best.headline, best.url or local_link(best)] if best else ["", ""]
-        yield [*about, communities.get(person.community or 0, ""), *piece, *(getattr(person, m) for m in _MEASURES)]
+        yield [*about, communities.get(person.community or 0, ""), *piece, *_measures(person).values()]
 
 
 def _leading(study: Study, measure: str) -> list[dict[str, Any]]:
     ranked = leading_by(study, measure)[:LISTED]
     return [{"name": name, "weight": weight} for name, weight in ranked.values_list("name", measure)]
+
+
+def _measures(person: Person) -> dict[str, Any]:
+    return {name: getattr(person, name) for name in _MEASURES} | {"engagement": round(person.engagement)}
+
+
+def _outlets(expert: Expert) -> str:
+    return ", ".join(dict.fromkeys(article.outlet.name for article in expert.best if article.outlet))
 
 
 def _kind(person: Person) -> str:

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from socialminer.corpus.models import Domain
+from socialminer.mining.conversations.types import NO_THEME
 
 MANY_VOICES = 8
 FEW_VOICES = 2
@@ -30,6 +31,11 @@ class Study(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["domain", "made_at"], name="study_by_age")]
+
+    @property
+    def too_thin(self) -> bool:
+        """Finding no separate themes is no failure: one story or query seldom has any."""
+        return self.caveat not in ("", NO_THEME)
 
 
 class Theme(models.Model):

@@ -12,7 +12,7 @@ from socialminer.mining.conversations.periods import Periods, split_time, suitab
 from socialminer.mining.conversations.query import closest_factors
 from socialminer.mining.conversations.talk import Talk, read_talk
 from socialminer.mining.conversations.tensor import Ints
-from socialminer.mining.conversations.types import Findings, Message, Settings
+from socialminer.mining.conversations.types import NO_THEME, Findings, Message, Settings
 
 SHORT = 10  # Words in the mean message, stop words apart. The paper's simulation fails below twenty.
 STEPS = 4
@@ -34,7 +34,7 @@ def analyse_conversations(
     fits = fit_tensors(talk, periods, settings) if settings.rank or not caveat else []
     themes = [theme for fit in fits for theme in describe_themes(talk, periods, fit)]
     if not caveat and not themes:
-        caveat = "No theme stands out: there is too little text, or everyone uses the same words."
+        caveat = NO_THEME
     progress(2, STEPS)
 
     if classic or not (fits or settings.rank or talk.is_reply.any()):

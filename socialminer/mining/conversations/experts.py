@@ -1,6 +1,6 @@
 """Who leads: each person's rank, and the evidence for it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -82,7 +82,7 @@ def describe_people(
     shares = _theme_shares(talk, fits)
     divergence = divergences(talk)
     partners = _partners(talk, network, kept)
-    merit = np.log1p(response(talk)) + 2 * on_theme * np.log1p(talk.lengths)
+    merit = _merit(talk, on_theme)
     best = _by_person(talk.author, np.flatnonzero(talk.signed)[np.argsort(-merit[talk.signed], kind="stable")])
     received = _by_person(talk.author[talk.target], np.arange(len(talk.target)))
     names = {message.person: message.name for message in talk.messages}
@@ -103,6 +103,15 @@ def describe_people(
         )
         for p in order[kept[order]]
     ]
+
+
+def _merit(talk: Talk, on_theme: Floats) -> Floats:
+    """Which of a person's messages to read first: the most answered and cited, then the best liked and most telling."""
+    person = {message.key: message.person for message in talk.messages}
+    citing = Counter(key for m in talk.messages for key in set(m.cites) if person.get(key) != m.person)
+    answers = np.bincount(talk.target[~talk.cited], minlength=len(talk.messages))
+    heard = answers + np.array([citing[message.key] for message in talk.messages])
+    return 6 * np.log1p(heard) + np.log1p(talk.engagement) + on_theme * np.log1p(talk.lengths)
 
 
 def _volume(talk: Talk) -> Floats:

@@ -9,6 +9,7 @@ from socialminer.errors import UserError
 METHODS = ("default", "classic")
 MAX_RANK = 100
 ALGORITHM_VERSION = 1  # Raising it makes every stored analysis out of date.
+NO_THEME = "No theme stands out from the rest: the articles are few, or share one subject."
 LONGEST_TEXT = 10_000  # Characters read of each message.
 
 

@@ -12,10 +12,12 @@ from scipy import sparse
 from socialminer.mining.conversations.targets import Address, name_words
 from socialminer.mining.conversations.tensor import Ints
 from socialminer.mining.conversations.types import LONGEST_TEXT, Message
+from socialminer.mining.text.stopwords import stop_words as stop_words_of
 from socialminer.mining.text.words import Word, content_words, stem
 
 SIGNATURE_WORDS = 6
 SIGNATURE_USES = 3
+MIXED = 3  # Distinct stop words of another language that show a message to be partly in it.
 _COURTESIES = ("cheers", "dear", "hello", "hi", "hope", "please", "regards", "thanks", "wrote")
 _HANDLE = re.compile(r"(?<![\w.+-])[\w.+-]*@[\w.-]+", re.ASCII)  # Mail addresses too.
 
@@ -65,15 +67,18 @@ def read_words(
     for source, target, cited in addresses:
         if not cited:
             names[source].update(name_words(messages[source].name), name_words(messages[target].name))
+    uses = Counter(message.language or usual for message in messages)
+    common = [language for language in sorted(uses) if uses[language] >= len(messages) / 100]
     numbers: dict[Word, int] = {}
     said, ends = array("i"), [0]
     for n, message in enumerate(messages):
         words = content_words(_own_text(message, openers[n]), message.language or usual)
+        if len(common) > 1:
+            words = _without_foreign_stop_words(words, common)
         greeted = names.get(n, ())  # Greetings say who, which the other modes already know.
         said.extend(numbers.setdefault(w, len(numbers)) for w in words if w.lower not in greeted or w.text.islower())
         ends.append(len(said))
-    languages = {message.language or usual for message in messages}
-    banned = {stem(word.lower(), language) for word in stop_words for language in languages}
+    banned = {stem(word.lower(), language) for word in stop_words for language in uses}
     banned |= {stem(word) for word in _COURTESIES}
     terms, term_of = _stem_columns(list(numbers), np.bincount(said, minlength=len(numbers)).tolist(), banned)
     term, writing = term_of[said], np.repeat(np.arange(len(messages), dtype=np.int32), np.diff(ends))
@@ -85,6 +90,15 @@ def _own_text(message: Message, opener: Message) -> str:
     inherited = message is not opener and opener.title and opener.title in message.title
     text = f"{'' if inherited else message.title}\n{message.text[:LONGEST_TEXT]}"
     return _HANDLE.sub(" ", text) if "@" in text else text
+
+
+def _without_foreign_stop_words(words: list[Word], languages: Sequence[str]) -> list[Word]:
+    """For messages that mix languages. One such word proves nothing: "car" is French for "because"."""
+    for language in languages:
+        found = {word.lower for word in words} & stop_words_of(language)
+        if len(found) >= MIXED:
+            words = [word for word in words if word.lower not in found]
+    return words
 
 
 def _stem_columns(words: list[Word], uses: list[int], banned: set[str]) -> tuple[list[str], Ints]:

@@ -60,6 +60,13 @@ def test_a_reply_says_only_its_own_words():
     assert "brussels" in words_of(read_talk(messages, keep_signatures=True), 1)
 
 
+def test_a_message_in_two_languages_loses_the_stop_words_of_both():
+    texts = [("fr", "la bouilloire"), ("en", "the kettle: dans la bouilloire de Paris"), ("en", "a car and a kettle")]
+    talk = read_talk([Message(n, text=text, language=language) for n, (language, text) in enumerate(texts * 2)])
+    assert not words_of(talk, 1) & {"dans", "la", "de"}
+    assert words_of(talk, 2) == {"car", "kettle"}
+
+
 @pytest.mark.parametrize(("length", "grain", "first"), [(60, "day", 10), (400, "week", 8), (2000, "month", 1)])
 def test_the_grain_suits_the_period(length, grain, first):
     days = [date(2024, 1, 10) + timedelta(n % length) for n in range(2000)]

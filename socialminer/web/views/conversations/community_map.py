@@ -10,7 +10,7 @@ from socialminer.web.charts import OTHER, PALETTE_SIZE, series_color
 
 WIDTH, HEIGHT = 1000, 500
 MOST_NODES, MOST_LINES, MOST_CONNECTORS = 14, 16, 7
-_RING = (265, 170)
+_RING = (250, 170)
 _LARGEST = 44
 _LETTER = 6.6  # About the width of one, to size a label without measuring it.
 

@@ -1,14 +1,16 @@
 """The experts of a study, a person's page, and the shortlist."""
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from socialminer.analysis.conversations.export import LISTED, SHORTLIST_HEADER, shortlist_rows
-from socialminer.analysis.conversations.models import Study
+from socialminer.analysis.conversations.models import Person, Study
 from socialminer.analysis.conversations.reading import experts_among, leading_by, outsiders, people_of
-from socialminer.corpus.models import Article
+from socialminer.analysis.conversations.scope import Scope
+from socialminer.corpus.models import Article, Domain
 from socialminer.web.downloads import csv_response
 from socialminer.web.routing import domain_page
 from socialminer.web.views.conversations.frame import PAGE_SIZE, Frame, study_view
@@ -18,16 +20,17 @@ COMPARED = 10
 
 @study_view("experts")
 def experts(frame: Frame, study: Study) -> HttpResponse:
-    ranked = people_of(study).filter(score__gt=0)
-    page = Paginator(ranked, PAGE_SIZE).get_page(frame.request.GET.get("page"))
+    page = Paginator(outsiders(study), PAGE_SIZE).get_page(frame.request.GET.get("page"))
+    vocal, hubs, authorities = (list(leading_by(study, by)[:COMPARED]) for by in ("messages", "hub", "authority"))
     return frame.render(
         "experts",
         tab="experts",
         page=page,
         experts=experts_among(study, page),
-        vocal=leading_by(study, "messages")[:COMPARED],
-        hubs=leading_by(study, "hub")[:COMPARED],
-        authorities=leading_by(study, "authority")[:COMPARED],
+        vocal=vocal,
+        hubs=hubs,
+        authorities=authorities,
+        drift=any(person.telling_divergence is not None for person in [*page, *vocal, *hubs, *authorities]),
         listed=LISTED,
     )
 
@@ -56,8 +59,18 @@ def person_page(frame: Frame, study: Study, handle: str) -> HttpResponse:
     )
 
 
+@require_POST
+def mark_own(request: HttpRequest, domain: Domain, handle: str) -> HttpResponse:
+    scope = Scope.from_params(domain, request.GET)
+    person = get_object_or_404(Person, study__key=scope.key, handle=handle)
+    accounts = domain.outlets if person.is_outlet else domain.authors
+    accounts.filter(pk=person.corpus_id).update(own=bool(request.POST.get("own")))
+    return redirect(Frame(request, scope, None, "experts").url("person", handle))
+
+
 urlpatterns = [
     domain_page("experts/", experts, "experts"),
     domain_page("experts/shortlist.csv", shortlist, "shortlist"),
     domain_page("experts/<slug:handle>/", person_page, "person"),
+    domain_page("experts/<slug:handle>/own/", mark_own, "person-own"),
 ]

@@ -49,6 +49,7 @@ class Frame:
             "here": f"?{scope.query_string()}".removesuffix("?"),
             "chips": self._chips(),
             "stories": scope.domain.stories.filter(merged_into=None, muted=False).order_by("-pk")[:STORIES],
+            "story_name": lambda: str(scope.domain.stories.filter(pk=scope.selection.story or 0).first() or "No story"),
             "kept": {k: v for k, v in scope.params().items() if k not in ("q", "story", "method", "rank", "community")},
             "max_rank": MAX_RANK,
         }
