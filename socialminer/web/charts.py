@@ -115,8 +115,16 @@ def _trace(series: Series, x: list[str], suffix: str, incomplete: bool) -> dict[
             "width": 1.5 if series.dashed else 2,
             "dash": "dot" if series.dashed else "solid",
         }
-        mode = "lines+markers" if len(x) <= 31 and not series.dashed else "lines"
-        return trace | {"type": "scatter", "mode": mode, "line": line, "marker": {"size": 5}}
+        # A long line goes without markers, but a day between two blanks has no line to stand for it.
+        around = zip([None, *series.values], [*series.values[1:], None], strict=False)
+        sizes = [5 * (len(x) <= 31 or pair == (None, None)) for pair in around]
+        dots = {"size": sizes, "color": series.color, "opacity": 1, "line": {"width": 0}}
+        return trace | {
+            "type": "scatter",
+            "mode": "lines" if series.dashed else "lines+markers",
+            "line": line,
+            "marker": dots,
+        }
     marker: dict[str, Any] = {"color": list(series.bar_colors) or series.color, "line": {"width": 0}}
     if incomplete:
         marker["opacity"] = [1] * (len(x) - 1) + [0.45]

@@ -75,11 +75,13 @@ def test_a_viewer_changes_nothing(client_as, domain):
 
 
 def test_reading_a_page_writes_nothing(web, domain):
-    # The progress bar plans jobs, as the scheduler would a moment later.
-    for route in (route for route, name in domain_routes() if name != "progress"):
+    plan()
+    for route, _ in domain_routes():
         with CaptureQueriesContext(connection) as queries:
             web.get(address(route, domain))
-        assert not [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))], route
+        writes = [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+        # A page may ask for the job that works out what it is to show.
+        assert not [sql for sql in writes if '"jobs_job"' not in sql[:40]], route
 
 
 def test_a_form_from_another_site_is_refused(web, domain):

@@ -56,3 +56,9 @@ def test_plotly_is_served_compressed_and_cached(web):
     assert "immutable" in response["Cache-Control"]
     assert gzip.decompress(response.content) == web.get(plotly_url()).content
     assert b"plotly.js" in gzip.decompress(response.content)[:100]
+
+
+def test_a_lone_day_on_a_long_line_has_a_marker():
+    days = [date.fromordinal(738000 + n) for n in range(40)]
+    trace = time_chart("Volume", days, [Series("All", [1] * 38 + [None, 301], line=True)]).figure["data"][0]
+    assert [size > 0 for size in trace["marker"]["size"]] == [False] * 39 + [True]

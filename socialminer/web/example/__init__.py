@@ -1,1 +1,1 @@
-"""The example domain: an invented e-bike brand, its rivals and sixty days of talk about them."""
+"""The example domain: an invented e-bike brand, its rivals and three months of talk about them."""

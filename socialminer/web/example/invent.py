@@ -19,6 +19,7 @@ Plot = dict[str, Any]  # One of the file's stories.
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _AFTER_PEAK = {-1: 3, 0: 42, 1: 27, 2: 13, 3: 7, 4: 4, 5: 2, 7: 2}  # An event's share of posts, by day.
 _SHORT_POSTS = 0.2  # The share of untitled posts on a network.
+_REGULARS = 0.7  # The share of a story that its own people write.
 _WEEKEND = 0.55  # A weekend day's volume beside a weekday's.
 
 
@@ -59,7 +60,7 @@ class _Writer:
             verdict = "" if is_news else _sentence(self._opinion(plot, plot["liked"] > 0.5))
             text = " ".join([*dict.fromkeys(facts), verdict]).strip()
             cited = {_favour_first(self.random, earlier).url for _ in range(self.random.randint(0, 2)) if earlier}
-            post = replace(self._post(title, text, moment, is_news), links=tuple(sorted(cited)))
+            post = replace(self._post(title, text, moment, is_news, plot), links=tuple(sorted(cited)))
             earlier.append(post)
             yield post
             if is_news and "peak" in plot and self.random.random() < 0.09:
@@ -71,14 +72,16 @@ class _Writer:
         """As a search service returns it: a match on text that is not handed over."""
         return replace(self._post(headline, "", self._moment(None), is_news=False), matched_by_source=True)
 
-    def _post(self, title: str, text: str, moment: datetime, is_news: bool) -> Record:
+    def _post(self, title: str, text: str, moment: datetime, is_news: bool, plot: Plot | None = None) -> Record:
         channel = "news" if is_news else "forum" if self.random.random() < 0.2 else "blog"
         if channel == "forum":
-            site, author = script()["forum"], self.random.choice(script()["riders"])
+            site, author = script()["forum"], self._rider(plot)
         else:
             outlets = script()["news" if is_news else "blogs"]
-            site = _favour_first(self.random, outlets, bias=1.4)
-            author = script()["people"][(outlets.index(site) + 7 * is_news) % len(script()["people"])]
+            place = outlets.index(_favour_first(self.random, outlets, bias=1.4))
+            if plot and self.random.random() < _REGULARS:  # Each story is the beat of two writers.
+                place = (2 * script()["stories"].index(plot) + self.random.randrange(2)) % len(script()["people"])
+            site, author = outlets[place], script()["people"][place % len(script()["people"])]
         return Record(
             title=title,
             text=text,
@@ -102,7 +105,7 @@ class _Writer:
         said = [post]
         for number in range(1, self.random.randint(4, 10)):
             parent = self.random.choice([post, *(one for one in said if one.author in plot["voices"]), said[-1]])
-            speakers = plot["voices"] if self.random.random() < 0.5 else script()["riders"]
+            speakers = plot["voices"] if self.random.random() < _REGULARS else script()["riders"]
             is_opinion = self.random.random() < 0.35
             said.append(
                 Record(
@@ -120,7 +123,7 @@ class _Writer:
         yield from said[1:]
 
     def _short_post(self, plot: Plot, moment: datetime) -> Record:
-        rider = self.random.choice(script()["riders"])
+        rider = self._rider(plot)
         account = f"https://social.example/@{rider}"
         return Record(
             text=self._remark(plot),
@@ -133,6 +136,9 @@ class _Writer:
             language="en",
             engagement=int(self.random.lognormvariate(1.5, 1.2)),
         )
+
+    def _rider(self, plot: Plot | None) -> str:
+        return self.random.choice(plot["voices"] if plot and self.random.random() < _REGULARS else script()["riders"])
 
     def _remark(self, plot: Plot) -> str:
         opinion = self._opinion(plot, self.random.random() < plot["liked"])

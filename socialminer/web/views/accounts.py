@@ -83,7 +83,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = find_invitation(token)
     if invitation is None:
         return dead_link(request)
-    form = forms.Form() if request.user.is_authenticated else briefly(InvitedForm(request.POST or None))
+    form: Any = forms.Form() if request.user.is_authenticated else briefly(InvitedForm(request.POST or None))
     role = invitation.get_role_display().lower()
     if request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
         user = user_of(request) if request.user.is_authenticated else form.save(commit=False)

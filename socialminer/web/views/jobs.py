@@ -1,5 +1,7 @@
 """Background work, with retry and cancel. A member sees their own domains' jobs, and an administrator all."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Count, Max, Min, QuerySet, Sum
@@ -27,7 +29,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     tab = request.GET["tab"] if request.GET.get("tab") in _TABS else "open"
     visible = _jobs_of(user, Role.VIEWER)
-    groups = visible.filter(state__in=_TABS[tab]).values("domain_id", "kind", "state", "error")
+    groups: Any = visible.filter(state__in=_TABS[tab]).values("domain_id", "kind", "state", "error")
     groups = groups.annotate(
         job=Min("pk"),
         count=Count("pk"),
@@ -37,7 +39,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
         whole=Sum("total"),
     )
     ordered = groups.order_by("state", "due", "job") if tab == "open" else groups.order_by("-ended", "job")
-    shown = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown: Any = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
     mine = {domain.pk: domain for domain in domains_of(user)}
     names = dict(Domain.objects.filter(pk__in=[row["domain_id"] for row in shown]).values_list("pk", "name"))
     for row in shown:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -56,7 +56,7 @@ def outlet_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     selection = Selection(domain, outlet=outlet.pk)
     citing = citations(domain).filter(target__outlet=outlet)
     tab = "citations" if request.GET.get("tab") == "citations" else "articles"
-    page: Page
+    page: Any
     if tab == "citations":
         pairs = citing.values_list("source", "target").distinct().order_by("-source", "target")
         page = Paginator(pairs, PAGE_SIZE).get_page(request.GET.get("page"))
