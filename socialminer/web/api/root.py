@@ -60,5 +60,5 @@ def route() -> URLResolver:
     """A token stands in for the login, and a browser's cookie counts for nothing here."""
     patterns, app, namespace = api.urls
     for pattern in patterns:
-        login_not_required(pattern.callback)  # type: ignore[union-attr]
+        login_not_required(pattern.callback)  # type: ignore[type-var]
     return path("api/", (patterns, app, namespace))
