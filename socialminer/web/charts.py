@@ -9,6 +9,8 @@ from datetime import date
 from html import escape
 from typing import Any, Literal
 
+from socialminer.corpus.periods import unit_start
+
 PALETTE_SIZE = 8
 OTHER = "var(--series-other)"
 _DAY_MS = 86_400_000
@@ -84,7 +86,7 @@ def time_chart(
         traces = [trace | {"width": 0.1 * _DAY_MS} if trace["type"] == "bar" else trace for trace in traces]
         layout["xaxis"]["range"] = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[0]} 12:00"]
     if marks:
-        layout |= _flags(marks)
+        layout |= _flags(marks, unit)
         layout["margin"]["t"] = 24
     table = {
         "heading": unit.title(),
@@ -163,11 +165,11 @@ def _layout(series: Sequence[Series], suffix: str) -> dict[str, Any]:
     }
 
 
-def _flags(marks: Sequence[Mark]) -> dict[str, Any]:
-    """One flag for each marked day, bearing the numbers of its marks."""
+def _flags(marks: Sequence[Mark], unit: str) -> dict[str, Any]:
+    """One flag for each marked bar, bearing the numbers of its marks."""
     by_day: dict[date, list[tuple[int, Mark]]] = {}
     for number, mark in enumerate(marks, 1):
-        by_day.setdefault(mark.day, []).append((number, mark))
+        by_day.setdefault(unit_start(mark.day, unit), []).append((number, mark))
     shapes, annotations = [], []
     for day, numbered in by_day.items():
         color = _MARK_COLORS[numbered[0][1].kind]

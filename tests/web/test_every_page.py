@@ -7,6 +7,7 @@ import lxml.html
 import pytest
 from django.urls import resolve, reverse
 
+from socialminer.corpus.bulk import refresh_statistics
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import COMPUTE, all_kinds
@@ -23,6 +24,7 @@ _UNLABELLED = (
 def crawl(client, domain):
     """By address, every page reached. One for each route and leading parameter is enough."""
     analyse(domain, [kind for kind in all_kinds().values() if kind.queue == COMPUTE])
+    refresh_statistics()  # PostgreSQL does that by itself, but only for what is committed.
     waiting, seen, pages = [(reverse("overview", args=[domain.slug]), "")], set(), {}
     for address, origin in waiting:
         parts = urlsplit(address)
