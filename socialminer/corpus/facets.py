@@ -1,14 +1,15 @@
 """A Selection's articles counted by one property or another. Each count comes with the Selection that lists it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Min, QuerySet
 
-from socialminer.corpus.models import Author, Link, Outlet, Sighting, Story
+from socialminer.corpus.models import Article, Author, Link, Outlet, Sighting, Story
 from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench.models import RivalSentiment, Tag, Tagging
 
 SENTIMENTS = {"positive": "Positive", "neutral": "Neutral", "negative": "Negative", UNKNOWN: "Not rated"}
@@ -96,6 +97,18 @@ def outside_links(selection: Selection, limit: int) -> list[Part]:
     top = cited.filter(articles__gt=1).exclude(outlets=1).order_by("-outlets", "-articles", "address")[:limit]
     parts = [Part(address, articles, selection.but(link=key)) for key, address, articles, _ in top]
     return sorted(parts, key=lambda part: -part.count)
+
+
+def copies_of(articles: Iterable[Article], among: Selection) -> dict[int, Part]:
+    """By article id, each syndicated article together with its copies."""
+    keys = {article.pk: article.copy_key for article in articles if article.copy_key is not None}
+    # Found by key first: given the domain too, a planner may walk all of its articles.
+    found = Article.objects.filter(copy_key__in=set(keys.values())).values_list("pk", flat=True)
+    rows = among.articles().filter(pk__in=id_list(found))
+    sizes = dict(rows.order_by().values_list("copy_key").annotate(Count("pk")))
+    return {
+        pk: Part("copies", sizes[key], among.but(copy_key=key)) for pk, key in keys.items() if sizes.get(key, 0) > 1
+    }
 
 
 def _top(rows: QuerySet[Any], column: str, limit: int, count: Count | None = None) -> list[tuple[int, int]]:

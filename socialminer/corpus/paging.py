@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from socialminer.corpus.models import AUTHORITY, Article
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
+from socialminer.mining.sampling import spread
 
 PAGE_SIZE = 50
 ORDERS = {"newest": "Newest", "oldest": "Oldest", "authority": "Authority", "engagement": "Engagement"}
@@ -41,6 +42,11 @@ def page_of(selection: Selection, order: str = "newest", after: int | None = Non
     else:
         ids = _ids(articles, keys, place, order, size + 1)
     return Page(in_order(ids[:size]), ids[size - 1] if len(ids) > size else None)
+
+
+def spread_ids(articles: QuerySet[Article], size: int) -> list[int]:
+    """Evenly spread over time, newest first. The newest alone would show one day's news."""
+    return list(spread(list(articles.order_by("-day", "-published", "-pk").values_list("pk", flat=True)), size))
 
 
 def in_order(ids: list[int]) -> list[Article]:

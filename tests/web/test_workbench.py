@@ -149,9 +149,24 @@ def test_a_quiet_day_and_a_failed_one_look_different(domain, web, url, days_unre
 def test_a_syndicated_article_is_offered_once_until_any_copy_is_read(domain, web, url):
     add(domain, [record("Voltra recalls its best-selling kettle", url=f"https://paper{n}.example/a") for n in range(4)])
     page = web.get(url("glance")).text
-    assert page.count("Voltra recalls") == 1 and "4 copies" in page
+    assert page.count(">Voltra recalls") == 1 and "Published 4 times" in page
     web.post(url("explore-read"), {"ids": domain.articles.first().pk})
     assert "Voltra recalls" not in web.get(url("glance")).text
+
+
+def test_hiding_a_syndicated_article_in_the_morning_hides_its_copies(domain, web, url):
+    add(domain, [record("Voltra recalls its best-selling kettle", url=f"https://paper{n}.example/a") for n in range(4)])
+    add(domain, [record("Tea prices climb")])
+    assert web.get(url("explore")).text.count("Published 4 times") == 4
+    one = domain.articles.filter(title__startswith="Voltra").first()
+    web.post(url("explore-act"), {"ids": one.pk, "action": "hide", "copies": "1"})
+    assert [article.title for article in Selection(domain).articles()] == ["Tea prices climb"]
+
+
+def test_the_sample_of_a_query_spans_the_period(domain, web, url):
+    set_query(domain, "kettle")
+    add(domain, [record(f"Kettle {n} of day{n // 30}", n // 30) for n in range(120)])
+    assert set(re.findall(r"of day(\d)", web.get(url("query")).text)) == set("0123")
 
 
 @pytest.mark.browser

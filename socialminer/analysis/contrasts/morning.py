@@ -17,12 +17,7 @@ DAY = timedelta(days=1)
 TREND_DAYS = 28
 UNREAD_DAYS = 3
 STORIES_SHOWN, FADING_SHOWN, ARTICLES_SHOWN = 5, 2, 5
-
-
-@dataclass(frozen=True)
-class Pick:
-    article: Article
-    copies: Part | None  # It and its copies, where it has any.
+SMALLEST_STEADY = 3
 
 
 @dataclass(frozen=True)
@@ -32,9 +27,10 @@ class Glance:
     today: Part
     latest: date | None  # The last day with a mention.
     trend: list[int | None]
+    recent: Selection  # The days that the stories are counted on.
     stories: list[StoryCount]
     unread: Part
-    picks: list[Pick]
+    picks: list[Article]
 
     @property
     def ratio(self) -> float | None:
@@ -58,6 +54,7 @@ def glance_at(domain: Domain, user: User) -> Glance:
         today=Part("today", so_far.count(), so_far),
         latest=latest,
         trend=[level.count for level in trend if not level.incomplete],
+        recent=recent,
         stories=_moving_stories(recent),
         unread=Part("unread", unread.count(), unread),
         picks=_picks(unread, user),
@@ -65,12 +62,14 @@ def glance_at(domain: Domain, user: User) -> Glance:
 
 
 def _moving_stories(recent: Selection) -> list[StoryCount]:
+    """New and rising ones, then the largest steady ones while there is room, then fading ones."""
     tally = Tally(recent)
-    growing = tally.ranked(states=("new", "rising"))[:STORIES_SHOWN]
-    return tally.counts(growing + tally.ranked(states=("fading",))[:FADING_SHOWN])
+    steady = [story for story in tally.ranked(states=("steady",)) if tally.sizes[story] >= SMALLEST_STEADY]
+    living = tally.ranked(states=("new", "rising")) + steady
+    return tally.counts(living[:STORIES_SHOWN] + tally.ranked(states=("fading",))[:FADING_SHOWN])
 
 
-def _picks(unread: Selection, user: User) -> list[Pick]:
+def _picks(unread: Selection, user: User) -> list[Article]:
     """The best article of each of the largest stories, then the best of the rest. Reading one copy is reading all."""
     read = unread.without("unread").articles().filter(read_marks__user=user).exclude(copy_key=None)
     articles = (
@@ -84,12 +83,4 @@ def _picks(unread: Selection, user: User) -> list[Pick]:
         taken = {article.copy_key for article in chosen} - {None}
         others = [article for article in rest if article not in chosen and article.copy_key not in taken]
         chosen += sorted(others, key=lambda article: article.story_id is not None)[: ARTICLES_SHOWN - len(chosen)]
-    return [Pick(article, _copies(article, unread)) for article in chosen]
-
-
-def _copies(article: Article, unread: Selection) -> Part | None:
-    if article.copy_key is None:
-        return None
-    copies = Selection(unread.domain, copy_key=article.copy_key)
-    count = copies.count()
-    return Part("copies", count, copies) if count > 1 else None
+    return chosen

@@ -45,6 +45,12 @@ class BrandComparison:
     def overlap(self) -> Part:
         return self._part("name more than one brand", brands.SEVERAL)
 
+    def unnamed(self) -> Part:
+        """The domain's mentions that its own query does not match: why the overview can count more."""
+        own = self.voices[0]
+        selection = own.selection.without("brand").searching(f"NOT ({own.brand.query_text})")
+        return Part("do not name the own brand", selection.count(), selection)
+
     def _part(self, label: str, brand: str) -> Part:
         selection = self.voices[0].selection.but(brand=brand)
         return Part(label, selection.count() if len(self.voices) > 1 or brand == brands.ANY else 0, selection)

@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article
+from socialminer.corpus.paging import spread_ids
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.mining.contrast import Distinctive, distinctive_terms
 from socialminer.mining.query.compose import keywords
 from socialminer.mining.query.parser import parse
-from socialminer.mining.sampling import spread
 from socialminer.mining.text.titles import bare_title
 
 SAMPLE_SIZE = 1500
@@ -30,8 +30,9 @@ class Rising:
 
 def sample(articles: QuerySet[Article], size: int = SAMPLE_SIZE) -> list[str]:
     """Headlines, or the starts of untitled posts, evenly spread over time."""
-    ids = list(articles.order_by("day", "published").values_list("pk", flat=True))
-    rows = Article.objects.filter(pk__in=id_list(spread(ids, size))).values_list("title", "lead", "outlet__name")
+    rows = Article.objects.filter(pk__in=id_list(spread_ids(articles, size))).values_list(
+        "title", "lead", "outlet__name"
+    )
     return [bare_title(title, outlet or "") if title else lead for title, lead, outlet in rows]
 
 

@@ -7,9 +7,11 @@ from django.shortcuts import redirect, render
 from socialminer.analysis.contrasts.morning import glance_at
 from socialminer.corpus.access import domains_of
 from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
+from socialminer.jobs.progress import progress_of
 from socialminer.monitoring.health import health_of
 from socialminer.web.routing import domain_page, page, user_of
-from socialminer.web.views.explore.listing import with_marks
+from socialminer.web.views.explore.listing import with_copies, with_marks
 
 CURRENT_DAYS = 14  # A domain that is not monitored and has nothing newer has no morning news.
 
@@ -38,8 +40,9 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def glance(request: HttpRequest, domain: Domain) -> HttpResponse:
     seen = glance_at(domain, user_of(request))
-    with_marks(request, [pick.article for pick in seen.picks])
-    return render(request, "domains/glance.html", {"glance": seen, "is_monitored": bool(health_of([domain]))})
+    with_copies(with_marks(request, seen.picks), Selection(domain))
+    context = {"glance": seen, "is_monitored": bool(health_of([domain])), "progress": progress_of(domain.pk)}
+    return render(request, "domains/glance.html", context)
 
 
 urlpatterns = [page("", home, "home"), domain_page("glance/", glance, "glance")]

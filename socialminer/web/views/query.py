@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from socialminer.analysis.contrasts.noise import noise_terms
 from socialminer.corpus.models import Domain
-from socialminer.corpus.paging import page_of
+from socialminer.corpus.paging import in_order, spread_ids
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench import history
 from socialminer.corpus.workbench.history import Draft
@@ -20,6 +20,7 @@ from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.kit import counted
 
 EXAMPLES = 6
+SAMPLE = 20
 
 
 def query_page(request: HttpRequest, domain: Domain) -> HttpResponse:
@@ -82,13 +83,13 @@ def _preview(draft: Draft) -> dict[str, Any]:
         "leaving": leaving,
         "arriving": arriving,
         "after": everything.count() - leaving["count"] + arriving["count"],
-        "matching": _examples(everything.but(query=draft.text)) if draft.text else None,
+        "matching": _examples(everything.but(query=draft.text), SAMPLE) if draft.text else None,
     }
 
 
-def _examples(selection: Selection) -> dict[str, Any]:
+def _examples(selection: Selection, size: int = EXAMPLES) -> dict[str, Any]:
     count = selection.count()
-    articles = page_of(selection, size=EXAMPLES).articles if count else []
+    articles = in_order(spread_ids(selection.articles(), size)) if count else []
     mark_matches(articles, marking_query(selection))
     return {"count": count, "selection": selection, "articles": articles}
 

@@ -8,8 +8,8 @@ from django.shortcuts import render
 
 from socialminer.analysis.contrasts.apart import what_sets_apart
 from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, percentages
-from socialminer.analysis.opinion.trust import rating_note
-from socialminer.corpus import facets, periods
+from socialminer.analysis.opinion.trust import accuracy, rating_note
+from socialminer.corpus import facets
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import UNKNOWN, Selection
@@ -19,7 +19,9 @@ from socialminer.web.downloads import csv_response
 from socialminer.web.links import explore_url, links_for
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
-from socialminer.web.volume import chart_of, draw_volume
+from socialminer.web.volume import Volume, chart_of, draw_volume
+
+LEAST_WITH_CHANNEL = 0.1  # With fewer, the table by channel would only repeat the totals under "Unknown".
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,20 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
     properties = [facets.by_property(voice.selection) for voice in comparison.voices]
     sentiments = [[part for part in found["sentiment"] if part.selection.sentiment != UNKNOWN] for found in properties]
     as_shares = request.GET.get("chart") == "share" and comparison.basis.is_comparable
+    brands = {voice.brand.name: voice.selection for voice in comparison.voices}
+    volume = draw_volume("Mentions by brand", brands, unit=request.GET.get("unit", ""), line=True)
     context |= {
         "selection": selection.but(start=comparison.period.start, end=comparison.period.end),
         "comparison": comparison,
         "rows": list(zip(comparison.voices, sentiments, strict=True)),
         "is_rated": any(sentiments),
         "rating_notes": lambda: [(voice, rating_note(voice.selection)) for voice in comparison.voices],
+        "accuracies": lambda: {str(accuracy(domain, voice.brand)) for voice in comparison.voices},
         "overlap_rule": OVERLAP_RULE,
         "channels": _channels(selection, comparison, [found["channel"] for found in properties]),
         "as_shares": as_shares,
-        "chart": _share_chart(comparison) if as_shares else _volume_chart(comparison),
+        "volume": volume,
+        "chart": volume and (_share_chart(comparison, volume) if as_shares else volume.chart),
         "edits": one_sided_edits(domain, comparison.period.start),
     }
     return render(request, "compare/brands.html", context)
@@ -84,6 +90,9 @@ def selection_from(request: HttpRequest, domain: Domain) -> Selection:
 
 
 def _channels(selection: Selection, comparison: BrandComparison, by_brand: list[list[Part]]) -> list[ChannelRow]:
+    known = sum(part.count for parts in by_brand for part in parts if part.selection.channel != UNKNOWN)
+    if known < LEAST_WITH_CHANNEL * comparison.denominator:
+        return []
     keyed = [{part.selection.channel: part for part in parts} for parts in by_brand]
     rows = []
     for channel in {key for parts in keyed for key in parts}:
@@ -94,25 +103,14 @@ def _channels(selection: Selection, comparison: BrandComparison, by_brand: list[
     return sorted(rows, key=lambda row: (-sum(part.count for part, _ in row.cells if part), row.label))
 
 
-def _volume_chart(comparison: BrandComparison) -> Chart | None:
-    volume = draw_volume("Mentions by brand", {one.brand.name: one.selection for one in comparison.voices}, line=True)
-    return volume.chart if volume else None
-
-
-def _share_chart(comparison: BrandComparison) -> Chart | None:
-    voices = comparison.voices
-    days = [day for voice in voices for day in voice.daily]
-    if not days:
-        return None
-    period = periods.Period(min(days), max(days))
-    unit = periods.fitting_unit(period)
-    bars = periods.buckets(period, unit)
+def _share_chart(comparison: BrandComparison, volume: Volume) -> Chart:
+    voices, bars = comparison.voices, volume.bars
     columns = [percentages([bar.total(voice.daily) for voice in voices]) for bar in bars]
     series = [
         Series(voice.brand.name, shares, links_for(voice.selection, bars), url=explore_url(voice.selection))
         for voice, shares in zip(voices, zip(*columns, strict=True), strict=True)
     ]
-    return chart_of("Share of voice", voices[0].selection, bars, unit, series, suffix="%")
+    return chart_of("Share of voice", voices[0].selection, bars, volume.unit, series, suffix="%")
 
 
 urlpatterns = [

@@ -39,7 +39,7 @@ def mark_read(request: HttpRequest, domain: Domain) -> HttpResponse:
 def act(request: HttpRequest, domain: Domain) -> HttpResponse:
     ids, user, posted = _chosen(request, domain), user_of(request), request.POST
     if posted.get("action") == "hide":
-        announce(request, hide_articles(domain, ids, by=user))
+        announce(request, hide_articles(domain, _and_copies(domain, ids) if "copies" in posted else ids, by=user))
         return go_back(request, domain, "explore")
     if posted.get("action") == "move":
         if len(ids) > MOST_IDS:
@@ -98,6 +98,12 @@ def _chosen(request: HttpRequest, domain: Domain) -> list[int]:
     if ids := list(articles.values_list("pk", flat=True)):
         return ids
     raise UserError("Tick at least one article first.")
+
+
+def _and_copies(domain: Domain, ids: list[int]) -> list[int]:
+    """Where one row stands for all its copies, hiding that one alone would only bring up the next."""
+    keys = domain.articles.filter(pk__in=id_list(ids)).exclude(copy_key=None).values("copy_key")
+    return sorted({*ids, *Selection(domain).articles().filter(copy_key__in=keys).values_list("pk", flat=True)})
 
 
 def _done(request: HttpRequest, domain: Domain, ids: list[int], report: str) -> HttpResponse:

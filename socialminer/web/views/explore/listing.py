@@ -101,12 +101,21 @@ def with_marks(request: HttpRequest, articles: list[Article]) -> list[Article]:
     return articles
 
 
+def with_copies(articles: list[Article], among: Selection) -> list[Article]:
+    copies = facets.copies_of(articles, among)
+    for article in articles:
+        vars(article)["syndicated"] = copies.get(article.pk)
+    return articles
+
+
 def _listed(request: HttpRequest, selection: Selection) -> dict[str, Any]:
     order, after = request.GET.get("order", "newest"), request.GET.get("after", "")
     if after and not (after.isdecimal() and len(after) < 19):
         raise UserError("That is no place in this list.")
     page = page_of(selection, order, int(after) if after else None)
     mark_matches(with_marks(request, page.articles), marking_query(selection))
+    if selection.copy_key is None:
+        with_copies(page.articles, Selection(selection.domain, brand=selection.brand))
     return {"page": page, "order": order, "orders": ORDERS}
 
 
