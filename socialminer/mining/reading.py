@@ -84,9 +84,9 @@ class ReadingOrder:
 def reading_order(candidates: Iterable[Candidate]) -> ReadingOrder:
     """Authority first; among equals, fit, copies and engagement. Copies appear once, as the most cited or the first."""
     by_date = sorted(candidates, key=_date_order)
-    families: dict[tuple[bool, int], list[Candidate]] = defaultdict(list)
+    families: dict[int | str | tuple[int], list[Candidate]] = defaultdict(list)
     for one in by_date:
-        families[(True, one.id) if one.copy_key is None else (False, one.copy_key)].append(one)
+        families[_family(one)].append(one)
     best_fit = max((one.fit for one in by_date), default=0) or 1
     picks = [_pick(family, best_fit) for family in families.values()]
     most_engagement = max((pick.engagement for pick in picks), default=0) or 1
@@ -97,6 +97,11 @@ def reading_order(candidates: Iterable[Candidate]) -> ReadingOrder:
         len(by_date),
         by_authority=len({one.authority for one in by_date}) > 1,
     )
+
+
+def _family(one: Candidate) -> int | str | tuple[int]:
+    """A title too short to prove syndication is still not worth listing twice."""
+    return (one.headline.casefold().strip() or (one.id,)) if one.copy_key is None else one.copy_key
 
 
 def _date_order(one: Candidate) -> tuple[float, str, int]:

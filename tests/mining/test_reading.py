@@ -73,3 +73,8 @@ def test_each_article_is_counted_once_in_order_of_authority(drawn):
     ranks = [pick.candidate.authority for pick in order.picks]
     assert ranks == sorted(ranks, reverse=True)
     assert reading_order(reversed(given)) == order
+
+
+def test_a_short_title_is_listed_once_although_it_has_no_copy_key():
+    order = reading_order([candidate(0, headline="Kettles: a buy?"), candidate(1, day=2, headline="Kettles: A Buy?")])
+    assert [(pick.candidate.id, pick.copies) for pick in order.picks] == [(0, (1,))]

@@ -8,6 +8,7 @@ from socialminer.mining.text.words import Word
 from socialminer.mining.topics.window import Window
 
 _CAPITALISED = re.compile(r"[A-Z][a-z]*(?:['’][a-z]+)?")
+_LOWER_WORD = re.compile(r"\b(?!who\b|it\b)[a-z]{2,4}\b")
 _INNER_WORD = re.compile(r"(?<=\W)\w+(?:['’](?!s\b)\w+)?")
 
 
@@ -21,7 +22,8 @@ class Casing:
     def __init__(self, window: Window) -> None:
         uses = Counter(word for row in window.words if is_sentence_case(row) for word in row[1:])
         self._lower: dict[str, int] = defaultdict(int)  # By stem: lower-case uses less the others.
-        self._spelling = {}
+        anywhere = Counter(word for row in window.words for word in row)
+        self._spelling = {word.lower: word.text for word in sorted(anywhere, key=lambda word: (anywhere[word], word))}
         for word, count in sorted(uses.items(), key=lambda use: (use[1], use[0])):
             self._lower[word.stem] += count if word.text.islower() else -count
             self._spelling[word.lower] = word.text
@@ -36,7 +38,12 @@ class Casing:
         if known and not is_sentence_case(words):
             lowered = {word.text for word in capitalised if self._is_common(word)}
             text = _INNER_WORD.sub(lambda found: found[0].lower() if found[0] in lowered else found[0], text)
+        text = _LOWER_WORD.sub(self._as_acronym, text)
         return text if re.match(r"\w+[A-Z]", text) else text[0].upper() + text[1:]  # "iPhone" keeps its small i.
+
+    def _as_acronym(self, found: re.Match[str]) -> str:
+        usual = self.spell(found[0])
+        return usual if usual.isupper() and found[0] != "us" else found[0]
 
     def _is_common(self, word: Word) -> bool:
         return self._lower[word.stem] > 0 if word.stem else len(word.text) > 1 or word.text == "A"

@@ -18,7 +18,7 @@ _QUESTION = 0.1
 _FRAGMENT = 0.3
 _SHORTENED = 0.45
 
-_BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|\s-+\s|--|https?:|www\.|\n")
+_BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|--|https?:|www\.|\n")
 _ASIDE = re.compile(r" \([^()]{1,20}\)")  # Such as a ticker symbol.
 _ABBREVIATION = re.compile(
     r"(?:[A-Z]|Co|Corp|Dept|Dr|Gen|Gov|Inc|Jr|Lt|Ltd|Mrs?|Ms|Mt|No|Prof|Rep|Sen|St|[Vv]s)$"
@@ -109,6 +109,8 @@ def _edged_spans(clause: list[_Token], language: str) -> Iterator[tuple[int, int
             continue
         elif "," in token.gap:
             cost = _BEFORE_COMMA
+        elif token.gap == " - ":  # A dash, or a hyphen as GDELT writes it.
+            cost = _FRAGMENT
         else:
             cost = _cost_of_stopping_before(clause, last + 1, language)
         if cost is not None:
@@ -142,8 +144,16 @@ def _core_spans(
         else:
             ends = bool(token.word.stem) or (_is_english(language) and token.word.lower not in _JOINING_WORDS)
         if run and (ends or position == len(clause) - 1):
-            yield run[0], run[-1], _FRAGMENT
+            yield *_whole_compounds(clause, run[0], run[-1]), _FRAGMENT
             run = []
+
+
+def _whole_compounds(clause: list[_Token], first: int, last: int) -> tuple[int, int]:
+    while first > 0 and "-" in clause[first - 1].gap:
+        first -= 1
+    while last < len(clause) - 1 and "-" in clause[last].gap:
+        last += 1
+    return first, last
 
 
 def _text(headline: str, start: int, end: int) -> str:

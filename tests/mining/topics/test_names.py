@@ -85,3 +85,8 @@ def test_a_group_that_no_phrase_sums_up_is_named_by_its_terms():
     words = ["flash floods", "rains", "rivers"]
     titles = [f"{title} amid {words[n % 3]}" for n, title in enumerate([*LONE, *RECALL[:1]])]
     assert set(name_of(titles, []).lower().split(", ")) == set(words)
+
+
+def test_a_compound_is_not_cut_and_an_acronym_keeps_its_case():
+    title = "Best - performing ev makers"
+    assert name_of([title], ["Tax credit for EV buyers", "Cheap EV arrives"]) == "Best - performing EV makers"
