@@ -32,7 +32,8 @@ def classic_factors(window: Window, settings: TopicSettings) -> list[Factor]:
     matrix = sparse.csr_matrix(matrix[rows][:, columns], dtype=np.float64)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     nmf = NMF(_topic_count(matrix, settings), init="nndsvda", max_iter=400, random_state=0)
-    affiliations = nmf.fit_transform(matrix)
+    with np.errstate(invalid="ignore"):  # On an exact fit, the error that we do not use rounds below 0 before its root.
+        affiliations = nmf.fit_transform(matrix)
     # Xu, Liu and Gong make the factorisation unique by giving each topic's term vector length 1.
     affiliations *= np.linalg.norm(nmf.components_, axis=1)
     chosen = affiliations.argmax(axis=1)
