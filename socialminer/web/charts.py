@@ -5,8 +5,9 @@ A colour is a CSS variable from tokens.css, such as "var(--series-1)"; charts.js
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from html import escape
+from itertools import groupby
 from typing import Any, Literal
 
 from socialminer.corpus.periods import unit_start
@@ -52,6 +53,7 @@ class Chart:
     series: Sequence[Series] = ()
     marks: Sequence[Mark] = ()
     height: int = 260
+    has_blanks: bool = False
 
 
 def series_color(position: int) -> str:
@@ -88,12 +90,14 @@ def time_chart(
     if marks:
         layout |= _flags(marks, unit)
         layout["margin"]["t"] = 24
+    shades = [] if suffix else _shades(days, series, unit)
+    layout["shapes"] = [*shades, *layout.get("shapes", [])]
     table = {
         "heading": unit.title(),
         "labels": [day.strftime(table_format) for day in days],
         "names": [one.name for one in series],
     }
-    return Chart(title, {"data": traces, "layout": layout, "table": table}, series, marks, height)
+    return Chart(title, {"data": traces, "layout": layout, "table": table}, series, marks, height, bool(shades))
 
 
 def _tick_format(days: Sequence[date], unit: str) -> str:
@@ -163,6 +167,23 @@ def _layout(series: Sequence[Series], suffix: str) -> dict[str, Any]:
         | {"spikecolor": "var(--line-strong)", "spikethickness": -1, "spikedash": "solid"},
         "yaxis": y_axis,
     }
+
+
+def _shades(days: Sequence[date], series: Sequence[Series], unit: str) -> list[dict[str, Any]]:
+    """A band behind each stretch of blank bars, which would otherwise look like zeros."""
+    bars = [one.values for one in series if not (one.line or one.dashed)]
+    blank = {day for day, *values in zip(days, *bars, strict=True) if bars and all(value is None for value in values)}
+    half = timedelta(days={"day": 1, "week": 7, "month": 30}[unit]) / 2
+    stretches = [list(stretch) for is_blank, stretch in groupby(days, blank.__contains__) if is_blank]
+    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "fillcolor": "var(--sunken)"}
+    return [
+        band | {"line": {"width": 0}, "x0": _beside(stretch[0], -half), "x1": _beside(stretch[-1], half)}
+        for stretch in stretches
+    ]
+
+
+def _beside(day: date, offset: timedelta) -> str:
+    return str(datetime.combine(day, time()) + offset)
 
 
 def _flags(marks: Sequence[Mark], unit: str) -> dict[str, Any]:

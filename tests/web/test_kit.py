@@ -62,3 +62,8 @@ def test_a_lone_day_on_a_long_line_has_a_marker():
     days = [date.fromordinal(738000 + n) for n in range(40)]
     trace = time_chart("Volume", days, [Series("All", [1] * 38 + [None, 301], line=True)]).figure["data"][0]
     assert [size > 0 for size in trace["marker"]["size"]] == [False] * 39 + [True]
+
+
+def test_blank_days_are_shaded_and_zeros_are_not():
+    (band,) = time_chart("Volume", DAYS, [Series("All", [0, None, None])]).figure["layout"]["shapes"]
+    assert (band["x0"], band["x1"]) == ("2024-01-01 12:00:00", "2024-01-03 12:00:00")
