@@ -48,6 +48,7 @@ def run_rounds(saboteur, rng, wanted, rows):
                 blog.publish(f"post-{number}", _headline(rng), published=_moment(rng))
         work = Work(saboteur, table, [blog.feed_url for blog in blogs])
         expected = work.round("Undisturbed", lambda *_: None)
+        assert expected["reports"] == [True]
         faults = saboteur.faults() | {"edit query": work.edit_query, "delete domain": work.delete_neighbour}
         # Every fault meets every phase before any pair is repeated.
         decks = defaultdict(list)
@@ -157,6 +158,13 @@ def _table(rng, rows):
     return out.getvalue().encode()
 
 
+def _is_whole(frozen):
+    """A report that was frozen in the moment of the other query rightly has that query's count."""
+    query = frozen.domain.query_versions.get(number=frozen.query_version).text
+    rows = sum(1 for _ in FrozenContents(frozen).rows("articles"))
+    return rows == frozen.count and (query != QUERY or rows == Selection(frozen.domain).count())
+
+
 def _contents(domain):
     """Everything that a user can see, without row ids."""
     names = {pk: f"{url} {own}" for pk, url, own in domain.articles.values_list("pk", "url", "external_id")}
@@ -177,6 +185,6 @@ def _contents(domain):
         "index": Selection(domain, query="copper OR toaster").count(),
         "profiles": domain.profiles.count(),
         "topics": topics,
-        "reports": [len(list(FrozenContents(frozen).rows("articles"))) for frozen in frozen_reports(domain)],
+        "reports": [_is_whole(frozen) for frozen in frozen_reports(domain)],
         "stories": {frozenset(held) for held in stories.values()},
     }
