@@ -10,6 +10,7 @@ from socialminer.corpus import periods
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.history import closing_note
 from socialminer.monitoring.coverage import DayState, state_of
 from socialminer.web.charts import Chart, Mark, Series, time_chart
 from socialminer.web.links import explore_url, links_for
@@ -83,6 +84,8 @@ def chart_of(
     marks = sorted(
         [*marks, *(one for one in marks_for(selection, peaks=()) if one.day in period)], key=lambda one: one.day
     )
+    if note := closing_note(domain, period.end):
+        marks.append(Mark(period.end, note, "warn"))
     starts = [periods.unit_start(bar.start, unit) for bar in bars]
     incomplete = starts[-1] == periods.unit_start(domain.today(), unit)
     return time_chart(title, starts, series, unit=unit, marks=marks, incomplete=incomplete, **options)

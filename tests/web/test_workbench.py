@@ -163,6 +163,12 @@ def test_hiding_a_syndicated_article_in_the_morning_hides_its_copies(domain, web
     assert [article.title for article in Selection(domain).articles()] == ["Tea prices climb"]
 
 
+def test_a_draft_says_how_many_imported_articles_it_spares(domain, web, url):
+    add(domain, [record("Kettle reviewed"), record("A kettle of fish")])
+    assert "1 imported article would stay" in web.get(url("query"), {"draft": "kettle NOT fish"}).text
+    assert "would stay" not in web.get(url("query"), {"draft": "kettle NOT fish", "imports": "on"}).text
+
+
 def test_the_sample_of_a_query_spans_the_period(domain, web, url):
     set_query(domain, "kettle")
     add(domain, [record(f"Kettle {n} of day{n // 30}", n // 30) for n in range(120)])

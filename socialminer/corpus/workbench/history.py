@@ -8,6 +8,7 @@ from itertools import pairwise
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from socialminer import wording
 from socialminer.accounts.models import User
 from socialminer.corpus import brands
 from socialminer.corpus.changes import changing
@@ -141,15 +142,23 @@ def versions(domain: Domain) -> list[QueryVersion]:
 
 
 def chart_notes(domain: Domain) -> list[tuple[date, str]]:
-    """The days on which the query was edited."""
+    """The days on which the query was edited, earliest first."""
     notes = []
-    for version in versions(domain):
+    for version in reversed(versions(domain)):
         edit = getattr(version, "edit", None)
         if version.number > 1 or edit:
             scope = "earlier days were not recounted" if edit and not edit.recounted else "all days recounted"
             reason = f": {version.reason}" if version.reason else ""
             notes.append((version.created_at.astimezone(domain.zone).date(), f"Query edited ({scope}){reason}"))
-    return sorted(notes)
+    return notes
+
+
+def closing_note(domain: Domain, last_day: date) -> str:
+    """For a chart that ends with the domain's articles: the latest edit since then, which has no day on it."""
+    later = [(day, text) for day, text in chart_notes(domain) if day > last_day]
+    if not later or domain.days.filter(date__gt=last_day, mentions__gt=0).exists():
+        return ""
+    return f"Later, on {wording.day(later[-1][0])}. {later[-1][1]}"
 
 
 def _filter_sources(domain: Domain, starting: tuple[int, ...], ending: tuple[int, ...]) -> None:

@@ -82,9 +82,16 @@ def _preview(draft: Draft) -> dict[str, Any]:
         "now": {"count": everything.count(), "selection": everything},
         "leaving": leaving,
         "arriving": arriving,
+        "spared": _leaving_with_imports(draft) - leaving["count"],
         "after": everything.count() - leaving["count"] + arriving["count"],
         "matching": _examples(everything.but(query=draft.text), SAMPLE) if draft.text else None,
     }
+
+
+def _leaving_with_imports(draft: Draft) -> int:
+    """Unless the preview tells of these, an exclusion seems to find nothing in a domain of imports."""
+    strict = history.draft_of(draft.domain, draft.text, with_imports=True)
+    return 0 if strict.imports == draft.imports or draft.is_current else strict.leaving.count()
 
 
 def _examples(selection: Selection, size: int = EXAMPLES) -> dict[str, Any]:
