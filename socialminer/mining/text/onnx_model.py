@@ -50,7 +50,7 @@ def load_onnx_model(name: str) -> OnnxModel:
 
         folder = Path(name).expanduser() if Path(name).expanduser().is_dir() else _download(name)
     except ImportError as error:
-        raise UserError("ONNX models need an extra: install it with `pip install 'socialminer[onnx]'`.") from error
+        raise UserError("ONNX models need two more packages: `pip install onnxruntime huggingface-hub`.") from error
     graph = next((folder / graph for graph in _GRAPHS if (folder / graph).is_file()), None)
     if graph is None or not (folder / "tokenizer.json").is_file():
         raise UserError(f"The model “{name}” needs both a model.onnx and a tokenizer.json.")
