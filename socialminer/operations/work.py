@@ -1,6 +1,7 @@
 from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request_all
 
 _HERE = "socialminer.operations"
@@ -13,5 +14,9 @@ KINDS = (PURGE, ERASE, EXPIRE)
 
 
 def plan() -> None:
+    # A planner may ask for a job just as its domain is deleted.
+    open_jobs = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.FAILED], domain_id__isnull=False)
+    if (orphans := open_jobs.exclude(domain_id__in=Domain.with_deleted.values("pk"))).exists():
+        orphans.delete()
     limited = Domain.objects.exclude(retention_days=None)
     request_all(EXPIRE, [Wanted(str(domain.pk), domain.pk, str(domain.first_kept_day())) for domain in limited])

@@ -1,7 +1,7 @@
 """All that a format is written from: the report, its style and the rows behind it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -80,10 +80,13 @@ class LiveContents:
     def count(self) -> int:
         return self.selection.count()  # Not the report's own, which is read later, with its rows.
 
-    def held_still(self, *, rows_only: bool = False) -> AbstractContextManager[None]:
+    @contextmanager
+    def held_still(self, *, rows_only: bool = False) -> Iterator[None]:
         if self.design.needs_study and not rows_only:
             _ = self._facts.leaders  # Read beforehand, since it may write.
-        return snapshot()
+        with snapshot():
+            self.selection.domain.refresh_from_db()  # The query that is named must be the one that was counted by.
+            yield
 
     def _compared(self) -> dict[str, Selection]:
         return self._facts.compared if self.report.panels else {}

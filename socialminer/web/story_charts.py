@@ -14,6 +14,7 @@ from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import Peak, peaks_in
 from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.history import closing_note
 from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
 from socialminer.web.links import explore_url, links_for, selection_url
 from socialminer.wording import until
@@ -80,6 +81,8 @@ def stacked_chart(
     if with_usual and usual:
         levels = [round(sum(known), 1) if (known := [usual[d] for d in bar if d in usual]) else None for bar in bars]
         drawn.append(Series("Usual level", levels, color="var(--muted)", dashed=True))
+    if note := closing_note(selection.domain, whole.end):
+        marks = [*marks, Mark(whole.end, note, "warn")]
     return time_chart(
         f"Mentions by {unit}",
         [unit_start(bar.start, unit) for bar in bars],

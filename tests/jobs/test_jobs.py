@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from socialminer.errors import UserError
-from socialminer.jobs import leases
+from socialminer.jobs import leases, worker
 from socialminer.jobs.kinds import FETCH, JobKind, all_kinds
 from socialminer.jobs.leases import LeaseLost, claim, free_abandoned
 from socialminer.jobs.models import Job
@@ -36,6 +36,7 @@ def handle(assignment, error=""):
 @pytest.fixture(autouse=True)
 def kinds(monkeypatch):
     handled.clear()
+    monkeypatch.setattr(worker, "planners", list)
     monkeypatch.setattr(leases, "RETRY_DELAY", timedelta(0))
     for kind in KINDS:
         monkeypatch.setitem(all_kinds(), kind.name, kind)

@@ -10,6 +10,7 @@ from socialminer.corpus.models import Article, Batch, Domain
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.models import Job
+from socialminer.jobs.requests import Wanted, request
 from socialminer.jobs.worker import drain, plan
 from socialminer.operations import trash
 from socialminer.operations.archive import archived_models
@@ -95,6 +96,12 @@ def test_a_deleted_domain_is_gone_and_idle_until_it_is_brought_back(domain, web)
     web.post(f"/trash/{domain.pk}/bring-back/")
     analyse(domain)
     assert (domain.name[:16], domain.stories.count()) == ("Kettles (deleted", 3)
+
+
+def test_a_job_that_was_asked_for_as_its_domain_went_is_dropped(domain):
+    request(STUDY, Wanted("late", domain.pk + 1))
+    plan()
+    assert not Job.objects.filter(key="late").exists()
 
 
 @pytest.mark.parametrize("by_hand", [True, False])
