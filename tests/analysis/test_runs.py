@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialminer.analysis.runs import runs_of
-from socialminer.analysis.work import FIT
+from socialminer.analysis.stories.work import LINK
+from socialminer.analysis.work import FIT, PUBLISH
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import create_domain, update_domain
 from socialminer.corpus.selection import Selection
@@ -104,3 +105,16 @@ def test_replies_in_a_held_thread_form_no_topic(domain):
     add(domain, [record("Open thread", local_id="opener"), *replies])
     analyse(domain)
     assert [(run.size, run.topics.count()) for run in runs(domain)] == [(7, 0), (7, 0)]
+
+
+def test_a_run_that_was_linked_during_a_passing_change_is_linked_again(domain):
+    add(domain, headlines())
+    plan()
+    drain([FIT, PUBLISH], Job.objects.all())
+    plan()
+    passing = domain.articles.filter(title__endswith="today")
+    flag_articles(domain, passing, hidden=True)
+    assert drain([LINK], Job.objects.all())
+    flag_articles(domain, passing, hidden=False)
+    analyse(domain)
+    assert not domain.articles.filter(story=None).exists()

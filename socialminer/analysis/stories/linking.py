@@ -15,6 +15,7 @@ from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article, Domain, Standing
+from socialminer.corpus.periods import Period
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.stories.linker import Linker
 from socialminer.mining.stories.saving import load_linker, save_linker
@@ -106,7 +107,15 @@ def _read_run(profile: Profile, run: Run) -> RunResult:
 def _mark_linked(profile: Profile, runs: Sequence[Run], to_save: Linker | None) -> None:
     # Later runs were linked from a past that has now changed.
     LinkedRun.objects.filter(run__profile=profile, run__start__gte=runs[0].start).delete()
-    rows = [(run.pk, run.fitted_revision, LINKER_VERSION) for run in runs]
+    # A run whose days changed after its fit stays unlinked: if the change is taken back, no new fit will show it.
+    revisions = dict(
+        profile.domain.days.filter(date__range=(runs[0].start, runs[-1].end)).values_list("date", "revision")
+    )
+    rows = [
+        (run.pk, run.fitted_revision, LINKER_VERSION)
+        for run in runs
+        if all(revisions.get(day, 0) <= run.checked_revision for day in Period(run.start, run.end))
+    ]
     insert_rows(LinkedRun, ["run", "fitted_revision", "linker_version"], rows)
     profile.checkpoints.filter(run_start__gte=runs[0].start).delete()
     if to_save:
