@@ -8,7 +8,7 @@ from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.work import LINK
 from socialminer.analysis.work import FIT, PUBLISH
 from socialminer.corpus.changes import flag_articles
-from socialminer.corpus.domains import create_domain, update_domain
+from socialminer.corpus.domains import create_domain, set_query, update_domain
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import drain, plan
@@ -118,3 +118,11 @@ def test_a_run_that_was_linked_during_a_passing_change_is_linked_again(domain):
     flag_articles(domain, passing, hidden=False)
     analyse(domain)
     assert not domain.articles.filter(story=None).exists()
+
+
+def test_an_article_has_a_story_only_while_it_is_on_the_query(domain):
+    add(domain, headlines(), filtered=True)
+    for query, in_stories in (("kettle OR tea", 12), ("kettle", 6), ("kettle OR tea", 12)):
+        set_query(domain, query)
+        analyse(domain)
+        assert domain.articles.exclude(story=None).count() == in_stories

@@ -52,8 +52,10 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     seen = (assignment.job.result or {}).get("revision", 0)
     changed = profile.domain.articles.filter(revision__gt=seen)
     outside_runs = changed.exclude(thread=None, day__isnull=False, standing=Standing.MENTION)
+    returned = changed.filter(story=None, placement__isnull=False)
     with assignment.publishing(), changing(profile.domain):
-        replay(profile.domain, list(outside_runs.values_list("pk", flat=True)), stories=_emptied(profile.domain))
+        ids = {pk for articles in (outside_runs, returned) for pk in articles.values_list("pk", flat=True)}
+        replay(profile.domain, ids, stories=_emptied(profile.domain))
     return {"revision": profile.published_revision}
 
 

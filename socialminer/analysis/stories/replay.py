@@ -37,9 +37,14 @@ class Merges:
 def replay(domain: Domain, articles: Iterable[int], *, topics: Iterable[int] = (), stories: Iterable[int] = ()) -> None:
     """Settle the story of these articles, their replies and these topics, and every story that this touches."""
     edits = list(domain.edits.filter(undone_at=None).order_by("pk"))
-    columns = ("pk", "thread", "day", "placement__story", "story")
+    columns = ("pk", "thread", "day", "standing", "placement__story", "story")
     rows = list(Article.objects.filter(pk__in=id_list(articles)).values_list(*columns))
-    openers = {pk: placed if day else None for pk, thread, day, placed, _ in rows if thread is None}
+    # An article that has left the query keeps its placement for a return, but would never have been given one.
+    openers = {
+        pk: placed if day and standing != Standing.CONTEXT else None
+        for pk, thread, day, standing, placed, _ in rows
+        if thread is None
+    }
     stored = {pk: story for pk, *_, story in rows}
 
     merges = Merges()
