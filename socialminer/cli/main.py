@@ -1,6 +1,7 @@
 """The entry point. It loads only the module of the command that was asked for."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Jobs run side by side, and their matrices are too small to gain from threads of their own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # Imports and analyses make millions of objects and few cycles; by default, collecting takes a tenth of the time.
+    gc.set_threshold(100_000, 20, 20)
     try:
         return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except UserError as error:
