@@ -54,8 +54,8 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     outside_runs = changed.exclude(thread=None, day__isnull=False, standing=Standing.MENTION)
     returned = changed.filter(story=None, placement__isnull=False)
     with assignment.publishing(), changing(profile.domain):
-        ids = {pk for articles in (outside_runs, returned) for pk in articles.values_list("pk", flat=True)}
-        replay(profile.domain, ids, stories=_emptied(profile.domain))
+        unsettled = {pk for articles in (outside_runs, returned) for pk in articles.values_list("pk", flat=True)}
+        replay(profile.domain, unsettled, stories=_emptied(profile.domain))
     return {"revision": profile.published_revision}
 
 
