@@ -42,7 +42,7 @@ def listing(outlet: Outlet) -> QuerySet[Outlet]:
 
 def rank_domain(assignment: Assignment) -> dict[str, Any]:
     """Most changes touch no link, and then nothing is ranked again."""
-    domain = Domain.objects.get(pk=assignment.job.domain_id or 0)
+    domain = Domain.objects.get(pk=assignment.domain_id)
     before, outlet_edges = assignment.job.result or {}, sorted(listings(domain).values_list("source", "target"))
     joined = Link.objects.filter(domain=domain, kind=Link.Kind.CITES, target__isnull=False)
     network = hashed(repr((domain.authority_method, outlet_edges, joined.aggregate(Count("pk"), Max("pk")))))

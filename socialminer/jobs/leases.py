@@ -45,6 +45,12 @@ class Assignment:
         self.is_dropped = False  # Nobody works on it any more, but the database could not be told.
         self._reported_at = time.monotonic()
 
+    @property
+    def domain_id(self) -> int:
+        """For the kinds of job that always belong to a domain."""
+        assert self.job.domain_id is not None
+        return self.job.domain_id
+
     def report(self, done: int, total: int = 0) -> None:
         if stopping.is_set():
             raise Stopping

@@ -33,7 +33,7 @@ Fetched = list[tuple[Track, Refresh | UserError]]
 
 def poll_feeds(assignment: Assignment, first_id: int) -> None:
     now, client = timezone.now(), shared_client()
-    domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.job.domain_id or 0)
+    domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.domain_id)
     due = due_tracks(now).filter(collector__source__domain=domain, collector__source__kind=FEED)
     block = due.filter(pk__gte=first_id, pk__lt=first_id + FEEDS_PER_JOB)
     tracks = list(block.select_related("collector__source").order_by("due_at", "pk"))

@@ -20,7 +20,7 @@ def older_than(domain: Domain, first_day: date) -> QuerySet[Article]:
 
 
 def expire(assignment: Assignment) -> None:
-    domain = Domain.objects.filter(pk=assignment.job.domain_id or 0).first()
+    domain = Domain.objects.filter(pk=assignment.domain_id).first()
     if domain is None or (first_day := domain.first_kept_day()) is None:
         return
     forget(assignment, domain, older_than(domain, first_day))

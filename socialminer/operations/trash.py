@@ -55,7 +55,7 @@ def purge_now(domain: Domain) -> None:
 
 
 def purge(assignment: Assignment) -> None:
-    domain = Domain.with_deleted.exclude(deleted_at=None).filter(pk=assignment.job.domain_id or 0).first()
+    domain = Domain.with_deleted.exclude(deleted_at=None).filter(pk=assignment.domain_id).first()
     if domain is None:
         return
     # In short transactions, aliases first, so that a large domain holds nobody up.

@@ -73,7 +73,7 @@ class _Watched:
 
 
 def _domain(assignment: Assignment) -> Domain:
-    return Domain.objects.select_related("query").get(pk=assignment.job.domain_id or 0)
+    return Domain.objects.select_related("query").get(pk=assignment.domain_id)
 
 
 def _layout(domain: Domain, pk: int | None) -> Layout | None:

@@ -59,7 +59,7 @@ def topics_of(job: Job, selection: Selection) -> list[SelectionTopic]:
 def find_in_selection(assignment: Assignment, params: dict[str, str]) -> list[Any]:
     from socialminer.mining.topics.detect import find_topics
 
-    selection = Selection.from_params(Domain.objects.get(pk=assignment.job.domain_id or 0), params)
+    selection = Selection.from_params(Domain.objects.get(pk=assignment.domain_id), params)
     entries = load_documents(selection.articles())
     profile = selection.domain.profiles.order_by("pk").last()
     settings = profile.settings if profile else TopicSettings()

@@ -54,7 +54,7 @@ def selection_of(search: SavedSearch) -> Selection:
 
 def keep_up(assignment: Assignment) -> None:
     """Bring a domain's marks in line with its articles."""
-    domain = Domain.objects.get(pk=assignment.job.domain_id or 0)
+    domain = Domain.objects.get(pk=assignment.domain_id)
     with assignment.publishing():
         _follow_merges(domain)
     for search in domain.saved_searches.exclude(tag=None).filter(tagged_revision__lt=domain.revision):

@@ -27,7 +27,7 @@ AT_ONCE = 2000
 
 
 def run_errands(assignment: Assignment, kind: str) -> None:
-    domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.job.domain_id or 0)
+    domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.domain_id)
     due = Errand.objects.filter(working("source"), source__domain=domain, kind=kind, due_at__lte=timezone.now())
     errands = list(due.select_related("source__collector", "batch").order_by("-dated", "pk")[:AT_ONCE])
     batches: dict[int, Batch] = {}  # One object for each, as ingest keeps its account there.

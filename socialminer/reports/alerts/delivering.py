@@ -17,7 +17,7 @@ RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 48
 
 
 def deliver_due(assignment: Assignment) -> None:
-    due = Delivery.objects.filter(domain=assignment.job.domain_id or 0, due_at__lte=timezone.now()).order_by("pk")
+    due = Delivery.objects.filter(domain=assignment.domain_id, due_at__lte=timezone.now()).order_by("pk")
     letter_of = lru_cache(maxsize=1)(dispatch_letter)  # A report is written once for all its recipients.
     while delivery := due.first():
         assignment.renew()

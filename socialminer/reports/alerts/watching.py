@@ -40,7 +40,7 @@ def set_watch(
 
 
 def watch_domain(assignment: Assignment, revision: int) -> None:
-    domain = Domain.objects.get(pk=assignment.job.domain_id or 0)
+    domain = Domain.objects.get(pk=assignment.domain_id)
     watch = watch_of(domain)
     # Newer articles are not analysed yet. The planner asks again when they are.
     rules = [rule for kind, rule in RULES.items() if kind not in watch.silenced and domain.revision == revision]
