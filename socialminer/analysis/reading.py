@@ -1,19 +1,22 @@
 """Reading lists, in the paper's three modes. Authority is joined here, when a list is read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import F, FloatField, Max, QuerySet
 from django.db.models.functions import Sqrt
 
-from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.models import Membership, Run, Topic
 from socialminer.analysis.runs import members_of, window_of
 from socialminer.corpus.models import AUTHORITY, Article, Domain
 from socialminer.corpus.sql import id_list
 from socialminer.mining.query.compose import from_groups
 from socialminer.mining.reading import Candidate, ReadingOrder, reading_order
 from socialminer.mining.topics.types import Term
+
+CANDIDATE_COLUMNS = ("title", "lead", "copy_key", "published", AUTHORITY, "cited_by", "outlet__listed_by", "engagement")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,14 +73,19 @@ def reading_list_of(articles: QuerySet[Article]) -> ReadingList:
     return _ranked(articles, dict(memberships.values_list("article").annotate(best=Max(weighed))))
 
 
-def reading_orders(topics: QuerySet[Topic], articles: QuerySet[Article]) -> dict[int, ReadingOrder]:
-    """By topic id, the order of each topic that holds some of these articles. Two queries serve them all."""
-    candidates = {candidate.id: candidate for candidate in _candidates(articles)}
+def reading_orders(run: Run, candidates: Mapping[int, Candidate]) -> dict[int, ReadingOrder]:
+    """By topic id, the order of each of the run's topics that holds some of these articles."""
     members = defaultdict(list)
-    for topic, article, fit in Membership.objects.filter(topic__in=topics).values_list("topic", "article", "fit"):
-        if article in candidates:
-            members[topic].append(candidates[article]._replace(fit=fit))
+    for topic, article, fit in Membership.objects.filter(topic__run=run).values_list("topic", "article", "fit"):
+        if one := candidates.get(article):
+            members[topic].append(one._replace(fit=fit))
     return {topic: reading_order(held) for topic, held in members.items()}
+
+
+def candidate(pk: int, values: Sequence[Any]) -> Candidate:
+    """From the values of CANDIDATE_COLUMNS."""
+    title, lead, copy_key, published, authority, cited_by, listed_by, engagement = values
+    return Candidate(pk, title or lead, copy_key, published, authority, cited_by, listed_by or 0, 0, engagement)
 
 
 def _ranked(articles: QuerySet[Article], fits: dict[int, float]) -> ReadingList:
@@ -85,10 +93,7 @@ def _ranked(articles: QuerySet[Article], fits: dict[int, float]) -> ReadingList:
 
 
 def _candidates(articles: QuerySet[Article]) -> Iterator[Candidate]:
-    columns = ("pk", "title", "lead", "copy_key", "published", "rank", "cited_by", "outlet__listed_by", "engagement")
-    rows = articles.annotate(rank=AUTHORITY).values_list(*columns)
-    for pk, title, lead, copy_key, published, authority, cited_by, listed_by, engagement in rows:
-        yield Candidate(pk, title or lead, copy_key, published, authority, cited_by, listed_by or 0, 0, engagement)
+    return (candidate(pk, values) for pk, *values in articles.values_list("pk", *CANDIDATE_COLUMNS))
 
 
 def _load(ids: list[int]) -> dict[int, Article]:

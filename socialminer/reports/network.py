@@ -11,16 +11,15 @@ from typing import Any
 from django.db.models import Q
 
 from socialminer.analysis.authority import citations, listings
-from socialminer.corpus.bulk import chunks
+from socialminer.corpus.export import moment, sentiment_column
 from socialminer.corpus.keys import hashed
-from socialminer.corpus.models import Article, Author, Outlet, Standing
-from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
+from socialminer.corpus.models import AUTHORITY, Article, Author, Outlet, Standing
+from socialminer.corpus.public_ids import PublicIds
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
-from socialminer.reports.columns import moment, with_scores
 
 Row = dict[str, Any]
-Edge = tuple[str, str, int, int]  # The type of both ends, the relation, the source and the target.
+Pairs = Counter[tuple[int, int]]  # The weight of each edge, by its source and target.
 
 _FACTS = {
     "url": "url",
@@ -28,83 +27,91 @@ _FACTS = {
     "author": "author__name",
     "channel": "channel",
     "story": "story__name",
+    "authority": AUTHORITY,
 }
 
 
 class Network:
+    """Holds the edges and the nodes' ids. All else is given out as it is read."""
+
     def __init__(self, selection: Selection, ids: PublicIds) -> None:
         self.selection, self._ids = selection, ids
-        self._names: dict[tuple[str, int], str] = {}
+        self._names: dict[str, dict[int, str]] = {}
 
     def nodes(self) -> Iterator[Row]:
         for kind, read in (("article", self._articles), ("outlet", self._outlets), ("author", self._authors)):
-            ends = {pk for edge in self._edges if edge[0] == kind for pk in edge[2:]}
-            for chunk in chunks(sorted(ends), 2000):
-                for pk, node in read(chunk):
-                    self._names[kind, pk] = node["id"]
-                    yield node | {"type": kind}
+            ends = {pk for (of, _), pairs in self._edges.items() if of == kind for pair in pairs for pk in pair}
+            names = self._names[kind] = {}
+            for pk, node in read(sorted(ends)):
+                names[pk], node["type"] = node["id"], kind
+                yield node
 
     def edges(self) -> Iterator[Row]:
         """Between the nodes that `nodes` gave."""
-        for (kind, relation, *ends), weight in sorted(self._edges.items()):
-            source, target = (self._names.get((kind, pk)) for pk in ends)
-            if source and target:
-                yield {"source": source, "target": target, "relation": relation, "weight": weight}
+        for (kind, relation), pairs in self._edges.items():
+            names = self._names.get(kind, {})
+            for pair in sorted(pairs):
+                if (source := names.get(pair[0])) and (target := names.get(pair[1])):
+                    yield {"source": source, "target": target, "relation": relation, "weight": pairs[pair]}
 
     @cached_property
-    def _edges(self) -> Counter[Edge]:
-        domain, selected = self.selection.domain, self.selection.articles().values("pk")
-        edges: Counter[Edge] = Counter()
-        cited = citations(domain).filter(Q(source__in=selected) | Q(target__in=selected))
-        for source, target, *outlets in cited.values_list(
-            "source", "target", "source__outlet", "target__outlet"
-        ).distinct():
-            edges["article", "cites", source, target] = 1
-            if all(outlets):
-                edges["outlet", "cites", outlets[0], outlets[1]] += 1
+    def _edges(self) -> dict[tuple[str, str], Pairs]:
+        """By the type of both ends, and the relation."""
+        (cites, outlets), (replies, authors) = self._citations(), self._replies()
+        listed = listings(self.selection.domain)
+        if self.selection != Selection(self.selection.domain):
+            listed = listed.filter(source__in=self.selection.articles().values("outlet"))
+        return {
+            ("article", "cites"): cites,
+            ("article", "replies"): replies,
+            ("author", "replies"): authors,
+            ("outlet", "cites"): outlets,
+            ("outlet", "lists"): Counter(listed.values_list("source", "target")),
+        }
 
-        visible = domain.articles.filter(standing__lte=Standing.CONTEXT, parent__standing__lte=Standing.CONTEXT)
-        replies = visible.filter(Q(pk__in=selected) | Q(thread__in=selected))
-        for source, target, author, answered in replies.values_list(
+    def _citations(self) -> tuple[Pairs, Pairs]:
+        selected = self.selection.articles().values("pk")
+        cited = citations(self.selection.domain).filter(Q(source__in=selected) | Q(target__in=selected))
+        articles, outlets = Pairs(), Pairs()
+        for row in cited.values_list("source", "target", "source__outlet", "target__outlet").iterator():
+            if row[:2] not in articles and all(row[2:]):
+                outlets[row[2:]] += 1
+            articles[row[:2]] = 1
+        return articles, outlets
+
+    def _replies(self) -> tuple[Pairs, Pairs]:
+        selected = self.selection.articles().values("pk")
+        shown = self.selection.domain.articles.filter(
+            standing__lte=Standing.CONTEXT, parent__standing__lte=Standing.CONTEXT
+        )
+        replies = shown.filter(Q(pk__in=selected) | Q(thread__in=selected))
+        articles, authors = Pairs(), Pairs()
+        for reply, parent, author, answered in replies.values_list(
             "pk", "parent", "author", "parent__author"
         ).iterator():
-            edges["article", "replies", source, target] = 1
+            articles[reply, parent] = 1
             if author and answered and author != answered:
-                edges["author", "replies", author, answered] += 1
-
-        listed = listings(domain)
-        if self.selection != Selection(domain):
-            listed = listed.filter(source__in=self.selection.articles().values("outlet"))
-        edges.update(("outlet", "lists", *pair) for pair in listed.values_list("source", "target"))
-        return edges
+                authors[author, answered] += 1
+        return articles, authors
 
     def _articles(self, pks: list[int]) -> Iterator[tuple[int, Row]]:
-        articles = with_scores(Article.objects.filter(pk__in=id_list(pks)), self.selection).order_by("pk")
-        for row in articles.values_list(*ID_COLUMNS, "tone", "score", *_FACTS.values()):
-            pk, _, _, title, lead, published, sentiment, authority, *facts = row
-            node = {
-                "id": self._ids.of(row),
-                "label": title or lead[:80],
-                "sentiment": sentiment,
-                "authority": authority,
-            }
-            node |= {"published": moment(published), "selected": pk in self._selected}
-            yield pk, node | dict(zip(_FACTS, facts, strict=True))
+        selected = set(self.selection.articles().values_list("pk", flat=True).iterator())
+        columns = ("title", "lead", "published", sentiment_column(self.selection), *_FACTS.values())
+        for name, pk, _, title, lead, published, sentiment, *facts in self._ids.rows(
+            Article.objects.filter(pk__in=id_list(pks)), *columns
+        ):
+            node = {"id": name, "label": title or lead[:80], "sentiment": sentiment, "published": moment(published)}
+            yield pk, node | dict(zip(_FACTS, facts, strict=True), selected=pk in selected)
 
     def _outlets(self, pks: list[int]) -> Iterator[tuple[int, Row]]:
-        for one in Outlet.objects.filter(pk__in=id_list(pks)).order_by("pk"):
-            yield (
-                one.pk,
-                {"id": node_id("outlet", one.key), "label": one.name, "url": one.url, "authority": one.authority},
-            )
+        outlets = Outlet.objects.filter(pk__in=id_list(pks)).order_by("pk")
+        for pk, key, name, url, authority in outlets.values_list("pk", "key", "name", "url", "authority").iterator():
+            yield pk, {"id": node_id("outlet", key), "label": name, "url": url, "authority": authority}
 
     def _authors(self, pks: list[int]) -> Iterator[tuple[int, Row]]:
-        for one in Author.objects.filter(pk__in=id_list(pks)).order_by("pk"):
-            yield one.pk, {"id": node_id("author", one.key), "label": one.name}
-
-    @cached_property
-    def _selected(self) -> set[int]:
-        return set(self.selection.articles().values_list("pk", flat=True))
+        authors = Author.objects.filter(pk__in=id_list(pks)).order_by("pk")
+        for pk, key, name in authors.values_list("pk", "key", "name").iterator():
+            yield pk, {"id": node_id("author", key), "label": name}
 
 
 def node_id(kind: str, key: str) -> str:

@@ -1,19 +1,23 @@
 """The rows behind a report, read from the store. They are plain JSON values, so a frozen report can keep them."""
 
-from collections import defaultdict
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from socialminer.analysis.models import Topic
-from socialminer.analysis.reading import reading_orders
+from socialminer.analysis.models import Run, Topic
+from socialminer.analysis.reading import CANDIDATE_COLUMNS, candidate, reading_orders
 from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus import export
-from socialminer.corpus.public_ids import ID_COLUMNS, PublicIds
+from socialminer.corpus.models import AUTHORITY
+from socialminer.corpus.public_ids import PublicIds
 from socialminer.corpus.selection import Selection
-from socialminer.reports.columns import moment, with_scores
+from socialminer.mining.reading import Candidate
 from socialminer.reports.network import Network
 
 Row = dict[str, Any]
@@ -34,12 +38,9 @@ class Rows:
     def compared(self) -> Iterator[Row]:
         """The articles of earlier periods and of other brands, once for each figure that counts them."""
         for label, selection in self._compared().items():
-            articles = selection.articles().order_by("day", "published", "pk")
-            columns = (*ID_COLUMNS, "url", "outlet__name", "author__name", "channel", "day")
-            for row in articles.values_list(*columns).iterator():
-                title, lead, _, *facts, day = row[3:]
-                cells = (label, self._ids.of(row), title or lead, *facts, str(day))
-                yield dict(zip(COMPARED_COLUMNS, cells, strict=True))
+            columns = ("title", "lead", "url", "outlet__name", "author__name", "channel")
+            for name, _, day, title, lead, *facts in self._ids.rows(selection.articles(), *columns):
+                yield dict(zip(COMPARED_COLUMNS, (label, name, title or lead, *facts, str(day)), strict=True))
 
     def nodes(self) -> Iterator[Row]:
         return self._network.nodes()
@@ -49,27 +50,38 @@ class Rows:
 
     def articles(self) -> Iterator[Row]:
         """Oldest first, in an order that arrival does not affect."""
-        return iter(self._articles.values())
+        columns = ("title", "lead", "url", "published", AUTHORITY, "story", export.sentiment_column(self.selection))
+        for _, rows in self._by_day(*columns):
+            found = [
+                {
+                    "id": name,
+                    "title": title or lead,
+                    "url": url or None,
+                    "published": export.moment(published),
+                    "authority": authority,
+                    "story": _story_id(story),
+                    "sentiment": sentiment or None,
+                }
+                for name, _, _, title, lead, url, published, authority, story, sentiment in rows
+            ]
+            yield from sorted(found, key=itemgetter("published", "id"))
 
     def runs(self) -> Iterator[Row]:
-        runs = runs_of(self.selection)
-        topics = Topic.objects.filter(run__in=runs)
-        orders = reading_orders(topics, self.selection.articles())
-        places = {pk: place for place, pk in enumerate(self._articles)}
-        by_run = defaultdict(list)
-        for topic in topics.iterator():
-            if order := orders.get(topic.pk):
-                held = [pk for pick in order.picks for pk in (pick.candidate.id, *pick.copies)]
-                by_run[topic.run_id].append(
-                    {
-                        "name": topic.name,
-                        "story": _story_id(topic.story_id),
-                        "terms": [{"term": word, "relevance": relevance} for word, relevance, _ in topic.stored_terms],
-                        "articles": [self._articles[pk]["id"] for pk in sorted(held, key=places.__getitem__)],
-                        "reading_list": [self._articles[pick.candidate.id]["id"] for pick in order.picks],
-                    }
-                )
-        return ({"start": str(run.start), "end": str(run.end), "topics": by_run[run.pk]} for run in runs)
+        """Only one window's articles are held at a time."""
+        days = self._by_day(*CANDIDATE_COLUMNS)
+        window: deque[tuple[date, dict[int, str], dict[int, Candidate]]] = deque()
+        for run in runs_of(self.selection):
+            while not window or window[-1][0] < run.end:
+                day, rows = next(days, (None, []))
+                names = {row[1]: row[0] for row in rows}
+                window.append((day or date.max, names, {row[1]: candidate(row[1], row[3:]) for row in rows}))
+            while window[0][0] < run.start:
+                window.popleft()
+            names, candidates = {}, {}
+            for _, its_names, its_candidates in window:
+                names |= its_names
+                candidates |= its_candidates
+            yield {"start": str(run.start), "end": str(run.end), "topics": list(_topics(run, names, candidates))}
 
     def stories(self) -> Iterator[Row]:
         """Largest first, and then any that a topic names although none of its articles is selected."""
@@ -99,23 +111,23 @@ class Rows:
     def _network(self) -> Network:
         return Network(self.selection, self._ids)
 
-    @cached_property
-    def _articles(self) -> dict[int, Row]:
-        columns = (*ID_COLUMNS, "url", "score", "story", "tone")
-        found = []
-        for row in with_scores(self.selection.articles(), self.selection).values_list(*columns).iterator():
-            pk, _, _, title, lead, published, url, authority, story, sentiment = row
-            article = {
-                "id": self._ids.of(row),
-                "title": title or lead,
-                "url": url or None,
-                "published": moment(published),
-                "authority": authority,
+    def _by_day(self, *columns: Any) -> Iterator[tuple[date | None, list[tuple[Any, ...]]]]:
+        rows = self._ids.rows(self.selection.articles(), *columns)
+        return ((day, list(group)) for day, group in groupby(rows, itemgetter(2)))
+
+
+def _topics(run: Run, names: Mapping[int, str], candidates: Mapping[int, Candidate]) -> Iterator[Row]:
+    orders = reading_orders(run, candidates)
+    for pk, name, story, terms in run.topics.values_list("pk", "name", "story", "stored_terms"):
+        if order := orders.get(pk):
+            held = [pk for pick in order.picks for pk in (pick.candidate.id, *pick.copies)]
+            yield {
+                "name": name,
                 "story": _story_id(story),
-                "sentiment": sentiment or None,
+                "terms": [{"term": word, "relevance": relevance} for word, relevance, _ in terms],
+                "articles": [name for _, name in sorted((candidates[pk].published, names[pk]) for pk in held)],
+                "reading_list": [names[pick.candidate.id] for pick in order.picks],
             }
-            found.append((article["published"] or "undated", article["id"], pk, article))
-        return {pk: article for _, _, pk, article in sorted(found)}
 
 
 def _story_id(pk: int | None) -> str | None:

@@ -2,7 +2,14 @@ import pytest
 from django.core.paginator import Paginator
 
 from socialminer.analysis.models import Topic
-from socialminer.analysis.reading import reading_list, reading_list_of, reading_orders, terms_query
+from socialminer.analysis.reading import (
+    CANDIDATE_COLUMNS,
+    candidate,
+    reading_list,
+    reading_list_of,
+    reading_orders,
+    terms_query,
+)
 from socialminer.corpus.selection import Selection
 from socialminer.mining.topics.choice import choose_terms
 from tests.factories import add, analyse, record
@@ -53,7 +60,8 @@ def test_a_page_costs_one_query(domain, recall, django_assert_num_queries):
 def test_reports_and_stories_get_the_order_that_the_page_shows(domain, recall):
     shown = [one.article.pk for one in reading_list(domain, recall)]
     everything = Selection(domain).articles()
-    assert [pick.candidate.id for pick in reading_orders(Topic.objects.all(), everything)[recall.pk].picks] == shown
+    candidates = {pk: candidate(pk, values) for pk, *values in everything.values_list("pk", *CANDIDATE_COLUMNS)}
+    assert [pick.candidate.id for pick in reading_orders(recall.run, candidates)[recall.pk].picks] == shown
     of_any = reading_list_of(everything.filter(title__icontains="brewmatic"))
     assert sorted(one.article.pk for one in of_any) == sorted(shown)
     assert of_any.basis == reading_list(domain, recall).basis

@@ -1,3 +1,5 @@
+import random
+
 from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.public_ids import public_ids
@@ -26,3 +28,9 @@ def test_ids_are_unique_whatever_the_order_of_arrival_or_the_selection(db):
     assert len(set(forwards.values())) == 5
     assert forwards["Only here", None] == "7"
     assert "1" not in forwards.values()
+
+
+def test_long_ids_that_begin_alike_are_told_apart(db):
+    domain, start = create_domain(first_team(), "Long"), random.Random(0).randbytes(4000).hex()
+    add(domain, [record("First", local_id=f"{start}1"), record("Second", local_id=f"{start}2")])
+    assert sorted(public_ids(domain, domain.articles.all()).values()) == [f"{start}1", f"{start}2"]

@@ -1,6 +1,6 @@
 from django.db import models
-from django.db.models import F
-from django.db.models.functions import Coalesce
+from django.db.models import F, Func
+from django.db.models.functions import Cast, Coalesce
 from django.utils.text import Truncator
 
 from socialminer.corpus.models.domains import Domain
@@ -75,6 +75,12 @@ class Standing(models.IntegerChoices):
     MERGED = 4
 
 
+def external_key(domain: F | str, external_id: F | str) -> Func:
+    """One value, so that no other index can tempt a planner, and a short one, since an index entry has a limit."""
+    template, text = "SUBSTR(%(expressions)s, 1, 200)", models.TextField()
+    return Func(Cast(domain, text), external_id, template=template, arg_joiner=" || ':' || ", output_field=text)
+
+
 class Article(models.Model):
     """One dated text. What it says is settled from its sightings; only `corpus.changes` may alter how it counts."""
 
@@ -126,6 +132,7 @@ class Article(models.Model):
             models.Index(fields=["domain", "revision"], name="article_by_revision"),
             models.Index(fields=["copy_key"], name="article_by_copy"),
             models.Index(fields=["domain", "cited_by"], name="article_by_citations"),
+            models.Index(external_key("domain", "external_id"), name="article_by_external_id"),
         ]
 
     def __str__(self) -> str:

@@ -1,23 +1,24 @@
 """The JSON that docs/reports.md describes."""
 
-import json
 from dataclasses import asdict
 from typing import IO, Any
+
+from pydantic_core import to_json
 
 from socialminer.corpus.bulk import chunks
 from socialminer.reports.contents import Contents
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_ROWS_AT_ONCE = {"articles": 2000, "runs": 1, "stories": 2000, "peaks": 2000}
 
 
 def write(contents: Contents, out: IO[bytes]) -> None:
     report = asdict(contents.report, dict_factory=_public)
-    for position, kind in enumerate(("articles", "runs", "stories", "peaks")):
-        out.write(f'{", " if position else "{"}"{kind}": ['.encode())
-        for number, rows in enumerate(chunks(contents.rows(kind), 2000)):
-            out.write(f"{', ' if number else ''}{_encode(rows)[1:-1]}".encode())
+    for position, (kind, size) in enumerate(_ROWS_AT_ONCE.items()):
+        out.write(f'{"," if position else "{"}"{kind}":['.encode())
+        for number, rows in enumerate(chunks(contents.rows(kind), size)):
+            out.write(b"," * bool(number) + to_json(rows)[1:-1])
         out.write(b"]")
-    out.write(f', "report": {_encode(report)}}}\n'.encode())
+    out.write(b',"report":%b}\n' % to_json(report))
 
 
 def _public(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
