@@ -1,7 +1,7 @@
 """Texts as vectors whose dot product tells how alike they are in meaning."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -15,7 +15,6 @@ from tokenizers import Tokenizer
 Vectors = NDArray[np.float32]
 
 _MAX_CHARACTERS = 2000
-_BATCH = 4096
 
 
 def embed(texts: Sequence[str], model: str = "") -> Vectors:
@@ -33,22 +32,24 @@ def embed(texts: Sequence[str], model: str = "") -> Vectors:
 
 def token_sums(texts: Sequence[str]) -> Vectors:
     """The sum of each text's static token vectors. Telling words have long vectors, and function words short ones."""
-    tokenizer, table = _static_model()
-    sums = np.empty((len(texts), table.shape[1]), np.float32)
-    for start in range(0, len(texts), _BATCH):
-        encodings = tokenizer.encode_batch_fast(texts[start : start + _BATCH], add_special_tokens=False)
-        tokens = [encoding.ids for encoding in encodings]
-        ends = np.cumsum([0, *map(len, tokens)])
-        columns = np.fromiter(chain.from_iterable(tokens), np.int32, ends[-1])
-        counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(tokens), len(table)))
-        sums[start : start + _BATCH] = counts @ table
-    return sums
+    table = _static_model()[1]
+    words = [text.split() for text in texts]
+    tokens = list(map(_tokens, chain.from_iterable(words)))
+    ends = np.cumsum([0, *map(len, tokens)])[np.cumsum([0, *map(len, words)])]
+    columns = np.fromiter(chain.from_iterable(tokens), np.int32, ends[-1])
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(texts), len(table))) @ table
 
 
 def unit_rows(vectors: Vectors) -> Vectors:
     """Scale each row to length 1; a row of zeros stays so."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     return vectors / np.where(lengths > 1e-5, lengths, np.inf).astype(np.float32)[:, None]
+
+
+@lru_cache(maxsize=200_000)
+def _tokens(word: str) -> tuple[int, ...]:
+    """No token spans a space, so each word need be cut up only once. "▁" is how the model marks a word's start."""
+    return tuple(token.id for token in _static_model()[0].model.tokenize(f"▁{word}"))
 
 
 @cache

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 _SAMPLE = 300  # Characters; more costs time and changes nothing.
 # A title full of product names looks a little like any language. A wrong "en" is rare and costs least.
@@ -11,7 +9,23 @@ _MIN_CONFIDENCE = 0.75
 _MIN_ENGLISH_CONFIDENCE = 0.3
 
 _NOT_LANGUAGE = re.compile(r"https?://\S+|[@#]\w+")
-_ENGLISH = re.compile(r"\b(?:the|and|with|from|that|this|your|you|why|how|what|says|after|its|about)\b")
+_ENGLISH = {
+    "the",
+    "and",
+    "with",
+    "from",
+    "that",
+    "this",
+    "your",
+    "you",
+    "why",
+    "how",
+    "what",
+    "says",
+    "after",
+    "its",
+    "about",
+}
 _KANA = re.compile(r"[\u3041-\u30fa]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _HANGUL = re.compile(r"[\uac00-\ud7af]")
@@ -19,18 +33,28 @@ _HANGUL = re.compile(r"[\uac00-\ud7af]")
 
 def detect_languages(texts: Sequence[str]) -> list[str]:
     """An ISO 639-1 code for each text, or "" where the text is too short or too mixed to tell."""
-    return [_detect(text[:_SAMPLE]) for text in texts]
+    samples = [_sample(text) for text in texts]
+    found = [_evident(sample) for sample in samples]
+    if doubtful := [n for n, language in enumerate(found) if not language]:
+        from socialminer.mining.text.language_model import likeliest  # Its model is slow to load.
+
+        for n, (language, confidence) in zip(doubtful, likeliest([samples[n] for n in doubtful]), strict=True):
+            if confidence >= (_MIN_ENGLISH_CONFIDENCE if language == "en" else _MIN_CONFIDENCE):
+                found[n] = language
+    return found
 
 
-def _detect(text: str) -> str:
-    text = _NOT_LANGUAGE.sub(" ", text).lower()  # The model takes Title Case for German.
+def _sample(text: str) -> str:
+    text = text[:_SAMPLE]
+    if "://" in text or "@" in text or "#" in text:
+        text = _NOT_LANGUAGE.sub(" ", text)
+    return text.lower()  # The model takes Title Case for German.
+
+
+def _evident(text: str) -> str:
     if text.isascii():
-        if len(set(_ENGLISH.findall(text))) >= 2:
-            return "en"
-    elif language := _by_script(text):
-        return language
-    language, confidence = _identifier().classify(text)
-    return language if confidence >= (_MIN_ENGLISH_CONFIDENCE if language == "en" else _MIN_CONFIDENCE) else ""
+        return "en" if len(_ENGLISH.intersection(text.split())) >= 2 else ""
+    return _by_script(text)
 
 
 def _by_script(text: str) -> str:
@@ -38,13 +62,3 @@ def _by_script(text: str) -> str:
     if han + kana + hangul < max(2, len(text) / 6):
         return ""
     return "ko" if hangul > han else "ja" if kana else "zh"
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    # Dialects and creoles have three-letter codes, and would split the vote with their parent language.
-    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
-    return identifier

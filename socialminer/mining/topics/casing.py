@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from socialminer.mining.text.words import Word
 from socialminer.mining.topics.window import Window
@@ -20,11 +21,13 @@ class Casing:
     """How each word is written in the middle of the window's sentence-case headlines."""
 
     def __init__(self, window: Window) -> None:
-        uses = Counter(word for row in window.words if is_sentence_case(row) for word in row[1:])
+        plain = {word for word in window.lexicon if is_sentence_case([word])}
+        uses = Counter(chain.from_iterable(row[1:] for row in window.words if not plain.isdisjoint(row)))
         self._lower: dict[str, int] = defaultdict(int)  # By stem: lower-case uses less the others.
-        anywhere = Counter(word for row in window.words for word in row)
-        self._spelling = {word.lower: word.text for word in sorted(anywhere, key=lambda word: (anywhere[word], word))}
-        for word, count in sorted(uses.items(), key=lambda use: (use[1], use[0])):
+        commonest_last = [window.lexicon[n] for n in window.uses.sum(axis=0).argsort(kind="stable").tolist()]
+        self._spelling = {word.lower: word.text for word in commonest_last}
+        for word in sorted(filter(uses.__contains__, window.lexicon), key=uses.__getitem__):
+            count = uses[word]
             self._lower[word.stem] += count if word.text.islower() else -count
             self._spelling[word.lower] = word.text
 

@@ -22,11 +22,11 @@ _K_MEANS_STEPS = 4
 
 def agglomerate(points: Points, cut: float) -> Labels:
     """Join groups while the mean similarity between their members is above `cut`. Labels run from 0 without gaps."""
-    if len(points) <= BLOCK:
-        return _link(points, cut)
     labels = np.arange(len(points))
     for seed, multiple in enumerate(_ROUNDS):
-        centres = points.combine(averaging(labels))
+        centres = points.combine(averaging(labels)) if seed else points
+        if len(centres) <= BLOCK:
+            return _link(centres, cut)[labels]
         joined = np.empty(len(centres), np.intp)
         for block in blocks(centres.meaning, BLOCK, seed):
             joined[block] = block[_link(centres.take(block), cut * multiple)]
@@ -79,11 +79,16 @@ def renumber(labels: NDArray[np.integer]) -> Labels:
 
 
 def _link(points: Points, cut: float) -> Labels:
-    if len(points) < 2:
-        return np.zeros(len(points), np.intp)
-    ceiling = 4  # Above any similarity, so that distances are positive.
-    distances = ceiling - squareform(points.similarities(points), checks=False).astype(np.float64)
-    return renumber(fcluster(linkage(distances, "average"), ceiling - cut, "distance"))
+    similarities, labels = points.similarities(points), np.arange(len(points))
+    np.fill_diagonal(similarities, 0)
+    joining = np.flatnonzero(similarities.max(axis=1) > cut)  # The others could join no group either.
+    if len(joining) > 1:
+        if len(joining) < len(points):
+            similarities = similarities[joining].take(joining, axis=1)
+        ceiling = 4  # Above any similarity, so that distances are positive.
+        distances = np.subtract(ceiling, squareform(similarities, checks=False), dtype=np.float64)
+        labels[joining] = -fcluster(linkage(distances, "average"), ceiling - cut, "distance")
+    return renumber(labels)
 
 
 def _k_means(vectors: Vectors, cells: int, generator: np.random.Generator) -> Labels:

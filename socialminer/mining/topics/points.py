@@ -9,7 +9,7 @@ from scipy import sparse
 
 from socialminer.mining.text.embedding import Vectors, embed, token_sums, unit_rows
 from socialminer.mining.topics.links import link_features, link_matrix
-from socialminer.mining.topics.window import Window, count_matrix, document_frequencies, weigh
+from socialminer.mining.topics.window import Window, document_frequencies, pool_columns, weigh
 
 _MEANING_SHARE = 0.45  # Of a similarity; the rest comes from shared words.
 _LINK_BONUS = 0.35  # Added for two documents with the same links.
@@ -68,11 +68,11 @@ def place(window: Window, sentence_model: str = "") -> Space:
     present = window.counts[firsts].sign()
     frequencies = document_frequencies(present)
 
-    words = sorted({(word.lower, word.stem) for first in firsts for word in window.words[first]})
+    words, uses = pool_columns(window.uses[firsts], [(word.lower, word.stem) for word in window.lexicon])
     column_of = {stem: column for column, stem in enumerate(window.stems)}
     stem_of = np.array([column_of[stem] for _, stem in words], np.intp)
     vectors = token_sums([lower for lower, _ in words])
-    has_word = count_matrix([[word[1:] for word in window.words[first]] for first in firsts], words).sign()
+    has_word = uses.sign()
     specificity = _specificity(vectors, stem_of, len(window.stems))
 
     distinctive = _distinctiveness(window, frequencies, size)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import chain
+from functools import cache
 
 import numpy as np
 
@@ -19,10 +19,11 @@ class Vocabulary:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._forms = defaultdict(set)
-        for word in set(chain.from_iterable(window.words)):
+        for word in window.lexicon:
             self._forms[word.stem].add(word.lower)
+        self.is_filler = cache(self._is_filler)
 
-    def is_filler(self, stem: str) -> bool:
+    def _is_filler(self, stem: str) -> bool:
         """Numbers, months and weekdays help to group articles, but do not say what a group is about."""
         return all(form in CALENDAR_WORDS or _BARE_NUMBER.fullmatch(form) for form in self._forms[stem])
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ _TELLING_TITLE = 4  # A title with fewer content words says little,
 _LEAD_WORDS = 15  # and is followed by this many from the text.
 _MAX_HEADLINE = 500
 
+Name = TypeVar("Name", str, tuple[str, str])
+
 
 @dataclass(frozen=True, slots=True)
 class Window:
@@ -26,6 +29,8 @@ class Window:
     languages: list[str]  # A document whose own language is unknown takes the window's commonest.
     headlines: list[str]  # Titles without their outlets' additions; for an untitled post, its opening.
     words: list[tuple[Word, ...]]  # Each document's content words.
+    lexicon: list[Word]  # The columns of `uses`: each distinct word once, sorted.
+    uses: sparse.csr_array  # (documents, lexicon)
     stems: list[str]  # The columns of `counts`, sorted.
     counts: sparse.csr_array  # (documents, stems)
     keywords: frozenset[str]  # Stems of the domain's own words.
@@ -48,9 +53,10 @@ def read_window(documents: Sequence[Document], settings: TopicSettings, *, with_
             row += _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
         headlines.append(headline)
         words.append(tuple(word for word in row if word.stem not in banned) if banned else row)
-    rows = [[word.stem for word in row] for row in words]
-    stems = sorted(set(chain.from_iterable(rows)))
-    return Window(documents, languages, headlines, words, stems, count_matrix(rows, stems), keywords, banned)
+    lexicon = sorted(set(chain.from_iterable(words)))
+    uses = count_matrix(words, lexicon)
+    stems, counts = pool_columns(uses, [word.stem for word in lexicon])
+    return Window(documents, languages, headlines, words, lexicon, uses, stems, counts, keywords, banned)
 
 
 def count_matrix(rows: Sequence[Sequence[Hashable]], columns: Sequence[Hashable]) -> sparse.csr_array:
@@ -62,6 +68,16 @@ def count_matrix(rows: Sequence[Sequence[Hashable]], columns: Sequence[Hashable]
     counts = sparse.csr_array((np.ones(ends[-1], np.float32), found[kept], ends), (len(rows), len(columns)))
     counts.sum_duplicates()
     return counts
+
+
+def pool_columns(counts: sparse.csr_array, names: Sequence[Name]) -> tuple[list[Name], sparse.csr_array]:
+    """Add up the columns that share a name, and drop the empty ones. Returns the remaining names too, sorted."""
+    distinct = sorted(set(compress(names, document_frequencies(counts).tolist())))
+    index = {name: column for column, name in enumerate(distinct)}
+    columns = np.fromiter(map(index.get, names, repeat(-1)), np.int32, len(names))[counts.indices]
+    pooled = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(distinct)), copy=True)
+    pooled.sum_duplicates()
+    return distinct, pooled
 
 
 def document_frequencies(counts: sparse.csr_array) -> NDArray[np.intp]:
