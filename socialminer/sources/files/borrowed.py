@@ -16,20 +16,23 @@ def borrowers(tables: Sequence[Table], replies: Sequence[dict[int, set[str]]]) -
     found = [set(_crowded(table, answering)) for table, answering in zip(tables, replies, strict=True)]
     if not any(replies):
         return found
-    rows = [
-        (number, position, given_id(own), canonical_url(url))
-        for number, table in enumerate(tables)
-        for position, (own, url) in table.picked("id", "url")
-        if url
-    ]
-    addressed = {own for _, _, own, _ in rows}
-    holders = Counter(address for _, address in {(own or position, address) for _, position, own, address in rows})
-    for number, position, own, address in rows:
-        answered = replies[number].get(position)
-        if not answered or "#" in address or (len(own) >= _TELLING_ID and own in address):
-            continue
+    addressed: set[str] = set()
+    first_holder: dict[str, str | int] = {}
+    shared: set[str] = set()
+    suspects = []
+    for number, table in enumerate(tables):
+        for position, (own, url) in table.picked("id", "url"):
+            if not url:
+                continue
+            own, address = given_id(own), canonical_url(url)
+            addressed.add(own)
+            if first_holder.setdefault(address, own or position) != (own or position):
+                shared.add(address)
+            if position in replies[number] and "#" not in address and not (len(own) >= _TELLING_ID and own in address):
+                suspects.append((number, position, address))
+    for number, position, address in suspects:
         # Without the row that it answers, a lone address may well be that row's.
-        if holders[address] > 1 or addressed.isdisjoint(answered):
+        if address in shared or addressed.isdisjoint(replies[number][position]):
             found[number].add(position)
     return found
 

@@ -43,6 +43,8 @@ def line(cell: str) -> str:
 
 def identifier(cell: str) -> str:
     """An id, unless a spreadsheet has rounded it to 2.1197E+18, which many different posts would share."""
+    if cell.isalnum():
+        return cell
     cell = storable(cell).strip("\"'")
     if _WHOLE_FLOAT.fullmatch(cell):  # pandas writes a column of numbers with gaps this way.
         return cell[:-2]

@@ -1,9 +1,11 @@
 """CSV with any usual delimiter."""
 
 import csv
+import io
 import re
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from socialminer.errors import UserError
 from socialminer.sources.files import limits
@@ -13,53 +15,62 @@ from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.records import Skipped
 
 _DELIMITERS = ",\t;|"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_SAMPLE_CHARACTERS = 200_000
+_JUDGED_CHARACTERS = 200_000  # Of one line.
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
 
 
-def delimited_grid(name: str, text: str, encoding: str, options: ReadOptions) -> Grid:
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_LINES:
-        raise UserError(f"{name} has more than {limits.MAX_LINES:,} lines: split it.")
-    declared = _DECLARED_DELIMITER.match(text)
-    start = declared.end() if declared else 0
-    sample = _LINE.findall(text, start, _SAMPLE_CHARACTERS)
+def delimited_grid(name: str, opening: str, rest: Iterator[str], encoding: str, options: ReadOptions) -> Grid:
+    """`opening` holds the first lines, which reveal the delimiter, and `rest` yields the others."""
+    declared = _DECLARED_DELIMITER.match(opening)
+    sample = io.StringIO(opening[declared.end() if declared else 0 :], newline="").readlines()
     fits = {candidate: _fit(sample, candidate, options) for candidate in (declared[1] if declared else _DELIMITERS)}
     delimiter = max(fits, key=fits.__getitem__)
-    return Grid(name, _rows(name, _LINE.findall(text, start), delimiter, fits[delimiter][1]), encoding, delimiter)
+    return Grid(name, _rows(name, chain(sample, rest), delimiter, fits[delimiter][1]), encoding, delimiter)
 
 
 def _fit(lines: list[str], delimiter: str, options: ReadOptions) -> tuple[int, int]:
     """The header's score and width. The right delimiter reveals the best header or, failing that, the widest."""
-    head = first_rows(enumerate(islice(csv.reader(lines, delimiter=delimiter), 1_000), 1))
+    clipped = (line[:_JUDGED_CHARACTERS] for line in lines)
+    head = first_rows(enumerate(islice(csv.reader(clipped, delimiter=delimiter), 1_000), 1))
     layout = find_layout(head, options)
     return (layout.score, len(layout.header)) if layout else (0, 0)
 
 
-def _rows(name: str, lines: list[str], delimiter: str, width: int) -> Iterator[GridRow]:
+def _rows(name: str, lines: Iterator[str], delimiter: str, width: int) -> Iterator[GridRow]:
     """Rows numbered as a spreadsheet shows them. A stray quote spoils its own line at most."""
-    start = number = damaged = 0
-    while start < len(lines):
-        reader = csv.reader(map(lines.__getitem__, range(start, len(lines))), delimiter=delimiter, strict=True)
-        consumed = 0
+    number = damaged = 0
+    taken: list[str] = []  # The lines of the row that is being read.
+    swallowed: deque[str] = deque()  # Lines that a stray quote took along, to be read again.
+
+    def take() -> Iterator[str]:
+        while swallowed:
+            taken.append(swallowed.popleft())
+            yield taken[-1]
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    while True:
         try:
-            for cells in reader:
-                number, consumed = number + 1, reader.line_num
+            for cells in csv.reader(take(), delimiter=delimiter, strict=True):
+                number += 1
+                taken.clear()
                 yield number, cells
             return
         except csv.Error as error:
             number += 1
-            if "field limit" in str(error) and len(lines[start + consumed]) > limits.MAX_CELL_CHARACTERS:
+            if "field limit" in str(error) and len(taken[0]) > limits.MAX_CELL_CHARACTERS:
                 raise limits.long_cell(name, number) from None
-        line = lines[start + consumed].rstrip("\r\n")
+        line = taken[0].rstrip("\r\n")
         repaired = _repair(line, delimiter, width)
-        damaged += not repaired or reader.line_num > consumed + 1
+        damaged += not repaired or len(taken) > 1
         if damaged > limits.MAX_DAMAGED_ROWS:
             raise UserError(f"{name} has over {limits.MAX_DAMAGED_ROWS:,} rows with unmatched quotes: export it again.")
+        swallowed.extendleft(reversed(taken[1:]))
+        taken.clear()
         yield (number, repaired) if repaired else Skipped(number, "A quotation mark is never closed.", line)
-        start += consumed + 1
 
 
 def _repair(line: str, delimiter: str, width: int) -> Cells | None:

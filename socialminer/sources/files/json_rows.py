@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from socialminer.errors import UserError
@@ -14,15 +15,17 @@ _LIST_KEYS = ("articles", "data", "items", "results", "posts", "stories", "menti
 _OWN_CONTENT = {"title", "text", "body", "url"}
 _MAX_DEPTH = 3
 _START = re.compile(r"[^\s\ufeff,]")
+_OBJECT_LINES = re.compile(r"\{[^\r\n]*\}\r?\n\{")  # JSON Lines, which need not be held whole.
 _LINE = re.compile(r"[^\r\n]*")
 # Numbers stay text: a 19-digit id does not survive a float.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
-def json_rows(text: str, name: str) -> Iterator[GridRow]:
+def json_rows(read: Callable[[], Iterator[str]], name: str) -> Iterator[GridRow]:
+    """Each call of `read` yields the text from its start, in pieces of whole lines."""
     # Parsed twice, as any object may bring a new key and keeping them all would take many times the file's size.
     header: dict[str, Any] = {}
-    for item in _objects(text, name):
+    for item in _objects(read(), name):
         if not isinstance(item, Skipped):
             header |= item[1]
         if len(header) > limits.MAX_COLUMNS:
@@ -30,27 +33,34 @@ def json_rows(text: str, name: str) -> Iterator[GridRow]:
     if not header:
         raise limits.Empty(name)
     yield 0, list(header)
-    for item in _objects(text, name):
+    for item in _objects(read(), name):
         yield item if isinstance(item, Skipped) else (item[0], [_text(item[1].get(key)) for key in header])
 
 
-def _objects(text: str, name: str) -> Iterator[tuple[int, dict[str, Any]] | Skipped]:
-    number = position = damaged = 0
-    while start := _START.search(text, position):
-        try:
-            document, position = _DECODER.raw_decode(text, start.start())
-        except (ValueError, RecursionError) as error:
-            line = _LINE.findall(text, start.start(), start.start() + limits.MAX_CELL_CHARACTERS)[0]
-            number, position, damaged = number + 1, start.start() + len(line), damaged + 1
-            # Only in JSON Lines can the next line be trusted to start afresh.
-            if damaged > limits.MAX_DAMAGED_ROWS or (number == 1 and not _next_is_object(text, line, position)):
-                where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-                raise UserError(f"{name} is not valid JSON{where}: it may be cut off.") from None
-            yield Skipped(number, "The line is not valid JSON.", line)
-            continue
-        for item in _items(document):
-            number += 1
-            yield (number, _flatten(item)) if isinstance(item, dict) else Skipped(number, "No JSON object.", str(item))
+def _objects(pieces: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Any]] | Skipped]:
+    number = damaged = 0
+    opening = next(pieces)
+    by_line = bool(_OBJECT_LINES.match(opening))
+    for text in chain([opening], pieces) if by_line else [opening + "".join(pieces)]:
+        position = 0
+        while start := _START.search(text, position):
+            try:
+                document, position = _DECODER.raw_decode(text, start.start())
+            except (ValueError, RecursionError) as error:
+                line = _LINE.findall(text, start.start(), start.start() + limits.MAX_CELL_CHARACTERS)[0]
+                number, position, damaged = number + 1, start.start() + len(line), damaged + 1
+                # Only in JSON Lines can the next line be trusted to start afresh.
+                if damaged > limits.MAX_DAMAGED_ROWS or (number == 1 and not _next_is_object(text, line, position)):
+                    where = (
+                        f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) and not by_line else ""
+                    )
+                    raise UserError(f"{name} is not valid JSON{where}: it may be cut off.") from None
+                yield Skipped(number, "The line is not valid JSON.", line)
+                continue
+            for item in _items(document):
+                number += 1
+                is_object = isinstance(item, dict)
+                yield (number, _flatten(item)) if is_object else Skipped(number, "No JSON object.", str(item))
 
 
 def _next_is_object(text: str, line: str, position: int) -> bool:

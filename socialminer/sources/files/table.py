@@ -14,6 +14,7 @@ from socialminer.sources.files.grid import Cells, Grid, GridRow
 from socialminer.sources.files.layout import Layout, find_layout, first_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST
+from socialminer.sources.files.shelf import Shelf
 from socialminer.sources.records import Skipped
 from socialminer.sources.urls import split_url, usable_url
 
@@ -31,7 +32,7 @@ class Table:
     name: str
     layout: Layout
     fields: tuple[str, ...]
-    rows: list[Values | Skipped]
+    rows: Shelf[Values | Skipped]
 
     @property
     def lack(self) -> str:
@@ -72,12 +73,12 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
     needed = ("url",) if layout.lists_outlets else _IDENTIFYING_FIELDS
     identifying = [fields.index(field) for field in needed if field in fields]
     header, width = layout.header, len(layout.header)
-    table = Table(grid.name, layout, fields, [])
+    table = Table(grid.name, layout, fields, Shelf())
     for row in rows:
         if len(table.rows) >= room:
             raise UserError(f"{grid.name} has more than {limits.MAX_ROWS:,} rows: split it.")
         if isinstance(row, Skipped):
-            table.rows.append(row)
+            table.rows.append(row, len(row.content))
             continue
         number, cells = row
         size = len(content := "".join(cells))
@@ -93,14 +94,14 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
         else:
             values = [getter(fitted).strip() for getter in take]
             if any(map(values.__getitem__, identifying)):
-                table.rows.append((number, values))
+                table.rows.append((number, values), size)
                 continue
             reason = table.lack
-        table.rows.append(Skipped(number, reason, (grid.delimiter or ", ").join(cells)))
+        table.rows.append(Skipped(number, reason, (grid.delimiter or ", ").join(cells)), size)
     if not table.rows:
         raise limits.NoArticles(f"{grid.name} has a header but no rows.")
-    if isinstance(last := table.rows[-1], tuple) and len(table.rows) > 1 and _is_total(last[1]):
-        table.rows[-1] = Skipped(last[0], "A row of totals.", ", ".join(last[1]))
+    if isinstance(last := table.rows.newest[-1], tuple) and len(table.rows) > 1 and _is_total(last[1]):
+        table.rows.newest[-1] = Skipped(last[0], "A row of totals.", ", ".join(last[1]))
     if layout.lists_outlets and not _mostly_outlets(table):
         raise _unknown_columns(grid.name, layout)
     return table

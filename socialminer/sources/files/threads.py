@@ -39,6 +39,8 @@ def local_replies(table: Table, amended: Amendments) -> dict[int, set[str]]:
         return {}
     replies = {}
     for position, cells in table.picked("id", "thread", "parent", "vendor_id"):
+        if not (cells[1] or cells[2] or position in amended):
+            continue
         row = dict(zip(("local_id", "thread", "parent", "vendor_id"), map(given_id, cells), strict=True))
         row |= amended.get(position, {})
         names = {row["thread"], row["parent"]} - {"", row["local_id"]}

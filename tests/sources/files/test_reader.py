@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from socialminer.cli.read_options import add_read_options, read_options
 from socialminer.errors import UserError
-from socialminer.sources.files import cells, limits
+from socialminer.sources.files import cells, grids, limits, shelf
 from socialminer.sources.files.csv_writing import csv_lines
 from socialminer.sources.files.reader import ReadOptions, read_file
 from socialminer.sources.records import Citation, ListedOutlet, Record, Skipped
@@ -236,6 +236,48 @@ def test_limits(saved, monkeypatch, limit, message):
 )
 def test_counts(cell, number):
     assert cells.count(cell) == number
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("title", ["棺蓖辞邯" * 30, "★→★★→" * 9, "😀🔥" * 20])
+def test_rare_characters_are_not_taken_for_a_wrong_encoding(read, encoding, title):
+    rows = read(as_csv([*TABLE, ["3", title, "https://c.example/3", "", ""]]).encode(encoding))
+    assert [row.title for row in rows] == [TABLE[1][1], TABLE[2][1], title]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("judged", range(300, 312, 2))
+def test_a_file_too_large_for_memory_reads_the_same(read, monkeypatch, encoding, judged):
+    rows = [
+        (number, f"Café “{number}”\nà côté", number - number % 3, f"https://a.example/{number // 3}")
+        for number in range(40)
+    ]
+    text = (
+        as_csv([("id", "text", "thread", "url"), *rows[:20]])
+        + '99,"Never closed\r\n'
+        + as_csv([*rows[20:], ("40", "Total")])
+    )
+    whole = read(text)
+    assert [type(row) for row in whole] == [*[Record] * 20, Skipped, *[Record] * 20, Skipped]
+    monkeypatch.setattr(shelf, "MOST_IN_MEMORY", 4000)
+    monkeypatch.setattr(grids, "_JUDGED_BYTES", judged)
+    monkeypatch.setattr(grids, "_OPENING_CHARACTERS", 100)
+    assert read(text.encode(encoding)) == whole
+
+
+def test_json_lines_are_read_past_the_opening(read, monkeypatch):
+    lines = [json.dumps({"title": f"Pump {number}"}) for number in range(9)]
+    text = "\n".join([*lines[:5], '{"title": "Cut', *lines[5:], '{"title": "Late key", "author": "Ann"}'])
+    whole = read(text)
+    assert (len(whole), type(whole[5]), whole[-1].author) == (11, Skipped, "Ann")
+    monkeypatch.setattr(grids, "_OPENING_CHARACTERS", 30)
+    assert read(text) == whole
+
+
+def test_a_late_byte_of_another_encoding_refuses_the_file(saved, monkeypatch):
+    monkeypatch.setattr(grids, "_JUDGED_BYTES", 100)
+    with pytest.raises(UserError, match="not written in utf-8"):
+        read_file(saved(b"title\n" + b"A pump\n" * 50_000 + b"Caf\xe9\n"))
 
 
 TEXTS = st.text("abé ,;\t|\"'\n", min_size=1).map(lambda text: f"x{text}x")
