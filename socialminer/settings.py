@@ -44,7 +44,9 @@ _SQLITE: dict[str, Any] = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536",
+        # A large import rewrites the same index pages in every transaction; a rarer checkpoint copies them once.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; "
+        "PRAGMA wal_autocheckpoint=50000; PRAGMA journal_size_limit=268435456",
     },
 }
 DATABASES = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from socialminer.analysis.documents import Entry, load_documents
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.work import FIT, WINDOWS_PER_BLOCK
-from socialminer.corpus.bulk import delete_rows, insert_rows, refresh_statistics
+from socialminer.corpus.bulk import delete_rows, insert_rows
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -14,8 +14,6 @@ from socialminer.jobs.models import Job
 from socialminer.mining.topics.detect import find_topics
 from socialminer.mining.topics.types import FoundTopic
 from socialminer.mining.windows import Windows
-
-_MANY_MEMBERSHIPS = 1000
 
 
 def fit_block(assignment: Assignment, profile_id: int, block: int) -> None:
@@ -54,10 +52,6 @@ def publish_profile(assignment: Assignment, profile_id: int, revision: int) -> N
         older.update(active=False)
         Profile.objects.filter(pk=profile.pk).update(active=True, published_revision=revision)
         delete_rows(older)
-    # Revisions double about as the domain does. A small one is fast whatever the database guesses.
-    has_grown = revision.bit_length() > profile.published_revision.bit_length()
-    if has_grown and Membership.objects.filter(topic__run__profile=profile)[_MANY_MEMBERSHIPS:].exists():
-        refresh_statistics()
 
 
 def _refit(assignment: Assignment, run: Run, profile: Profile) -> None:

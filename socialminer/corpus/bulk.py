@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # SQLite takes 32,766 parameters in one statement.
 MOST_PARAMETERS = 10_000
+_FEW_ROWS = 500  # Any plan is fast on these.
 _SEQUENCE = "pg_get_serial_sequence(%s, 'id')"
 
 
@@ -101,11 +102,18 @@ def delete_rows(rows: QuerySet) -> None:
 
 
 def refresh_statistics() -> None:
-    """After a large write; without statistics both databases pick indexes that scan a whole domain."""
+    """After a large write; without statistics both databases pick indexes that scan a whole domain.
+
+    SQLite's `analysis_limit` would be quicker, but then it takes every domain to have no more rows than that limit.
+    """
     with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.execute("PRAGMA analysis_limit=2000")
         cursor.execute("ANALYZE")
+
+
+def follow_growth(before: int, after: int) -> None:
+    """Refresh the statistics each time a count of rows has grown fourfold, which spreads their cost over the rows."""
+    if after >= _FEW_ROWS and before.bit_length() // 2 < after.bit_length() // 2:
+        refresh_statistics()
 
 
 def _fields(model: type[Model], names: Sequence[str]) -> list[Field]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from django.db.models import F
 
 from socialminer.corpus import index
-from socialminer.corpus.bulk import chunks
 from socialminer.corpus.changes import Change
 from socialminer.corpus.models import Article, ArticleKey, Batch, Link, Sighting
 from socialminer.corpus.sightings import Seen
+from socialminer.corpus.sql import id_list
 
 
 @dataclass(slots=True)
@@ -22,8 +22,7 @@ class Arrival:
 
 def known_keys(change: Change, keys: set[int]) -> dict[int, int]:
     """The stored article of each key that has one."""
-    stored = ArticleKey.objects.filter(domain=change.domain).values_list("key", "article")
-    return {key: article for chunk in chunks(keys) for key, article in stored.filter(key__in=chunk)}
+    return dict(ArticleKey.objects.filter(domain=change.domain, key__in=id_list(keys)).values_list("key", "article"))
 
 
 def group(arrivals: list[Arrival], known: dict[int, int]) -> list[tuple[set[int], list[Arrival]]]:

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from django.db import transaction
 
-from socialminer.corpus.bulk import chunks, refresh_statistics
+from socialminer.corpus.bulk import chunks, follow_growth
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Batch, Domain, Source
@@ -76,14 +76,13 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
             if first and isinstance(first[0], Citation) and assignment.job.kind == IMPORT.name:
                 request(IMPORT_LINKS, Wanted(str(batch.pk), assignment.job.domain_id, "", assignment.job.arguments))
                 return
+            domain = batch.source.domain
+            held = (domain.articles if assignment.job.kind == IMPORT.name else domain.links).count()
             for chunk in chunks(chain(first, rows), CHUNK_ROWS):
                 ingest(batch, chunk, assignment.publishing)
                 assignment.report(batch.read)
-                if _has_doubled(batch.read):
-                    refresh_statistics()
+                follow_growth(held, held := held + len(chunk))
             _remove_earlier_readings(batch)
-            if batch.read > CHUNK_ROWS:
-                refresh_statistics()
             with assignment.publishing():
                 finish_batch(batch)
     path.unlink(missing_ok=True)
@@ -114,8 +113,3 @@ def _closing(batch: Batch, assignment: Assignment) -> Iterator[None]:
     except UserError as error:
         with assignment.publishing():
             finish_batch(batch, str(error))
-
-
-def _has_doubled(rows: int) -> bool:
-    count, rest = divmod(rows, CHUNK_ROWS)
-    return not rest and count.bit_count() == 1

@@ -24,7 +24,7 @@ from socialminer.sources.records import Citation, ListedOutlet, Record, Row, Ski
 Guard = Callable[[], AbstractContextManager[object]]
 
 # One transaction's worth: large enough to be fast, short enough not to hold up SQLite's other writers.
-CHUNK_ROWS = 2000
+CHUNK_ROWS = 4000
 _ACCOUNT = ("added", "duplicates", "skipped", "undated", "first_day", "last_day", "holds")
 
 

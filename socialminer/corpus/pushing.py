@@ -4,7 +4,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from socialminer.corpus.bulk import refresh_statistics
+from socialminer.corpus.bulk import follow_growth
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
@@ -36,6 +36,6 @@ def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions,
     batch = Batch.objects.create(source=source)
     ingest(batch, rows)
     finish_batch(batch)
-    if 2 * batch.added > domain.articles.count():
-        refresh_statistics()
+    held = domain.articles.count()
+    follow_growth(held - batch.added, held)
     return batch

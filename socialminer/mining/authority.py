@@ -1,41 +1,55 @@
-"""Authority from links: PageRank (Brin and Page, 1998) or the authority scores of HITS (Kleinberg, 1999)."""
+"""Authority from links: PageRank (Brin and Page, 1998) or the authority scores of HITS (Kleinberg, 1999).
 
-from collections.abc import Iterable
+Both are power iterations on a sparse matrix. With many links, building a NetworkX graph would take longer.
+"""
 
-import networkx as nx
+from collections.abc import Callable
 
-_UNLINKED = -1
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Scores = NDArray[np.float64]
+
+_DAMPING = 0.85
+_MOST_STEPS, _TOLERANCE = 1000, 1e-10
 _DIGITS = 6  # Beyond these, the order of the edges shows in the sums.
 
 
-def authority(edges: Iterable[tuple[int, int]], method: str = "pagerank") -> dict[int, float]:
+def authority(edges: ArrayLike, method: str = "pagerank") -> dict[int, float]:
     """Scores from 0 to 1 for the nodes that have any. A node that nobody cites has 0, and the strongest has 1.
 
-    Nodes are non-negative integers. Repeated edges count once, and loops not at all.
+    `edges` holds pairs of integers, source first. Repeated edges count once, and loops not at all.
     """
-    graph = nx.DiGraph(sorted({(source, target) for source, target in edges if source != target}))
-    if not graph:
+    pairs = np.asarray(edges, np.int64).reshape(-1, 2)
+    nodes, ends = np.unique(pairs[pairs[:, 0] != pairs[:, 1]].ravel(), return_inverse=True)
+    if not len(nodes):
         return {}
-    # PageRank gives every node something; this one shows how much, even where all real nodes are cited.
-    graph.add_node(_UNLINKED)
-    scores = _hits(graph) if method == "hits" else nx.pagerank(graph, tol=1e-10 / len(graph), max_iter=1000)
-    floor = scores.pop(_UNLINKED)
-    spread = max(scores.values()) - floor
-    scaled = {node: round((score - floor) / spread, _DIGITS) for node, score in scores.items()}
-    return {node: score for node, score in scaled.items() if score > 0}
+    cites = sparse.csr_array((np.ones(len(ends) // 2), (ends[::2], ends[1::2])), (len(nodes),) * 2).sign()
+    scores = _hits(cites) if method == "hits" else _pagerank(cites)
+    scaled = (scores / scores.max()).round(_DIGITS)
+    return dict(zip(nodes[scaled > 0].tolist(), scaled[scaled > 0].tolist(), strict=True))
 
 
-def _hits(graph: nx.DiGraph) -> dict[int, float]:
-    """Kleinberg's own iteration, from equal scores.
+def _pagerank(cites: sparse.csr_array) -> Scores:
+    """What each node has beyond the share that PageRank gives to all, which is 1 here."""
+    passed_on = _DAMPING / np.maximum(cites.sum(axis=1), 1)
+    return _settled(lambda scores: cites.T @ ((scores + 1) * passed_on), np.zeros(cites.shape[0]))
 
-    `nx.hits` takes any leading singular vector, which is arbitrary when separate parts of the network tie. In a
-    sparse network they usually do.
-    """
-    matrix = nx.to_scipy_sparse_array(graph, dtype=float)
-    scores = matrix.sum(axis=0)
-    for _ in range(1000):
-        previous, scores = scores, matrix.T @ (matrix @ scores)
-        scores /= scores.max()
-        if abs(scores - previous).max() < 1e-10:
+
+def _hits(cites: sparse.csr_array) -> Scores:
+    """From equal scores. Any leading singular vector would be arbitrary where separate parts of the network tie."""
+
+    def step(scores: Scores) -> Scores:
+        scores = cites.T @ (cites @ scores)
+        return scores / scores.max()
+
+    return _settled(step, cites.sum(axis=0))
+
+
+def _settled(step: Callable[[Scores], Scores], scores: Scores) -> Scores:
+    for _ in range(_MOST_STEPS):
+        previous, scores = scores, step(scores)
+        if abs(scores - previous).max() < _TOLERANCE * scores.max():
             break
-    return dict(zip(graph, scores.tolist(), strict=True))
+    return scores

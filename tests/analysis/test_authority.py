@@ -20,7 +20,7 @@ def test_scores_are_networkxs_scaled_to_one(method):
     graph.add_edge(60, 0)
     plain = nx.hits(graph)[1] if method == "hits" else nx.pagerank(graph, tol=1e-12)
     low, high = plain[60], max(plain.values())
-    scores = authority(graph.edges, method)
+    scores = authority(list(graph.edges), method)
     assert {n: scores.get(n, 0) for n in graph} == pytest.approx(
         {n: (plain[n] - low) / (high - low) for n in graph}, abs=1e-5
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Sum
 
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
@@ -12,7 +12,7 @@ from socialminer.analysis.stories.models import Checkpoint, LinkedRun
 from socialminer.analysis.stories.naming import read_documents
 from socialminer.analysis.stories.placing import judge, store
 from socialminer.analysis.stories.replay import replay
-from socialminer.corpus.bulk import insert_rows
+from socialminer.corpus.bulk import follow_growth, insert_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article, Domain, Standing
 from socialminer.corpus.periods import Period
@@ -31,7 +31,8 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     if profile is None:
         return assignment.job.result
     linker, runs = _resume(profile)
-    done = 0
+    done, linked = 0, _linked_size(profile)
+    follow_growth(linked, sum(run.size for run in runs))  # The topics that were just stored.
     fresh: dict[int, int] = {}
     for stretch in _stretches(runs, profile):
         topics: dict[int, int] = {}
@@ -46,6 +47,7 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
             linker.renumber(ids)
             linker.forget_settled()
             _mark_linked(profile, stretch, linker if done < len(runs) else None)
+        follow_growth(linked, linked := _linked_size(profile))
         fresh |= {ids.get(story, story): size for story, size in verdicts.named_from.items()}
 
     # Replies, and articles that were hidden or lost their date, are in no run but still bear on stories.
@@ -57,6 +59,10 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
         unsettled = {pk for articles in (outside_runs, returned) for pk in articles.values_list("pk", flat=True)}
         replay(profile.domain, unsettled, stories=_emptied(profile.domain))
     return {"revision": profile.published_revision}
+
+
+def _linked_size(profile: Profile) -> int:
+    return profile.runs.filter(linked__isnull=False).aggregate(total=Sum("size", default=0))["total"]
 
 
 def _emptied(domain: Domain) -> list[int]:

@@ -27,7 +27,8 @@ def passage_about(title: str, text: str, brand: Names, others: Names | None = No
     if not rivals and not (title and text) and len(whole) <= _SHORT_POST:
         return whole
     kept, size = [], 0
-    for part in _parts_about(whole, brand, rivals, _OPENING_SENTENCES if title and brand(title) else 0):
+    opening = _OPENING_SENTENCES if title and brand(title) else 0
+    for part in _parts_about(whole, brand, rivals, opening) if opening or brand(whole) else ():
         kept.append(part)
         if (size := size + len(part)) >= _LONGEST_PASSAGE // 2:
             break
