@@ -14,7 +14,7 @@ from socialminer.mining.topics.detect import describe_groups
 from socialminer.mining.topics.types import Document, TopicSettings
 
 NAMING_SHARE = 0.3  # A topic that holds this much of a story lends it its name.
-SAMPLE = 30
+SAMPLE = 60
 BACKGROUND_SAMPLE = 300
 
 

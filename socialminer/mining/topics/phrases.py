@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,16 +51,33 @@ class _Token(NamedTuple):
 
 def phrases(headline: str, language: str, is_core: Callable[[str], bool]) -> Iterator[Phrase]:
     """Clauses, clauses cut short at a natural edge, and runs of words whose stems are at the core of the topic."""
-    headline = _ASIDE.sub("", headline) or headline
+    headline = without_asides(headline)
+    for clause, edged in _read(headline, language):
+        yield from edged
+        yield from _cut(headline, clause, _core_spans(clause, language, is_core))
+
+
+@lru_cache(maxsize=2000)  # Windows overlap, and the next has many of the same best headlines.
+def _read(headline: str, language: str) -> list[tuple[list[_Token], list[Phrase]]]:
+    """Each clause, with those of its phrases that do not depend on the topic."""
+    found = []
     for clause in _clauses(headline, language):
-        if shortened := _shortened(headline, clause):
-            yield shortened
-        for first, last, cost in (*_edged_spans(clause, language), *_core_spans(clause, language, is_core)):
-            start, end = clause[first].start, clause[last].end
-            if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
-                if first == 0 and clause[last].gap.lstrip().startswith("?"):
-                    end = headline.index("?", end) + 1
-                yield Phrase(_text(headline, start, end), tuple(token.word for token in clause[first : last + 1]), cost)
+        shortened, edged = _shortened(headline, clause), list(_cut(headline, clause, _edged_spans(clause, language)))
+        found.append((clause, [shortened, *edged] if shortened else edged))
+    return found
+
+
+def _cut(headline: str, clause: list[_Token], spans: Iterator[tuple[int, int, float]]) -> Iterator[Phrase]:
+    for first, last, cost in spans:
+        start, end = clause[first].start, clause[last].end
+        if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
+            if first == 0 and clause[last].gap.lstrip().startswith("?"):
+                end = headline.index("?", end) + 1
+            yield Phrase(_text(headline, start, end), tuple(token.word for token in clause[first : last + 1]), cost)
+
+
+def without_asides(headline: str) -> str:
+    return _ASIDE.sub("", headline) or headline
 
 
 def _shortened(headline: str, clause: list[_Token]) -> Phrase | None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from socialminer.mining.topics.detect import describe_groups
@@ -90,3 +92,29 @@ def test_a_group_that_no_phrase_sums_up_is_named_by_its_terms():
 def test_a_compound_is_not_cut_and_an_acronym_keeps_its_case():
     title = "Best - performing ev makers"
     assert name_of([title], ["Tax credit for EV buyers", "Cheap EV arrives"]) == "Best - performing EV makers"
+
+
+def name_over_months(titles):
+    spaced = [replace(one, moment=n * 20 * 86_400.0) for n, one in enumerate(documents(titles))]
+    return describe_groups([*spaced, *documents(LONE)], [range(len(titles))], TopicSettings())[0].name
+
+
+VARIED = ["{} is down", "Why I left {}", "{} hiring mistakes", "A guide to {}", "{} at ten", "Life without {}"]
+
+
+@pytest.mark.parametrize("subject", ["Zorblat", "Quillon Valley", "Internet of Kettles"])
+def test_a_subject_is_not_named_after_one_of_its_headlines(subject):
+    assert name_over_months([title.format(subject) for title in VARIED]) == subject
+
+
+def test_a_subject_is_followed_by_its_frequent_aspects_but_not_by_its_ticker():
+    titles = [title.format("Zorblat (ZBT)") for title in VARIED * 2]
+    titles = [f"{title} for {word}" for title, word in zip(titles, "abcdefghijkl", strict=True)]
+    titles += [f"{one} Zorblat drivers {other}" for one, other in [("Angry", "march"), ("Ex", "sue"), ("Paid", "vote")]]
+    titles += [f"{word} and Zorblat" for word in ("Taxes", "Pigeons", "Bridges")]
+    assert name_over_months(titles) == "Zorblat: drivers"
+
+
+def test_a_syndicated_report_names_the_group_that_it_fills():
+    strays = ["Brewmatic boss is letting the firm wither", "The Brewmatic boss cannot explain why the firm withers"]
+    assert name_of([RECALL[0]] * 9 + strays) == name_of([RECALL[0]])
