@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 
+from socialminer.analysis.stories.expiry import excuse_runs
 from socialminer.analysis.stories.forgetting import forget_articles
 from socialminer.corpus.changes import changing
 from socialminer.corpus.ingest import CHUNK_ROWS
@@ -19,6 +20,8 @@ def forget(
     domain: Domain,
     articles: QuerySet[Article],
     before: Callable[[list[int]], None] | None = None,
+    *,
+    expired: bool = False,
 ) -> None:
     """`before` sees each chunk of ids in the transaction that deletes it."""
     total, done = articles.count(), 0
@@ -26,8 +29,10 @@ def forget(
         with assignment.publishing(), changing(domain) as change:
             if before:
                 before(ids)
+            if expired:
+                excuse_runs(change)
             forget_alerts(domain, ids)
-            forget_articles(domain, ids)
+            forget_articles(domain, ids, expired=expired)
             RivalStory.objects.filter(articles__in=ids).delete()
             delete_articles(change, ids)
         assignment.report(done := done + len(ids), total)

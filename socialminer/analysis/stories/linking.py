@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef, Sum
 
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
+from socialminer.analysis.stories.expiry import carry_stories_over
 from socialminer.analysis.stories.models import Checkpoint, LinkedRun
 from socialminer.analysis.stories.naming import read_documents
 from socialminer.analysis.stories.placing import judge, store
@@ -30,6 +31,7 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     profile = Profile.objects.select_related("domain").filter(pk=profile_id, active=True).first()
     if profile is None:
         return assignment.job.result
+    carry_stories_over(assignment, profile)
     linker, runs = _resume(profile)
     done, linked = 0, _linked_size(profile)
     follow_growth(linked, sum(run.size for run in runs))  # The topics that were just stored.

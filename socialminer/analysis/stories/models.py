@@ -35,6 +35,7 @@ class LinkedRun(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="linked")
     fitted_revision = models.PositiveBigIntegerField()
     linker_version = models.PositiveIntegerField()
+    excused_revision = models.PositiveBigIntegerField(default=0)  # Up to here, its days only lost expired articles.
 
 
 class Checkpoint(models.Model):
