@@ -63,10 +63,13 @@ def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> l
     agreeing = Rating.objects.filter(article=OuterRef("pk"), brand=brand.key, label=side.sentiment)
     ranked = side.articles().annotate(sureness=Subquery(agreeing.values("sureness"), output_field=FloatField()))
     stories = dict(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", "story")[:_CANDIDATES])
-    lines = {one.article: strongest_line(one.text, side.sentiment) for one in passages_of(stories, brand, brands)}
+    passages = passages_of(stories, brand, brands)
+    lines = {one.article: strongest_line(one.text, side.sentiment) for one in passages}
+    # An import that the query does not filter holds opinions of other things too.
+    naming = {one.article for one in passages if brand.name.casefold() in one.text.casefold()}
     turns = {story: count() for story in stories.values() if story}
     chosen: dict[int, set[str]] = {}
-    for pk in sorted(stories, key=lambda pk: next(turns[stories[pk]]) if stories[pk] else 0):
+    for pk in sorted(stories, key=lambda pk: (pk not in naming, next(turns[stories[pk]]) if stories[pk] else 0)):
         stems = {word.stem for word in content_words(lines.get(pk, ""))}
         if stems and all(len(stems & other) <= _SAME_POINT * len(stems | other) for other in chosen.values()):
             chosen[pk] = stems

@@ -15,6 +15,7 @@ from socialminer.wording import counted, day, listed, until
 
 _MOST_NAMED = 6
 _LONGEST_QUERY = 420
+_MOST_UNKNOWN = 0.9  # Of the mentions. Beyond it, the few known channels say nothing about the rest.
 
 
 def method(facts: Facts) -> Iterator[Panel]:
@@ -39,7 +40,7 @@ def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
     covered = _some([clipped(name, 30) for name in channels])
     unknown = sum(part.count for part in facts.properties["channel"] if part.selection.channel == UNKNOWN)
     rest = f"Not known for {counted(unknown, 'mention')}." if unknown else "No other channel had a mention."
-    yield "Channels", f"{covered} {rest}".strip() if facts.count else ""
+    yield "Channels", f"{covered} {rest}".strip() if unknown < _MOST_UNKNOWN * facts.count else ""
     yield "Gaps", " ".join(_gaps(facts)) or ("None is known." if facts.period else "")
     yield "Changes", " ".join(f"{day(one.day)}: {clipped(one.text, 130)}" for one in notices_in(selection)[-3:])
     how = (

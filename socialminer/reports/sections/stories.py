@@ -54,6 +54,8 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         for one in readings[:READINGS]
     ]
     note = f"{facts.mentions(story.count)} ({percent(story.count / facts.count)} of all), {until(first, last)}."
+    if blank := sum(day in period for day in facts.blank):
+        note += f" Nothing was collected on {counted(blank, 'day')}, left blank here."
     return Panel(
         f"story-{story.story.pk}",
         f"Stories · {place}",

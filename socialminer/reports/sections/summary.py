@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from socialminer.reports.model import Figure, Figures, Panel, Sentences
-from socialminer.reports.periods import period_name, period_noun
+from socialminer.reports.periods import period_name
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.opinion import sentiment_in_words, sentiment_shares
 from socialminer.reports.sections.parts import capital, quoted
@@ -86,15 +86,12 @@ def _sentences(facts: Facts) -> Iterator[str]:
         yield f"Next came {listed(runners_up)}"
     if facts.peaks:
         yield peak_in_words(facts, facts.peaks[0])
-    if facts.brands and facts.brands.denominator:
+    if facts.brands and facts.brands.voices[0].percent is not None:
         yield voice_in_words(facts.brands)
     if sentiment_shares(facts):
         yield sentiment_in_words(facts)
     if has_channel_mix(facts):
         yield channel_in_words(facts)
-    if facts.earlier and not facts.earlier.basis.is_comparable:
-        noun = period_noun(facts.periods[-1])
-        yield f"Volume cannot be compared with the {noun} before, because no source covered both in full"
     if facts.blank and facts.period:
         days = f"{len(facts.blank):,} of the {len(facts.period):,} days"
         yield f"Nothing was collected on {days}; averages leave those out"

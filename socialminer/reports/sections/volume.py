@@ -75,7 +75,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
     aside: list[Block] = [items]
     if len(shown) == 1 and drivers:
         aside.append(_split(drawn[0], list(drivers)))
-    note = f"The {len(shown)} largest of {len(drawn):,} peaks. " if len(drawn) > len(shown) else ""
+    note = f"The {len(shown)} of {len(drawn):,} peaks that rose most. " if len(drawn) > len(shown) else ""
     note += "A peak is a day, or a run of days, far above the usual level for its weekday."
     yield Panel(
         "peaks",
@@ -89,7 +89,9 @@ def peaks(facts: Facts) -> Iterator[Panel]:
 
 
 def peak_in_words(facts: Facts, peak: Peak) -> str:
-    opening = "The largest peak" if len(facts.peaks) > 1 else "The one peak"
+    # Peaks are ranked by their rise above the usual level, so another may hold more.
+    rank = "largest" if peak.count == max(one.count for one in facts.peaks) else "sharpest"
+    opening = f"The {rank if len(facts.peaks) > 1 else 'one'} peak"
     when = until(peak.start, peak.end)
     leader = peak.by_story(1)[0]
     if leader.story and leader.count >= peak.count / 4 and not peak.notices:
