@@ -8,7 +8,10 @@ from socialminer.analysis.conversations.work import KINDS as STUDIES
 from socialminer.corpus.changes import changing
 from socialminer.corpus.keys import person_key
 from socialminer.corpus.models import Article, ArticleKey, Author, Domain, Link, SkippedRow, Tombstone
+from socialminer.corpus.names import author_key, channel_of
 from socialminer.corpus.removal import delete_unused_names
+from socialminer.corpus.sightings import read_record
+from socialminer.corpus.sql import id_list
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, interrupt, request
@@ -16,6 +19,8 @@ from socialminer.monitoring.models import Errand
 from socialminer.operations.forgetting import forget
 from socialminer.operations.work import ERASE
 from socialminer.reports.erasing import erase_author
+from socialminer.sources.outlets import outlet_of
+from socialminer.sources.records import Record
 
 
 def erase(author: Author) -> None:
@@ -41,11 +46,23 @@ def run_erasure(assignment: Assignment, author_id: int) -> None:
     with assignment.publishing(), changing(domain) as change:
         change.happened = True
         SkippedRow.objects.filter(batch__source__domain=domain, content__icontains=author.name).update(content="")
-        Errand.objects.filter(source__domain=domain, details__record__icontains=author.name).delete()
+        _delete_errands(author)
         domain.studies.all().delete()
         Job.objects.filter(kind__in=[kind.name for kind in STUDIES], domain_id=domain.pk).delete()
         author.delete()
         delete_unused_names(domain)
+
+
+def _delete_errands(author: Author) -> None:
+    """The results that wait to be checked hold their text. Those that merely name the author are other people's."""
+    errands = Errand.objects.filter(source__domain=author.domain, details__has_key="record")
+    records = ((pk, read_record(details["record"])) for pk, details in errands.values_list("pk", "details").iterator())
+    theirs = [pk for pk, record in records if _byline_key(record) == author.key]
+    Errand.objects.filter(pk__in=id_list(theirs)).delete()
+
+
+def _byline_key(record: Record) -> str:
+    return author_key(record.author, channel_of(record, outlet_of(record.url, record.site, record.outlet_url)))
 
 
 def _bury(domain: Domain, keys: Iterable[int]) -> None:

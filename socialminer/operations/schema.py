@@ -52,9 +52,10 @@ def create_tables(in_place_of: Sequence[tuple[str, str]] = ()) -> None:
 def _copy_store() -> Path:
     copy = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
     try:
+        copy.touch(0o600)  # It holds keys and password hashes.
         with closing(sqlite3.connect(copy)) as target:
             connection.connection.backup(target)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, OSError) as error:
         copy.unlink(missing_ok=True)
         raise UserError(f"The store was not upgraded, because no copy of it could be made first: {error}.") from error
     return copy

@@ -28,7 +28,7 @@ def render(
 ) -> dict[str, str]:
     domain, path = _domain(assignment), path_of(assignment.job)
     selection, layout = Selection.from_params(domain, params or {}), _layout(domain, layout_id)
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     contents: Contents
     if frozen_id is None:
         contents = LiveContents(selection, design_of(layout, selection) if layout else None)

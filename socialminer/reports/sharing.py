@@ -1,17 +1,23 @@
 """Links that show one frozen report to anybody who has them."""
 
 import secrets
-from datetime import timedelta
+import threading
+from datetime import datetime, timedelta
+from functools import lru_cache
 
 from django.utils import timezone
 
 from socialminer.accounts.models import User
 from socialminer.errors import UserError
+from socialminer.reports.formats.table import FORMATS
+from socialminer.reports.freezing import FrozenContents
 from socialminer.reports.models import FrozenReport, ShareLink
 
 DEFAULT_DAYS, MOST_DAYS = 30, 366
 # The others hold whole texts and the team's notes.
 SHARED_FORMATS = ("pdf", "pptx")
+
+_rendering = threading.Lock()
 
 
 def share(frozen: FrozenReport, days: int = DEFAULT_DAYS, by: User | None = None) -> ShareLink:
@@ -28,3 +34,14 @@ def shared_report(token: str) -> FrozenReport | None:
         return None
     reports = FrozenReport.objects.filter(domain__deleted_at=None)
     return reports.filter(links__token=token, links__expires_at__gt=timezone.now()).first()
+
+
+def shared_file(frozen: FrozenReport, format_name: str) -> bytes:
+    """Anybody with the link may ask, mail scanners too, so files are written one at a time, and the last few kept."""
+    with _rendering:
+        return _rendered(frozen, format_name, frozen.created_at, frozen.erasures)
+
+
+@lru_cache(maxsize=8)
+def _rendered(frozen: FrozenReport, format_name: str, *version: datetime | int) -> bytes:
+    return FORMATS[format_name].as_bytes(FrozenContents(frozen))

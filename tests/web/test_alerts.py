@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from socialminer.accounts.models import Role
-from socialminer.corpus.domains import update_domain
+from socialminer.corpus.brands import remove_rival, save_rival
+from socialminer.corpus.domains import set_query, update_domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.searches import save_search
 from socialminer.jobs.models import Job
@@ -21,6 +22,7 @@ from socialminer.reports.alerts.calendar import due_period, next_sending
 from socialminer.reports.alerts.delivering import RETRY_AFTER
 from socialminer.reports.alerts.models import Delivery, Dispatch, MailServer, Routine, Target
 from socialminer.reports.alerts.watching import FAILURES_IN_A_ROW
+from socialminer.reports.layouts import create_layout
 from tests.factories import add, analyse, record
 from tests.fakes.server import Reply, Server
 from tests.servers import free_port
@@ -113,6 +115,18 @@ def test_a_saved_search_reports_each_new_match_once(web, domain):
         settle(domain)
     assert [alert.title for alert in domain.alerts.all()] == ["Recalls: 1 new match", "Recalls: 3 new matches"]
     assert Selection.from_params(domain, domain.alerts.last().params).count() == 3
+
+
+def test_a_search_for_a_removed_rival_says_so_once_and_silences_nothing(web, domain):
+    set_query(domain, "kettle")
+    rival = save_rival(domain, "Crumbly", "toaster")
+    watch(web, domain, kinds=["peak"], searches=save_search(Selection(domain, brand=str(rival.pk)), "Toasters").pk)
+    remove_rival(rival)
+    for rows in (usual_days(domain), surge(domain)):
+        add(domain, rows)
+        settle(domain)
+    assert [alert.title for alert in domain.alerts.filter(kind="search")] == ["Toasters can no longer be watched"]
+    assert domain.alerts.filter(kind="peak").exists()
 
 
 @pytest.mark.parametrize(("label", "alerts"), [("negative", ["Sentiment has turned negative"]), ("neutral", [])])
@@ -217,3 +231,12 @@ def test_a_report_waits_for_approval_unless_set_otherwise(web, domain, inbox, ne
             web.post(reverse("draft", args=[domain.slug, dispatch.pk]))
         settle(domain)
     assert [[part.get_content()[:5] for part in mail.iter_attachments()] for mail in inbox] == [[b"%PDF-"]] * 2
+
+
+def test_a_report_on_a_removed_rival_is_announced_as_not_sent(web, domain, inbox):
+    set_query(domain, "kettle")
+    rival = save_rival(domain, "Crumbly", "toaster")
+    layout = create_layout(Selection(domain, brand=str(rival.pk)), "Toasters")
+    remove_rival(rival)
+    schedule(web, domain, cadence="weekly", layout=layout.pk)
+    assert (inbox, [alert.title for alert in domain.alerts.all()]) == ([], ["Not sent: Toasters"])

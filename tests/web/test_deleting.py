@@ -8,10 +8,12 @@ from socialminer.analysis.conversations.work import STUDY
 from socialminer.corpus.domains import create_domain, find_domain
 from socialminer.corpus.models import Article, Batch, Domain
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.sightings import Seen
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request
 from socialminer.jobs.worker import drain, plan
+from socialminer.monitoring.models import Errand
 from socialminer.operations import trash
 from socialminer.operations.archive import archived_models
 from socialminer.operations.erasure import erase
@@ -19,7 +21,7 @@ from socialminer.reports.freezing import FrozenContents, freeze
 from socialminer.reports.rows import KINDS
 from socialminer.sources.records import Skipped
 from tests.analysis.test_runs import TAILS, headlines
-from tests.factories import add, analyse, record
+from tests.factories import START, add, analyse, record
 
 
 def tables_holding(word):
@@ -61,6 +63,16 @@ def test_an_erased_author_leaves_no_word_behind_and_does_not_come_back(domain):
     new = record("Zorblax anew", author="@QUILLON", url="https://x.com/quillon/status/77")
     batch = add(domain, [without_byline, new], source="later.csv")
     assert (batch.added, batch.skipped, tables_holding("zorblax")) == (0, 2, set())
+
+
+def test_an_erasure_spares_waiting_results_that_only_hold_the_name(domain):
+    source = add(domain, [record("Mine", author="Al")]).source
+    for key, waiting in enumerate([record("Also mine", author="AL"), record("All about Al", author="Alma")]):
+        details = {"record": Seen.of(waiting, source.pk, True).stored}
+        Errand.objects.create(source=source, kind=Errand.Kind.CHECK, key=key, details=details, dated=START)
+    erase(domain.authors.get())
+    analyse(domain)
+    assert list(Errand.objects.values_list("key", flat=True)) == [1]
 
 
 def test_retention_asks_first_then_deletes_and_keeps_old_articles_out(domain, web):

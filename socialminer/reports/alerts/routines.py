@@ -1,5 +1,7 @@
 """Digests and reports on a schedule, and the approval of drafts."""
 
+from datetime import date
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -31,11 +33,16 @@ def prepare(assignment: Assignment, routine_id: int) -> None:
         return
     filters = Selection.from_params(routine.domain, routine.layout.params if routine.layout else {})
     selection, report = filters.but(start=period.start, end=period.end), None
+    try:
+        selection.articles()
+    except UserError as error:  # Its layout names a rival that has been removed.
+        _skip(assignment, routine, period.end, str(error))
+        return
     if routine.cadence != Routine.Cadence.DAILY:
         key = f"routine:{routine.pk}:{period.end}"
         report = freeze(selection, routine.layout, key=key, progress=assignment.report, guard=assignment.publishing)
     with assignment.publishing():
-        if not Routine.objects.filter(pk=routine.pk, done_until__lt=period.end).update(done_until=period.end):
+        if not _advance(routine, period.end):
             return
         dispatch = routine.dispatches.create(
             start=period.start, end=period.end, report=report, state=Dispatch.State.DRAFT
@@ -46,6 +53,18 @@ def prepare(assignment: Assignment, routine_id: int) -> None:
             raise_alert(Finding(Kind.DRAFT, "", None, f"Waiting for approval: {report}", [line], selection, period.end))
         else:
             approve(dispatch)
+
+
+def _advance(routine: Routine, until: date) -> bool:
+    """False if another worker has dealt with the period."""
+    return Routine.objects.filter(pk=routine.pk, done_until__lt=until).update(done_until=until) > 0
+
+
+def _skip(assignment: Assignment, routine: Routine, until: date, reason: str) -> None:
+    with assignment.publishing():
+        if _advance(routine, until):
+            title, lines = f"Not sent: {routine.layout}", [reason, "Give the schedule another layout."]
+            raise_alert(Finding(Kind.DRAFT, "", None, title, lines, Selection(routine.domain), until))
 
 
 def approve(dispatch: Dispatch, by: User | None = None, report_id: int | None = None) -> None:

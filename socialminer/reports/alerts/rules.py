@@ -13,6 +13,7 @@ from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus.models import Article, Domain, Story
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.searches import selection_of
+from socialminer.errors import UserError
 from socialminer.mining.stories.shape import State
 from socialminer.reports.alerts.models import Kind, SearchWatch
 from socialminer.reports.alerts.work import NEWS
@@ -93,7 +94,12 @@ def searches(domain: Domain, today: date) -> Iterator[Finding]:
         subject = str(watch.pk)
         lately = selection_of(watch.search).but(start=today - NEWS, end=None)
         reported = domain.alerts.filter(kind=Kind.SEARCH, subject=subject, day__gte=today - 2 * NEWS)
-        fresh = lately.articles().filter(pk__gt=watch.after_article).exclude(alerts__in=reported)
+        try:
+            fresh = lately.articles().filter(pk__gt=watch.after_article).exclude(alerts__in=reported)
+        except UserError as error:  # It names a rival that has been removed. The other alerts must go on.
+            title = f"{watch.search.name} can no longer be watched"
+            yield Finding(Kind.SEARCH, f"{subject}:broken", date.min, title, [str(error)], Selection(domain), today)
+            continue
         if ids := list(fresh.order_by("-published").values_list("pk", flat=True)):
             shown = Article.objects.in_bulk(ids[:HEADLINES_SHOWN])
             lines = [shown[pk].headline for pk in ids[:HEADLINES_SHOWN]]

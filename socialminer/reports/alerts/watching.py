@@ -73,8 +73,9 @@ def raise_alert(finding: Finding) -> None:
 
 def forget_alerts(domain: Domain, article_ids: list[int]) -> None:
     """Call it before the articles are deleted. The rows stay, so that their events do not alert again."""
-    quoting = domain.alerts.filter(Q(articles__in=article_ids) | Q(stories__articles__in=article_ids))
-    Alert.objects.filter(pk__in=quoting.values("pk")).update(title="Its articles have since been deleted", lines=[])
+    stories = Article.objects.filter(pk__in=article_ids).values("story")
+    for quoting in (Q(articles__in=article_ids), Q(stories__in=stories)):
+        domain.alerts.filter(quoting).update(title="Its articles have since been deleted", lines=[])
 
 
 def _is_news(domain: Domain, finding: Finding) -> bool:

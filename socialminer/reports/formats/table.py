@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from io import BytesIO
 from typing import IO, TYPE_CHECKING
 
 from socialminer.errors import UserError
@@ -28,6 +29,10 @@ class Format:
         module = import_module(f"socialminer.reports.formats.{self.module}")
         with contents.held_still(rows_only=self.rows_only):
             module.write(contents, out)
+
+    def as_bytes(self, contents: "Contents") -> bytes:
+        self.write(contents, out := BytesIO())
+        return out.getvalue()
 
 
 FORMATS = {

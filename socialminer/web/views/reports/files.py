@@ -42,12 +42,12 @@ def needs_job(contents: Contents, chosen: Format) -> bool:
 def file_response(contents: Contents, chosen: Format) -> HttpResponseBase:
     if chosen.name == "csv":
         return csv_response(contents.name, contents.columns, csv.cells(contents))
-    out = io.BytesIO()
-    chosen.write(contents, out)
-    out.seek(0)
-    return FileResponse(
-        out, as_attachment=True, filename=f"{contents.name}.{chosen.name}", content_type=chosen.content_type
-    )
+    return attachment(chosen.as_bytes(contents), contents.name, chosen)
+
+
+def attachment(content: bytes, stem: str, chosen: Format) -> FileResponse:
+    name = f"{stem}.{chosen.name}"
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name, content_type=chosen.content_type)
 
 
 def job_page(domain: Domain, job: Job) -> HttpResponse:

@@ -16,7 +16,7 @@ from socialminer.reports.freezing import FrozenContents, delete_frozen, frozen_r
 from socialminer.reports.layouts import remember_period
 from socialminer.web.errors import error_page
 from socialminer.web.routing import absolute_url, domain_page, user_of
-from socialminer.web.views.reports.files import file_response, job_page, needs_job
+from socialminer.web.views.reports.files import attachment, file_response, job_page, needs_job
 from socialminer.web.views.reports.pages import subject_of
 
 _PRIVATE = {"X-Robots-Tag": "noindex", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
@@ -82,7 +82,7 @@ def shared(request: HttpRequest, token: str, name: str = "") -> HttpResponseBase
         raise Http404
     contents = FrozenContents(frozen)
     if name:
-        response = file_response(contents, FORMATS[name])
+        response: HttpResponseBase = attachment(sharing.shared_file(frozen, name), contents.name, FORMATS[name])
     else:
         files = {FORMATS[one].label: reverse("shared-file", args=[token, one]) for one in sharing.SHARED_FORMATS}
         response = HttpResponse(document(contents, files))
