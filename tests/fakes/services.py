@@ -216,6 +216,8 @@ class FakeGdelt(FakeService):
         start, end = (
             datetime.strptime(request.param(f"{e}datetime") + "Z", "%Y%m%d%H%M%S%z") for e in ("start", "end")
         )
+        if (end - start).total_seconds() < 3600:
+            return "Timespan is too short.\n"
         found = {post for each in alternatives for post in self.matching(each, openers_only=True)}
         # Not newest first: the client may not rely on the order.
         within = sorted((post for post in found if start <= post.seen <= end), key=lambda post: post.id * 7919 % 1009)

@@ -11,7 +11,10 @@ from socialminer.sources.http.response import Response
 from socialminer.sources.urls import canonical_url
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json", "application/json")
-_USUAL_PATHS = ("feed/", "feed.xml", "rss.xml", "atom.xml", "index.xml", "rss/", "feed.atom", "index.rss", "feed.json")
+_USUAL_PATHS = (
+    *("feed/", "feed.xml", "rss.xml", "atom.xml", "index.xml"),
+    *("rss/", "feed.atom", "index.rss", "rss/feed.xml", "feed.json"),
+)
 _MOST_ADVERTISED = 4
 
 

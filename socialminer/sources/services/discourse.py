@@ -51,8 +51,8 @@ class Discourse(Service):
         return _PAGE_OF_THE_FORUM.sub("", super().url)
 
     def headers(self) -> dict[str, str]:
-        key = self.settings["api_key"]
-        return {"Api-Key": key, "Api-Username": self.settings["api_username"]} if key else {}
+        key, user = self.settings["api_key"], self.settings["api_username"]
+        return {"Api-Key": key, **({"Api-Username": user} if user else {})} if key else {}
 
     def searches(self, branches: Sequence[Branch]) -> list[str]:
         return super().searches([tuple(term.lstrip("#@") for term in branch) for branch in branches])  # Both filter.

@@ -15,7 +15,7 @@ from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceEr
 from socialminer.sources.urls import usable_url
 
 _CEILING = 250
-_SHORTEST_WINDOW = timedelta(minutes=30)
+_SHORTEST_WINDOW = timedelta(hours=1)  # Less is refused with "Timespan is too short."
 _LONGEST_QUERY = 220  # With the language, that stays under the 250 characters or so that the service takes.
 _SHORTEST_TERM = 3
 _PAUSE = 300.0

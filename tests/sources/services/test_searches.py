@@ -102,7 +102,7 @@ def test_gdelt_marks_only_the_burst_as_capped():
         polled = poll(connect(fake), since=ago(days=1))
     [(start, end)] = polled.outcome.capped
     assert polled.outcome.status is Status.CAPPED
-    assert start < burst[-1].published < end <= start + timedelta(minutes=30)
+    assert start < burst[-1].published < end <= start + timedelta(hours=1)
     assert polled.outcome.covered == ((ago(days=1), start), (end, NOW))
     assert polled.numbers[:20] == list(range(1, 21))
 
