@@ -34,9 +34,9 @@ def until(start: date | None, end: date | None) -> str:
     return f"{' '.join(day(start).split()[:kept])} – {day(end)}"
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], conjunction: str = "and") -> str:
     """As in "a, b and c"."""
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def web_address(url: str) -> str:

@@ -97,9 +97,9 @@ def _collect(domain: "Domain") -> bool:
     """Returns whether any source could be read."""
     from socialminer.analysis.runs import runs_of
     from socialminer.cli.progress import note, progress_bar
-    from socialminer.cli.steps import analyse
+    from socialminer.cli.steps import analyse, refuse_if_any
     from socialminer.corpus.selection import Selection
-    from socialminer.jobs.kinds import FETCH, all_kinds
+    from socialminer.jobs.kinds import FETCH
     from socialminer.monitoring.health import State, health_of
     from socialminer.monitoring.now import collect_now
 
@@ -118,6 +118,5 @@ def _collect(domain: "Domain") -> bool:
     print(
         f"{domain.name}: {count:,} articles ({max(count - before, 0):,} new) in {runs_of(everything).count():,} runs."
     )
-    if failed:
-        raise UserError(f"{all_kinds()[failed[0].kind].label} failed. {failed[0].error}")
+    refuse_if_any(failed)
     return not sources or not all(source.state.is_trouble for source in sources)

@@ -1,8 +1,9 @@
 """Steps that several commands share. Import this only once a store is open."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
+
+from django.db.models import Count
 
 from socialminer.cli.progress import note, progress_bar
 from socialminer.corpus import work
@@ -34,7 +35,7 @@ def import_files(domain: Domain, paths: Sequence[Path], options: ReadOptions, *,
         failed = finish(
             list(work.KINDS), Job.objects.filter(key__in=[batch.pk for batch in batches], domain_id=domain.pk)
         )
-    _refuse_if_any(failed)
+    refuse_if_any(failed)
     for path, batch in zip(paths, batches, strict=True):
         batch.refresh_from_db()
         if batch.read or not batch.error:
@@ -47,16 +48,17 @@ def analyse(domain: Domain, also: Collection[JobKind] = ()) -> None:
     retry(Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in analysis_kinds(also)]))
     with progress_bar(domain.pk):
         failed = work_off(domain.pk, also)
-    _refuse_if_any(failed)
+    refuse_if_any(failed)
     domain.refresh_from_db()
 
 
 def _print_account(path: Path, batch: Batch) -> None:
     note(f"{path.name}: {describe(batch)}")
-    for reason, count in Counter(batch.skipped_rows.values_list("reason", flat=True)).most_common():
+    reasons = batch.skipped_rows.values_list("reason").annotate(rows=Count("pk"))
+    for reason, count in reasons.order_by("-rows", "reason"):
         note(f"  {count:,} skipped: {reason}")
 
 
-def _refuse_if_any(failed: list[Job]) -> None:
+def refuse_if_any(failed: list[Job]) -> None:
     if failed:
         raise UserError(f"{all_kinds()[failed[0].kind].label} failed. {failed[0].error}")

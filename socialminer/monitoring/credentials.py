@@ -1,6 +1,6 @@
 """A team's keys, and the only place where a service is given its settings."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from django.db import transaction
 from django.utils import timezone
@@ -28,9 +28,7 @@ def connect(team_id: int, key: str, site: str = "") -> Service:
         unchanged = Credential.objects.filter(pk=credential.pk, saved_at=credential.saved_at)
         unchanged.update(settings=credential.settings)
 
-    service = _service(key, site, credential.settings)
-    service.remember = remember
-    return service
+    return _service(key, site, credential.settings, remember)
 
 
 def usual_services(team: Team) -> list[str]:
@@ -109,8 +107,10 @@ def save_credential(team: Team, key: str, values: Mapping[str, str]) -> None:
         wake()
 
 
-def _service(key: str, site: str, settings: Mapping[str, str]) -> Service:
+def _service(
+    key: str, site: str, settings: Mapping[str, str], remember: Callable[[dict[str, str]], None] | None = None
+) -> Service:
     if not is_allowed(key):
         raise UserError(f"{SERVICES[key].name} is not among the services that SOCIALMINER_SERVICES allows.")
     address = site or (listed_services() or {}).get(key) or settings.get("url", "")
-    return SERVICES[key](shared_client(), {**settings, "url": address})
+    return SERVICES[key](shared_client(), {**settings, "url": address}, remember)

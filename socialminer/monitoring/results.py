@@ -1,9 +1,9 @@
 """What became of the sources' results: each service's reach, unique share and validity, and what was dropped."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models import BigIntegerField, Case, Count, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
 
 from socialminer.corpus.models import Article, Domain, Sighting, Source, Standing
 from socialminer.monitoring.models import FEED, LINKS, Errand
@@ -30,16 +30,19 @@ def reach_of(domain: Domain) -> list[Reach]:
     """The widest reach first."""
     live = {source.pk: source for source in domain.sources.filter(collector__isnull=False).select_related("collector")}
     group_of = {pk: _FEEDS if s.kind == FEED and not s.collector.is_alert else pk for pk, s in live.items()}
-    sightings = Sighting.objects.filter(source__domain=domain, source__collector__isnull=False)
-    finders = defaultdict(set)
-    for article, source in sightings.filter(article__standing=Standing.MENTION).values_list("article", "source"):
-        finders[article].add(group_of.get(source, _FEEDS))
-    found = Counter(group for groups in finders.values() for group in groups)
-    alone = Counter(group for groups in finders.values() if len(groups) == 1 for group in groups)
+    searches = [pk for pk, group in group_of.items() if group != _FEEDS]
+    finder = Case(When(source__in=searches, then=F("source")), default=_FEEDS, output_field=BigIntegerField())
+    sightings = Sighting.objects.filter(source__collector__isnull=False).annotate(finder=finder)
+    mentions = sightings.filter(source__domain=domain, article__standing=Standing.MENTION)
+    by_another = Exists(sightings.filter(article=OuterRef("article")).exclude(finder=OuterRef("finder")))
+    found, alone = (
+        Counter(dict(rows.values_list("finder").annotate(Count("article", distinct=True))))
+        for rows in (mentions, mentions.filter(~by_another))
+    )
     judged = _searched(domain).values_list("source", "article__standing").annotate(Count("article", distinct=True))
     counts = Counter({(source, standing): count for source, standing, count in judged})
 
-    rows, everything = [], max(len(finders), 1)
+    rows, everything = [], max(mentions.values("article").distinct().count(), 1)
     for group in set(group_of.values()):
         valid, dropped = counts[group, Standing.MENTION], sum(counts[group, standing] for standing in _DROPPED)
         validity = valid / (valid + dropped) if valid + dropped else None

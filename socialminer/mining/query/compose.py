@@ -63,22 +63,13 @@ def written(node: Node) -> str:
 
 def every(texts: Iterable[str]) -> str:
     """A query that requires all of the queries. Empty ones are left out."""
-    return _join(texts, " AND ")
-
-
-def either(texts: Iterable[str]) -> str:
-    """A query that requires any of the queries. Empty ones are left out."""
-    return _join(texts, " OR ")
+    parts = [text.strip() for text in texts if text.strip()]
+    return parts[0] if len(parts) == 1 else " AND ".join(f"({part})" for part in parts)
 
 
 def keywords(query: Query) -> list[str]:
     """The words and phrases that the query looks for, as typed but without `*`."""
     return list(dict.fromkeys(term.text.replace("*", "") for term in wanted_terms(query.root)))
-
-
-def _join(texts: Iterable[str], operator: str) -> str:
-    parts = [text.strip() for text in texts if text.strip()]
-    return parts[0] if len(parts) == 1 else operator.join(f"({part})" for part in parts)
 
 
 def _scoped(term: Term, text: str) -> str:

@@ -1,5 +1,7 @@
 """A query read back in plain words, so that its author can see how it was understood."""
 
+from socialminer.wording import counted, listed
+
 from .tree import And, Field, Near, Node, Not, Or, Query, Term, Together
 
 
@@ -21,7 +23,7 @@ def _clause(node: Node, nested: bool = False) -> str:
     match node:
         case Field():
             verb = {"site": "come from", "author": "are written by", "language": "are in the language"}[node.name]
-            return f"{verb} {_listed(list(node.values), 'or')}"
+            return f"{verb} {listed(list(node.values), 'or')}"
         case Not() if _is_words(node.part):
             return f"do not mention {_words(node.part, nested=True)}"
         case Not():
@@ -41,17 +43,16 @@ def _words(node: Node, nested: bool) -> str:
         case Term():
             return _term(node)
         case Near():
-            left, right, gap = _words(node.left, True), _words(node.right, True), _count(node.distance)
+            left, right, gap = _words(node.left, True), _words(node.right, True), counted(node.distance, "word")
             if node.distance == 0:
                 text = f"{left} {'directly before' if node.ordered else 'next to'} {right}"
             else:
                 text = f"{left} followed within {gap} by {right}" if node.ordered else f"{left} within {gap} of {right}"
         case Together():
-            text = (
-                f"{_listed([_term(part) for part in node.parts], 'and')} with at most {_count(node.distance)} between"
-            )
+            terms = listed([_term(part) for part in node.parts])
+            text = f"{terms} with at most {counted(node.distance, 'word')} between"
         case And() | Or():
-            text = _listed([_words(part, True) for part in node.parts], "and" if isinstance(node, And) else "or")
+            text = listed([_words(part, True) for part in node.parts], "and" if isinstance(node, And) else "or")
     return f"({text})" if nested else text
 
 
@@ -64,11 +65,3 @@ def _term(term: Term) -> str:
     if any("?" in word for word in term.words):
         text += " (? is any one letter)"
     return text + (" in exactly this case" if term.exact_case else "") + (" in the title" if term.in_title else "")
-
-
-def _count(words: int) -> str:
-    return "1 word" if words == 1 else f"{words} words"
-
-
-def _listed(items: list[str], conjunction: str) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {conjunction} {items[-1]}"

@@ -6,6 +6,8 @@ import threading
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from w3lib.encoding import http_content_type_encoding
+
 from socialminer.sources.blogs.documents import resolve
 from socialminer.sources.blogs.formats.any_xml import read_any_xml
 from socialminer.sources.blogs.formats.clean_xml import read_clean_xml
@@ -20,7 +22,6 @@ from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.urls import canonical_url, is_home_page, split_url, unwrap
 
 _ALERT_ID = "state/com.google/alerts/"
-_CHARSET = re.compile(r"""charset=["']?([\w-]+)""")
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)[\])]?$|(?:continue reading|read more|appeared first on)[^\n]*$")
 _NAME_AND_ADDRESS = re.compile(r"\S+@\S+ \((.+)\)|(.+) \(\S+@\S+\)")
 _COMMENT_ADDRESS = re.compile(r"(.+?)(?:(?:/comment-page-[0-9]+/?)?#comment-[0-9]+|[?]showComment=[0-9]+#c[0-9]+)$")
@@ -104,7 +105,7 @@ def comments_in(feed: Feed, opener: str) -> list[Record]:
 def _stated(reply: Response) -> Stated | None:
     if reply.body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         return read_json_feed(reply.body)
-    charset = "".join(_CHARSET.findall(reply.headers.get("content-type", "").lower())[:1])
+    charset = http_content_type_encoding(reply.headers.get("content-type")) or ""
     clean = read_clean_xml(reply.body) if charset in ("", "utf-8") else None
     return clean or read_any_xml(reply.body, charset)
 

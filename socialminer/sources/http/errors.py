@@ -21,9 +21,6 @@ class Problem(StrEnum):
     BAD_REPLY = "bad reply"
 
 
-_PERMANENT = frozenset({Problem.BAD_ADDRESS, Problem.PRIVATE, Problem.GONE})
-
-
 class FetchError(UserError):
     def __init__(
         self,
@@ -39,8 +36,3 @@ class FetchError(UserError):
         self.status = status
         self.retry_after = retry_after  # Seconds.
         self.url = url  # Where redirects had led when a status or robots.txt refused. It is never shown.
-
-    @property
-    def permanent(self) -> bool:
-        """Whether asking again is pointless until somebody changes the address or the settings."""
-        return self.problem in _PERMANENT

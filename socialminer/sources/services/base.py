@@ -1,6 +1,5 @@
 """What every search service offers. A subclass supplies its dialect, `walk` and `read_thread`."""
 
-import json
 import logging
 import re
 from abc import ABC, abstractmethod
@@ -15,7 +14,7 @@ from socialminer.sources.http.client import Client, Params
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
 from socialminer.sources.services.polling import Poll
-from socialminer.sources.services.reading import moment, text, wrong_shape
+from socialminer.sources.services.reading import json_of, moment, text, wrong_shape
 from socialminer.sources.services.types import (
     Ask,
     Batch,
@@ -175,13 +174,6 @@ def quoted(term: str) -> str:
     """A word as it is; anything else in quotes, so that no part of it is taken for an operator."""
     term = " ".join(term.replace('"', " ").replace("\\", " ").split())
     return term if _PLAIN_WORD.fullmatch(term) else f'"{term}"'
-
-
-def json_of(body: bytes) -> Any:
-    try:
-        return json.loads(body.decode("utf-8-sig", "replace"), strict=False)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _allowance_returns_in(reply: Response) -> float | None:

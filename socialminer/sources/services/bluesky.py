@@ -11,13 +11,14 @@ from socialminer.sources.http.response import Response
 from socialminer.sources.locales import language_code
 from socialminer.sources.markup import usable_links
 from socialminer.sources.records import DateOrigin, Record
-from socialminer.sources.services.base import Service, json_of, quoted
+from socialminer.sources.services.base import Service, quoted
 from socialminer.sources.services.reading import (
     Unreadable,
     batch_of,
     count,
     dig,
     frontier,
+    json_of,
     listed,
     moment,
     results,

@@ -12,8 +12,19 @@ from socialminer.sources.http.addresses import Target
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import DateOrigin, Record
-from socialminer.sources.services.base import Service, json_of
-from socialminer.sources.services.reading import batch_of, count, dig, frontier, listed, moment, required, results, text
+from socialminer.sources.services.base import Service
+from socialminer.sources.services.reading import (
+    batch_of,
+    count,
+    dig,
+    frontier,
+    json_of,
+    listed,
+    moment,
+    required,
+    results,
+    text,
+)
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
 
 _PAGES = 10  # The eleventh is the first again.

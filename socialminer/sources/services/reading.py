@@ -1,5 +1,6 @@
 """Reading JSON that keeps no promises: keys go missing, and `false` or `[]` can stand in for an object."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Any
@@ -14,6 +15,13 @@ _ENOUGH_TO_JUDGE = 3
 
 class Unreadable(Exception):
     """An item lacks what identifies it."""
+
+
+def json_of(body: bytes) -> Any:
+    try:
+        return json.loads(body.decode("utf-8-sig", "replace"), strict=False)
+    except (ValueError, RecursionError):
+        return None
 
 
 def dig(value: Any, *path: str) -> Any:

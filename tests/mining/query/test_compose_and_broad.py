@@ -47,7 +47,7 @@ def test_branches(text, expected):
 def test_branches_find_whatever_the_query_finds(text, samples):
     query = parse(text)
     if is_covered(query):
-        broad = parse(compose.either(compose.every(map(compose.quote, branch)) for branch in branches(query)))
+        broad = parse(" OR ".join(f"({compose.every(map(compose.quote, branch))})" for branch in branches(query)))
         for article in map(Candidate, samples):
             assert matches(broad, article) or not matches(query, article)
 

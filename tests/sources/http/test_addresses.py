@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialminer.sources.http.addresses import AddressPolicy, Target, is_public
-from socialminer.sources.http.errors import FetchError
+from socialminer.sources.http.errors import FetchError, Problem
 
 NOT_PUBLIC = [
     *("127.0.0.1", "127.8.8.8", "0.0.0.0", "10.2.3.4", "172.16.0.1", "192.168.1.1", "169.254.10.10", "100.64.0.1"),
@@ -54,4 +54,4 @@ def test_a_target_is_fit_for_the_wire():
 def test_only_web_addresses_are_targets(url):
     with pytest.raises(FetchError) as caught:
         Target.of(url)
-    assert caught.value.permanent
+    assert caught.value.problem is Problem.BAD_ADDRESS

@@ -160,7 +160,7 @@ def test_broken_replies_fail_without_giving_away_the_address(site, client, reply
 )
 def test_statuses_are_told_apart(site, client, reply, problem):
     error = failure(client, site.add("/page", reply))
-    assert (error.problem, error.status, error.permanent) == (problem, reply.status, problem is Problem.GONE)
+    assert (error.problem, error.status) == (problem, reply.status)
 
 
 def test_conditional_requests(site, client):
@@ -211,7 +211,7 @@ def test_no_robots_txt_allows_all_and_a_broken_one_means_not_now(site, client):
     with Server() as broken:
         broken.add("/robots.txt", Reply(status=500))
         for _ in range(2):
-            assert not failure(client, broken.url, robots=True).permanent
+            assert failure(client, broken.url, robots=True).problem is Problem.BAD_REPLY
         assert [each.path for each in broken.requests] == ["/robots.txt"]
 
 

@@ -3,8 +3,7 @@
 from typing import Any
 
 from socialminer.sources.blogs.formats.stated import Item, Stated
-from socialminer.sources.services.base import json_of
-from socialminer.sources.services.reading import dig, text
+from socialminer.sources.services.reading import dig, json_of, text
 
 
 def read_json_feed(body: bytes) -> Stated | None:
