@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 
 from socialminer.errors import UserError
 
+STORE_NAME = "socialminer.sqlite3"
 NAMES = {
     f"SOCIALMINER_{name}"
     for name in ("ALLOW_HTTP", "CONTACT", "DATA_DIR", "LOG_LEVEL", "PRIVATE_HOSTS", "PROXY", "SERVICES", "URL")
@@ -68,6 +69,9 @@ def data_folder() -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
             raise PermissionError
+        # The folder may be one that others can read. SQLite gives its journals the permissions of the store.
+        if not text("DATABASE_URL") and not (folder / STORE_NAME).exists():
+            (folder / STORE_NAME).touch(0o600)
     except OSError:
         raise UserError(
             f"The data folder {folder} cannot be written to; mend that or set SOCIALMINER_DATA_DIR."

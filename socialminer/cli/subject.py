@@ -70,7 +70,14 @@ def add_analysis_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _model_name(text: str) -> str:
-    return str(Path(text).resolve()) if text and Path(text).is_dir() else text
+    """The model is tried now: saved with a domain, one that cannot be used would stop all its analysis."""
+    if not text:
+        return ""
+    from socialminer.mining.text.sentence_model import embed_sentences
+
+    name = str(Path(text).resolve()) if Path(text).is_dir() else text
+    embed_sentences(["A trial."], name)
+    return name
 
 
 def chosen_settings(args: argparse.Namespace, topic_settings: dict[str, Any]) -> dict[str, Any]:

@@ -156,7 +156,9 @@ def _sentence(state: State, sources: list[SourceHealth]) -> str:
     else:
         predicate = f"{'are' if several else 'is'} {state}"
     if not several:
-        return f"{sources[0].name} {predicate}. {sources[0].message}".strip()
+        name, (subject, _, rest) = sources[0].name, sources[0].message.partition(" ")
+        is_repeated = subject.removeprefix("www.") == name.partition(" (")[0]
+        return f"{name} {predicate}. {'It' if is_repeated else subject} {rest}".strip()
     names = [source.name for source in sources]
     who = f"{len(names):,} sources" if len(names) > _MOST_NAMED else listed(names)
     return f"{who} {predicate}."

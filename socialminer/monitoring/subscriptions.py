@@ -1,6 +1,7 @@
 """Choosing what a domain collects from, and when."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
 
@@ -11,12 +12,13 @@ from django.utils import timezone
 from socialminer.accounts.models import Team
 from socialminer.corpus.models import Domain, Source
 from socialminer.errors import UserError
-from socialminer.jobs.requests import Wanted, request, wake
+from socialminer.jobs.models import Job
+from socialminer.jobs.requests import Wanted, interrupt, request, wake
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.credentials import site_address, source_name, usual_services
 from socialminer.monitoring.models import FEED, LINKS, Collector, Errand, Event, Schedule, Track
 from socialminer.monitoring.tracks import sync_tracks
-from socialminer.monitoring.work import REMOVE
+from socialminer.monitoring.work import FETCHING, REMOVE
 from socialminer.sources.blogs.opml import feed_address
 from socialminer.sources.services.table import SERVICES
 from socialminer.sources.urls import canonical_url, split_url
@@ -80,14 +82,20 @@ def add_feeds(domain: Domain, addresses: Iterable[str], channel: str = "blog") -
     wanted = {address_key(address): address for address in checked_addresses(addresses)}
     with transaction.atomic():
         _schedule(domain)
-        known = list(domain.sources.filter(kind=FEED).values_list("key", "collector__address_key"))
-        for key in {key for pair in known for key in pair}:
+        known = list(domain.sources.filter(kind=FEED).values_list("collector__host", "key", "collector__address_key"))
+        for key in {key for _, *keys in known for key in keys}:
             wanted.pop(key, None)
         if len(known) + len(wanted) > MOST_FEEDS:
             raise UserError(f"A domain can have at most {MOST_FEEDS:,} feeds.")
-        new = [Source(domain=domain, kind=FEED, key=key, name=split_url(url)[0]) for key, url in wanted.items()]
+        hosts = {key: split_url(url)[0] for key, url in wanted.items()}
+        on_host, new = Counter(host for host, *_ in known), []
+        for key, host in hosts.items():
+            on_host[host] += 1
+            # Until it gives its title, a number tells it from others of its host: its path may be a secret.
+            name = f"{host} ({on_host[host]})" if on_host[host] > 1 else host
+            new.append(Source(domain=domain, kind=FEED, key=key, name=name))
         collectors = [
-            Collector(source=one, address=wanted[one.key], address_key=one.key, host=one.name, channel=channel)
+            Collector(source=one, address=wanted[one.key], address_key=one.key, host=hosts[one.key], channel=channel)
             for one in Source.objects.bulk_create(new)
         ]
         Track.objects.bulk_create(Track(collector=one) for one in Collector.objects.bulk_create(collectors))
@@ -110,6 +118,8 @@ def switch(source: Source, *, on: bool) -> None:
 def remove(source: Source) -> None:
     """Its articles go too, unless another source has also found them."""
     with transaction.atomic():
+        # A poll under way would store articles after the removal has listed them, and nothing would take those out.
+        interrupt(Job.objects.filter(domain_id=source.domain_id, kind__in=[kind.name for kind in FETCHING]))
         Collector.objects.filter(source=source).delete()
         Source.objects.filter(pk=source.pk).update(key=f"removed:{source.pk}")  # It may be added again at once.
         request(REMOVE, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))

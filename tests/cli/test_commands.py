@@ -76,3 +76,10 @@ def test_the_server_prints_the_owners_link_and_stops_cleanly(program):
         assert "in use" in program.refusal("serve", "--port", re.search(r":(\d+)/", link)[1])
     assert server.returncode == 0
     assert (program.folder / "data" / "secret.key").stat().st_size >= 50
+
+
+@pytest.mark.processes
+def test_a_sentence_model_that_cannot_be_used_is_refused_before_anything_is_stored(program, tmp_path):
+    (tmp_path / "a.csv").write_text("title\nA kettle\n")
+    assert "onnx" in program.refusal("import", "a.csv", "--domain", "Kettles", "--sentence-model", tmp_path).lower()
+    assert not (tmp_path / "data").exists()

@@ -7,7 +7,7 @@ from socialminer.monitoring import feed_polls, harvest
 from socialminer.monitoring.coverage import DayState, coverage, events
 from socialminer.monitoring.health import State, health_of
 from socialminer.monitoring.models import Collector, Poll, Track
-from socialminer.monitoring.subscriptions import add_feeds, set_schedule, switch
+from socialminer.monitoring.subscriptions import add_feeds, remove, set_schedule, switch
 from tests.fakes.blogs import FILLER, Blog, Post, ago, alert, item, page, rss
 from tests.fakes.server import Reply, Server, redirect
 from tests.monitoring.steps import collect, states, titles, wait
@@ -70,6 +70,32 @@ def test_a_bad_feed_costs_no_other_and_says_what_is_wrong(domain, blog, serve):
     assert len(health.trouble) == 3 and "s3cret" not in repr(health)
     collect(domain)
     assert len(servers[State.THROTTLED].requests) == 1
+
+
+def test_untitled_feeds_of_one_host_are_told_apart_without_their_paths(domain, serve):
+    site = serve(Server())
+    add_feeds(domain, [site.add("/s3cret", Reply(rss([], title="")))])
+    add_feeds(domain, [site.add("/other-s3cret", Reply(status=404))])
+    collect(domain)
+    host = f"127.0.0.1:{site.port}"
+    assert states(domain) == {host: State.QUIET, f"{host} (2)": State.FAILING}
+    assert health_of([domain])[domain.pk].trouble == [
+        f"{host} (2) is failing. It has nothing at that address (HTTP 404)."
+    ]
+
+
+def test_a_feed_that_is_removed_during_its_poll_stores_nothing(domain, blog, monkeypatch):
+    blog.publish("a", "Voltra one")
+    add_feeds(domain, [blog.feed_url])
+    store = harvest.Harvest.store
+
+    def store_after_removal(self):
+        remove(domain.sources.get(kind="feed"))
+        store(self)
+
+    monkeypatch.setattr(harvest.Harvest, "store", store_after_removal)
+    collect(domain)
+    assert titles(domain) == []
 
 
 def test_an_entry_that_cannot_be_stored_costs_no_other(domain, blog, monkeypatch):

@@ -19,7 +19,7 @@ def importing_folder() -> Path:
 
 def _folder(name: str) -> Path:
     folder = settings.DATA_DIR / name
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(mode=0o700, exist_ok=True)
     return folder
 
 

@@ -1,6 +1,7 @@
 """Finding and running an ONNX transformer, given its hub name or its folder. Needs the `onnx` extra."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -50,10 +51,11 @@ def load_onnx_model(name: str) -> OnnxModel:
 
         folder = Path(name).expanduser() if Path(name).expanduser().is_dir() else _download(name)
     except ImportError as error:
-        raise UserError("ONNX models need two more packages: `pip install onnxruntime huggingface-hub`.") from error
+        install = f"{sys.executable} -m pip install onnxruntime huggingface-hub"
+        raise UserError(f"ONNX models need two more packages: run `{install}`.") from error
     graph = next((folder / graph for graph in _GRAPHS if (folder / graph).is_file()), None)
     if graph is None or not (folder / "tokenizer.json").is_file():
-        raise UserError(f"The model “{name}” needs both a model.onnx and a tokenizer.json.")
+        raise UserError(f"The model “{name}” needs both a model.onnx and a tokenizer.json; choose an ONNX export.")
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         session = onnxruntime.InferenceSession(str(graph), providers=["CPUExecutionProvider"])
