@@ -52,7 +52,7 @@ def load_onnx_model(name: str) -> OnnxModel:
         folder = Path(name).expanduser() if Path(name).expanduser().is_dir() else _download(name)
     except ImportError as error:
         install = f"{sys.executable} -m pip install onnxruntime huggingface-hub"
-        raise UserError(f"ONNX models need two more packages: run `{install}`.") from error
+        raise UserError(f"ONNX models need the onnx extra: run `{install}`.") from error
     graph = next((folder / graph for graph in _GRAPHS if (folder / graph).is_file()), None)
     if graph is None or not (folder / "tokenizer.json").is_file():
         raise UserError(f"The model “{name}” needs both a model.onnx and a tokenizer.json; choose an ONNX export.")
