@@ -101,6 +101,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "socialminer.web.middleware.ShowUserErrors",
+    "socialminer.web.middleware.read_once",
 ]
 TEMPLATES = [
     {

@@ -2,6 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
+from socialminer.corpus import columns
+from socialminer.corpus.columns.storage import from_articles
+from socialminer.corpus.columns.table import NAMES
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Source
 from socialminer.jobs.worker import work_off
@@ -30,3 +33,15 @@ def analyse(domain, also=()):
     failed = work_off(domain.pk, also)
     assert not [(job.kind, job.error) for job in failed]
     domain.refresh_from_db()
+    assert_columns_are_current(domain)
+
+
+def assert_columns_are_current(domain):
+    """Whatever writes to articles must also refresh their columns."""
+    stored = columns.load(domain.pk, frozenset(NAMES))
+    assert plain(stored) == plain(from_articles(domain.pk, domain.articles.values_list("pk", flat=True), set(NAMES)))
+
+
+def plain(table):
+    numbers = {name: table[name].tolist() for name in table.arrays}
+    return numbers | {name: [labels[place] for place in numbers[name]] for name, labels in table.labels.items()}

@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import Case, Count, F, Max, Q, QuerySet, When
 
 from socialminer.corpus.bulk import chunks, update_rows
+from socialminer.corpus.changes import changing
+from socialminer.corpus.columns import refresh
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, BlogrollLink, Domain, Link, Outlet, Standing
 from socialminer.jobs.leases import Assignment
@@ -64,8 +66,8 @@ def _rank(assignment: Assignment, domain: Domain, outlet_edges: list) -> None:
         "listed_by": Counter(target for _, target in outlet_edges),
         "cited_by": Counter(outlet for _, _, outlet in cited if outlet),
     }
-    _store(assignment, domain.articles.filter(cited_by__gt=0), articles)
-    _store(assignment, domain.outlets.filter(Q(cited_by__gt=0) | Q(listed_by__gt=0)), outlets)
+    _store(assignment, domain, domain.articles.filter(cited_by__gt=0), articles)
+    _store(assignment, domain, domain.outlets.filter(Q(cited_by__gt=0) | Q(listed_by__gt=0)), outlets)
 
 
 def _scores(edges: list, method: str) -> dict[int, float]:
@@ -76,11 +78,13 @@ def _scores(edges: list, method: str) -> dict[int, float]:
     return authority(edges, method)
 
 
-def _store(assignment: Assignment, scored: QuerySet, columns: Columns) -> None:
+def _store(assignment: Assignment, domain: Domain, scored: QuerySet, columns: Columns) -> None:
     """`scored` holds the rows that had a score until now. Only those that differ are written."""
     before = {pk: tuple(values) for pk, *values in scored.values_list("pk", *columns)}
     ids = {*before, *(pk for column in columns.values() for pk in column)}
     after = {pk: tuple(column.get(pk, 0) for column in columns.values()) for pk in sorted(ids)}
     for rows in chunks((*values, pk) for pk, values in after.items() if values != before.get(pk)):
-        with assignment.publishing():
+        with assignment.publishing(), changing(domain):
             update_rows(scored.model, list(columns), rows)
+            if scored.model is Article:
+                refresh(domain.pk, (row[-1] for row in rows), "link_authority")

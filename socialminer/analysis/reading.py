@@ -11,7 +11,7 @@ from django.db.models.functions import Sqrt
 from socialminer.analysis.models import Membership, Run, Topic
 from socialminer.analysis.runs import members_of, window_of
 from socialminer.corpus.models import AUTHORITY, Article, Domain
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.paging import in_order
 from socialminer.mining.query.compose import from_groups
 from socialminer.mining.reading import Candidate, ReadingOrder, reading_order
 from socialminer.mining.topics.types import Term
@@ -43,7 +43,7 @@ class ReadingList:
 
     def __getitem__(self, part: slice) -> list[Reading]:
         picks = self._order.picks[part]
-        articles = _load([pick.candidate.id for pick in picks])
+        articles = {article.pk: article for article in in_order([pick.candidate.id for pick in picks])}
         return [
             Reading(article, pick.copies, pick.reason, pick.candidate is self._order.earliest)
             for pick in picks
@@ -52,7 +52,7 @@ class ReadingList:
 
     def earliest(self) -> Article | None:
         first = self._order.earliest
-        return _load([first.id]).get(first.id) if first else None
+        return next(iter(in_order([first.id])), None) if first else None
 
 
 def terms_query(terms: Sequence[Term], *, require_all: bool = True) -> str:
@@ -94,8 +94,3 @@ def _ranked(articles: QuerySet[Article], fits: dict[int, float]) -> ReadingList:
 
 def _candidates(articles: QuerySet[Article]) -> Iterator[Candidate]:
     return (candidate(pk, values) for pk, *values in articles.values_list("pk", *CANDIDATE_COLUMNS))
-
-
-def _load(ids: list[int]) -> dict[int, Article]:
-    articles = Article.objects.filter(pk__in=id_list(ids)).select_related("outlet", "author")
-    return {article.pk: article for article in articles}

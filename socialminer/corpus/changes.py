@@ -1,4 +1,4 @@
-"""Every change to how articles count passes through here, so that day counts and derived results follow it."""
+"""Every change to how articles count passes through here, so that counts and derived results follow it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,10 +7,12 @@ from datetime import date
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
+from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.models import Article, Day, Domain, Outlet, Standing
+from socialminer.corpus.remembering import forget
 from socialminer.jobs.requests import wake
 
 _STANDING = Case(
@@ -31,6 +33,7 @@ class Change:
         self.revision = domain.revision + 1
         self.happened = False  # Set it for a change that touches no article.
         self._before: Counter[date] = Counter()
+        self._touched: set[int] = set()
 
     @property
     def articles(self) -> QuerySet[Article]:
@@ -38,7 +41,7 @@ class Change:
 
     def include(self, articles: QuerySet[Article]) -> None:
         untouched = articles.filter(domain=self.domain).exclude(revision=self.revision)
-        self._before.update(_mentions_by_day(untouched))
+        self._before.update(self._mentions_by_day(untouched))
         self.happened |= untouched.update(revision=self.revision) > 0
 
     def include_ids(self, ids: Iterable[int]) -> None:
@@ -49,10 +52,19 @@ class Change:
         if not (self.happened or self.articles.exists()):
             return
         self.articles.exclude(standing=_STANDING).update(standing=_STANDING)
-        self._count_days(_mentions_by_day(self.articles))
+        self._count_days(self._mentions_by_day(self.articles))
+        columns.refresh(self.domain.pk, self._touched)
+        forget()
         Domain.objects.filter(pk=self.domain.pk).update(revision=self.revision)
         self.domain.revision = self.revision
         wake()
+
+    def _mentions_by_day(self, articles: QuerySet[Article]) -> Counter[date]:
+        """It also notes their ids, which are gone by the end if the articles are deleted."""
+        # Standing is tested here and not in SQL, where it would tempt the planner to walk all of the domain's mentions.
+        rows = set(articles.order_by().values_list("pk", "standing", "day"))
+        self._touched.update(pk for pk, _, _ in rows)
+        return Counter(day for _, standing, day in rows if day and standing == Standing.MENTION)
 
     def _count_days(self, after: Counter[date]) -> None:
         for dates in chunks(sorted({*after, *self._before})):
@@ -86,9 +98,3 @@ def hide_outlets(domain: Domain, outlet_ids: Iterable[int], *, hidden: bool = Tr
         outlets = Outlet.objects.filter(domain=domain, pk__in=list(outlet_ids)).exclude(hidden=hidden)
         change.include(Article.objects.filter(outlet__in=outlets))
         change.happened |= outlets.update(hidden=hidden) > 0
-
-
-def _mentions_by_day(articles: QuerySet[Article]) -> Counter[date]:
-    # Standing is tested here and not in SQL, where it would tempt the planner to walk all of the domain's mentions.
-    groups = articles.order_by().values_list("standing", "day").annotate(count=Count("pk", distinct=True))
-    return Counter({day: count for standing, day, count in groups if day and standing == Standing.MENTION})

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.db.models import Count, Min, QuerySet
 
-from socialminer.corpus.models import Article, Author, Link, Outlet, Sighting, Story
+from socialminer.corpus.columns import Table
+from socialminer.corpus.models import LEADS_OUTSIDE, Article, Author, Link, Outlet, Story
 from socialminer.corpus.selection import UNKNOWN, Selection
-from socialminer.corpus.sql import id_list
-from socialminer.corpus.workbench.models import RivalSentiment, Tag, Tagging
+from socialminer.corpus.sql import id_arrays, id_list
+from socialminer.corpus.workbench.models import Tag, Tagging
 
 SENTIMENTS = {"positive": "Positive", "neutral": "Neutral", "negative": "Negative", UNKNOWN: "Not rated"}
 _PROPERTIES = ("channel", "language", "country", "sentiment")
@@ -25,14 +27,8 @@ class Part:
 
 def by_property(selection: Selection) -> dict[str, list[Part]]:
     """By channel, language, country and sentiment, in one pass. The parts of each add up to the whole."""
-    counts: dict[str, Counter[str]] = {name: Counter() for name in _PROPERTIES}
-    for *values, count in selection.articles().values_list(*_PROPERTIES).annotate(Count("pk")):
-        for name, value in zip(_PROPERTIES, values, strict=True):
-            counts[name][value or UNKNOWN] += count
-    if selection.rival is not None:
-        rated = RivalSentiment.objects.filter(rival=selection.rival, article__in=selection.articles())
-        towards = Counter(dict(rated.exclude(sentiment="").values_list("sentiment").annotate(Count("pk"))))
-        counts["sentiment"] = towards + Counter({UNKNOWN: counts["sentiment"].total() - towards.total()})
+    table = selection.table(*_PROPERTIES)
+    counts = {name: {value or UNKNOWN: count for value, count in table.counts(name)} for name in _PROPERTIES}
     parts = {
         name: [Part(property_label(name, value), n, selection.but(**{name: value})) for value, n in ranked(found)]
         for name, found in counts.items()
@@ -54,32 +50,34 @@ def ranked(counts: Mapping[Any, int]) -> list[tuple[Any, int]]:
 
 
 def by_outlet(selection: Selection, limit: int) -> list[Part]:
-    return _named(selection, "outlet", Outlet.objects.all(), _top(selection.articles(), "outlet", limit))
+    return _named(selection, "outlet", Outlet.objects.all(), selection.table("outlet").largest("outlet", limit))
 
 
 def by_author(selection: Selection, limit: int) -> list[Part]:
-    return _named(selection, "author", Author.objects.all(), _top(selection.articles(), "author", limit))
+    return _named(selection, "author", Author.objects.all(), selection.table("author").largest("author", limit))
 
 
 def by_story(selection: Selection, limit: int) -> list[Part]:
     muted = selection.domain.stories.filter(muted=True).count()
-    counts = _top(selection.articles(), "story", limit + muted)
+    counts = selection.table("story").largest("story", limit + muted)
     return _named(selection, "story", Story.objects.filter(muted=False), counts)[:limit]
 
 
 def by_source(selection: Selection, limit: int) -> list[Part]:
     """An article that several sources supplied counts for each."""
-    sources = selection.domain.sources.all()
-    sightings = Sighting.objects.filter(article__in=selection.articles())
-    return _named(selection, "source", sources, _top(sightings, "source", limit, Count("article", distinct=True)))
+    counts: Counter[int] = Counter()
+    for sources, count in selection.table("sources").counts("sources"):
+        counts.update(dict.fromkeys(map(int, sources.split()), count))
+    return _named(selection, "source", selection.domain.sources.all(), ranked(counts)[:limit])
 
 
 def by_tag(selection: Selection, limit: int) -> list[Part]:
     tags = Tag.objects.filter(domain=selection.domain)
     if not tags.exists():
         return []
-    taggings = Tagging.objects.filter(tag__in=tags, removed=False, article__in=selection.articles())
-    return _named(selection, "tag", tags, _top(taggings, "tag", limit))
+    given, tagged = id_arrays(Tagging.objects.filter(tag__in=tags, removed=False).values("tag", "article"))
+    counts = Table({"id": tagged, "tag": given}, {}).take(np.isin(tagged, selection.table("day").ids))
+    return _named(selection, "tag", tags, counts.largest("tag", limit))
 
 
 def outside_links(selection: Selection, limit: int) -> list[Part]:
@@ -87,15 +85,24 @@ def outside_links(selection: Selection, limit: int) -> list[Part]:
 
     One outlet's footer link would otherwise top the list, so a link needs citers in two outlets.
     """
-    links = Link.objects.filter(domain=selection.domain, kind=Link.Kind.CITES, target=None).exclude(url="")
-    if not links.exists():
+    outside = Link.objects.filter(LEADS_OUTSIDE, domain=selection.domain)
+    table = selection.table("outlet")
+    if not len(table):
         return []
-    rows = links.filter(source__in=selection.articles()).values_list("target_key")
-    cited = rows.annotate(
-        address=Min("url"), articles=Count("source", distinct=True), outlets=Count("source__outlet", distinct=True)
-    )
-    top = cited.filter(articles__gt=1).exclude(outlets=1).order_by("-outlets", "-articles", "address")[:limit]
-    parts = [Part(address, articles, selection.but(link=key)) for key, address, articles, _ in top]
+    near = outside.filter(source__gte=int(table.ids[0]), source__lte=int(table.ids[-1]))
+    keys, citers = id_arrays(near.values("target_key", "source"))
+    rows = np.searchsorted(table.ids, citers)
+    selected = table.ids[rows] == citers
+    distinct, places = np.unique(keys[selected], return_inverse=True)
+    cited = Table({"id": citers[selected], "key": places, "outlet": table["outlet"][rows[selected]]}, {})
+    (by_article, _), _ = cited.groups("key", "id")
+    (by_outlet, _), _ = cited.take(cited["outlet"] > 0).groups("key", "outlet")
+    articles, outlets = (np.bincount(found, minlength=len(distinct)) for found in (by_article, by_outlet))
+    shared = np.flatnonzero((articles > 1) & (outlets != 1))
+    best = shared[np.lexsort((-articles[shared], -outlets[shared]))[:limit]]
+    top = dict(zip(distinct[best].tolist(), articles[best].tolist(), strict=True))
+    addresses = dict(outside.filter(target_key__in=top).values_list("target_key").annotate(Min("url")))
+    parts = [Part(addresses[key], count, selection.but(link=key)) for key, count in top.items() if key in addresses]
     return sorted(parts, key=lambda part: -part.count)
 
 
@@ -109,12 +116,6 @@ def copies_of(articles: Iterable[Article], among: Selection) -> dict[int, Part]:
     return {
         pk: Part("copies", sizes[key], among.but(copy_key=key)) for pk, key in keys.items() if sizes.get(key, 0) > 1
     }
-
-
-def _top(rows: QuerySet[Any], column: str, limit: int, count: Count | None = None) -> list[tuple[int, int]]:
-    # NULL is dropped afterwards: a condition on the column would draw the planner to its index, across all domains.
-    groups = rows.values_list(column).annotate(n=count or Count("*")).order_by("-n", column)[: limit + 1]
-    return [(pk, n) for pk, n in groups if pk is not None][:limit]
 
 
 def _named(selection: Selection, field: str, named: QuerySet[Any], counts: list[tuple[int, int]]) -> list[Part]:

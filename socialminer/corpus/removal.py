@@ -41,9 +41,9 @@ def delete_articles(change: Change, ids: list[int]) -> None:
     threads = Article.objects.filter(pk__in=ids).exclude(thread=None).values("thread")
     orphans |= set(Article.objects.filter(thread__in=threads).values_list("pk", flat=True))
     orphans -= set(ids)
-    change.include_ids([*ids, *orphans])
-    index.remove(ids)
     aliases = Article.objects.filter(merged_into__in=ids).values_list("pk", flat=True)
+    change.include_ids([*ids, *orphans, *aliases])
+    index.remove(ids)
     delete_rows(Article.objects.filter(pk__in=id_list([*ids, *aliases])))
     for chunk in chunks(orphans):
         Article.objects.filter(pk__in=chunk).update(parent=None, thread=None)

@@ -3,20 +3,27 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import Field, dataclass, fields, replace
 from datetime import date
+from functools import reduce
+from itertools import chain
+from operator import and_
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.lookups import Exact
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from socialminer.corpus import brands, index
+from socialminer.corpus import brands, clauses, columns
+from socialminer.corpus.clauses import Clause
+from socialminer.corpus.columns import Table
 from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Sighting, Standing
+from socialminer.corpus.remembering import remembered
+from socialminer.corpus.sql import id_array
 from socialminer.corpus.workbench.models import Note, ReadMark, RivalSentiment, RivalStory, Star, Tagging
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, all_of
+from socialminer.mining.sentiment import LABELS
 
 NO_STORY = 0
 UNKNOWN = "none"  # As a channel, language, country or sentiment, it selects the articles that have none.
@@ -24,9 +31,6 @@ MOST_IDS = 1000
 
 _PARAMETERS = {"start": "from", "end": "to", "query": "q"}
 _CHOICES = {"own": ("without", "only"), "moves": ("leaving", "arriving"), "copies": ("copies", "originals")}
-
-# The source of an article's earliest sighting. Counts by it add up, as counts by `source` do not.
-FIRST_SOURCE = Subquery(Sighting.objects.filter(article=OuterRef("pk")).order_by("pk").values("source")[:1])
 
 _EARLIER = Q(published__lt=OuterRef("published")) | Q(published=OuterRef("published"), pk__lt=OuterRef("pk"))
 # The additions hide `domain` and `standing` from the planner, which would walk their index and not the copy key's.
@@ -115,109 +119,123 @@ class Selection:
         return int(self.brand) if self.brand.isdecimal() else None
 
     def articles(self) -> QuerySet[Article]:
-        conditions = (*self._scope(), *self._facts(), *self._marks())
-        return Article.objects.filter(*conditions, domain=self.domain, **self._within("day"))
+        return Article.objects.filter(*(clause.sql() for clause in self._clauses()), domain=self.domain)
+
+    @remembered
+    def table(self, *names: str) -> Table:
+        """The same articles as columns, for counting: their ids and the named fields."""
+        chosen = list(self._clauses())
+        if not all(clause.mask for clause in chosen):
+            chosen = [*self._dates(), clauses.listed(self.articles(), "pk")]
+        spans = {name: span for clause in chosen for name, span in clause.spans.items()}
+        table = columns.load(self.domain.pk, frozenset(names).union(*(clause.reads for clause in chosen)), **spans)
+        table = table.take(reduce(and_, (clause.mask(table) for clause in chosen if clause.mask)), names)
+        return self._towards_rival(table) if self.rival is not None and "sentiment" in names else table
 
     def count(self) -> int:
-        return self.articles().count()
+        if self.has_only_dates():
+            undated = 0 if self.start or self.end else self.articles().filter(day=None).count()
+            return sum(self.daily_counts().values()) + undated
+        return len(self.table("day"))
 
+    @remembered
     def daily_counts(self) -> dict[date, int]:
-        """Days without mentions, and undated articles, are left out."""
-        if self == Selection(self.domain, self.start, self.end):
-            days = self.domain.days.filter(mentions__gt=0, **self._within("date"))
+        """Oldest first. Days without mentions, and undated articles, are left out."""
+        if self.has_only_dates():
+            days = self.domain.days.filter(mentions__gt=0, date__range=(self.start or date.min, self.end or date.max))
             return dict(days.order_by("date").values_list("date", "mentions"))
-        counts = self.articles().order_by("day").values_list("day").annotate(Count("pk"))
-        return {day: count for day, count in counts if day}
+        return {day: count for day, count in self.table("day").counts("day") if day}
 
-    def daily_story_counts(self) -> list[tuple[date, int | None, int]]:
-        counts = self.articles().order_by("day", "story").values_list("day", "story").annotate(Count("pk"))
-        return [(day, story, count) for day, story, count in counts if day]
+    def has_only_dates(self) -> bool:
+        return self == Selection(self.domain, self.start, self.end)
 
-    def _within(self, column: str) -> dict[str, date]:
-        bounds = {f"{column}__gte": self.start, f"{column}__lte": self.end}
-        return {lookup: day for lookup, day in bounds.items() if day}
+    def _towards_rival(self, table: Table) -> Table:
+        rated = RivalSentiment.objects.filter(rival=self.rival).values("article")
+        masks = {label: table.holding(id_array(rated.filter(sentiment=label))) for label in LABELS}
+        return table.with_labels("sentiment", masks)
 
-    def _scope(self) -> Iterator[Q]:
+    def _clauses(self) -> Iterator[Clause]:
+        return chain(self._dates(), self._scope(), self._facts(), self._marks())
+
+    def _dates(self) -> Iterator[Clause]:
+        if self.start or self.end:
+            yield clauses.dated(self.start, self.end)
+        if self.undated:
+            yield clauses.equal("day", 0)
+
+    def _scope(self) -> Iterator[Clause]:
         if self.moves:
-            yield self._moving()
+            yield Clause(self._moving)
         else:
-            yield Q(standing__in=[Standing.MENTION, Standing.CONTEXT]) if self.brand else Q(standing=Standing.MENTION)
+            yield clauses.one_of("standing", [Standing.MENTION, Standing.CONTEXT] if self.brand else [Standing.MENTION])
         # As one query, the index intersects the two without listing all of a large brand's articles.
         required = [brands.brand_query(self.domain, self.brand).root] if self.brand else []
         required += [parse(self.query).root] if self.query else []
         if required:
-            yield index.condition(self.domain.pk, Query(all_of(required)))
+            yield clauses.matching(self.domain.pk, Query(all_of(required)))
 
     def _moving(self) -> Q:
         exempt = Q(imported=True)
         if self.filtering or self.unfiltering:
             whole = self.domain.sources.filter(Q(filtered=False) | Q(pk__in=self.unfiltering))
-            exempt = _supplied_by(whole.exclude(pk__in=self.filtering))
+            exempt = clauses.listed(Sighting.objects.filter(source__in=whole.exclude(pk__in=self.filtering))).sql()
         stays = exempt | kept_by(self.domain.pk, self.draft)
         if self.moves == "arriving":
             return Q(standing=Standing.CONTEXT) & stays
         return Q(standing=Standing.MENTION, overruled=False) & ~stays
 
-    def _facts(self) -> Iterator[Q]:
+    def _facts(self) -> Iterator[Clause]:
         for name in ("channel", "language", "country"):
             if value := getattr(self, name):
-                yield Q(**{name: "" if value == UNKNOWN else value})
+                yield clauses.labelled(name, "" if value == UNKNOWN else value)
         for column, number in (("outlet", self.outlet), ("author", self.author), ("story", self.story)):
             if number is not None:
-                yield Q(**{column: number or None})
+                yield clauses.equal(column, number)
         if self.sentiment:
             yield self._sentiment()
         if self.source is not None:
-            yield _supplied_by([self.source])
+            yield clauses.supplied_by([self.source])
         if self.sources:
-            yield _supplied_by(self.sources)
+            yield clauses.supplied_by(self.sources)
         if self.link is not None:
             citations = Link.objects.filter(domain=self.domain, kind=Link.Kind.CITES, target_key=self.link)
-            yield Q(pk__in=citations.values("source"))
+            yield clauses.listed(citations, "source")
         if self.rival_story is not None:
             title = RivalStory.objects.filter(pk=self.rival_story).values("name")
             namesakes = RivalStory.objects.filter(rival=self.rival or 0, name__in=title)
-            yield _having(RivalStory.articles.through.objects.filter(rivalstory__in=namesakes))
+            yield clauses.listed(RivalStory.articles.through.objects.filter(rivalstory__in=namesakes))
         if self.first_source is not None:
-            yield _supplied_by([self.first_source]) & Q(Exact(FIRST_SOURCE, self.first_source))
+            yield clauses.supplied_by([self.first_source], first=True)
         if self.other_than:
-            yield ~Q(story__in=self.other_than)
+            yield ~clauses.one_of("story", self.other_than)
         if self.copy_key is not None:
-            yield Q(copy_key=self.copy_key)
+            yield clauses.listed(Article.objects.filter(copy_key=self.copy_key), "pk")
         if self.copies:
-            yield _IS_COPY if self.copies == "copies" else ~_IS_COPY
-        if self.undated:
-            yield Q(day=None)
+            yield Clause(lambda: _IS_COPY if self.copies == "copies" else ~_IS_COPY)
         if self.ids:
-            yield Q(pk__in=self.ids)
+            yield clauses.one_of("id", self.ids)
 
-    def _sentiment(self) -> Q:
+    def _sentiment(self) -> Clause:
         if self.rival is None:
-            return Q(sentiment="" if self.sentiment == UNKNOWN else self.sentiment)
+            return clauses.labelled("sentiment", "" if self.sentiment == UNKNOWN else self.sentiment)
         rated = RivalSentiment.objects.filter(rival=self.rival).exclude(sentiment="")
-        return ~_having(rated) if self.sentiment == UNKNOWN else _having(rated.filter(sentiment=self.sentiment))
+        if self.sentiment == UNKNOWN:
+            return ~clauses.listed(rated)
+        return clauses.listed(rated.filter(sentiment=self.sentiment))
 
-    def _marks(self) -> Iterator[Q]:
+    def _marks(self) -> Iterator[Clause]:
         if self.tag is not None:
-            yield _having(Tagging.objects.filter(tag=self.tag, removed=False))
+            yield clauses.listed(Tagging.objects.filter(tag=self.tag, removed=False))
         if self.starred:
-            yield _having(Star.objects.all())
+            yield clauses.listed(Star.objects.all())
         if self.noted:
-            yield _having(Note.objects.all())
+            yield clauses.listed(Note.objects.all())
         if self.unread is not None:
-            yield Q(~Exists(ReadMark.objects.filter(user=self.unread, article=OuterRef("pk"))))
+            yield Clause(lambda: Q(~Exists(ReadMark.objects.filter(user=self.unread, article=OuterRef("pk")))))
         if self.own:
             outlets, authors = (model.objects.filter(domain=self.domain, own=True) for model in (Outlet, Author))
-            own = Q(outlet__in=outlets) | Q(author__in=authors)
+            own = clauses.pointing_to({"outlet": outlets, "author": authors})
             yield own if self.own == "only" else ~own
-
-
-def _having(rows: QuerySet[Any]) -> Q:
-    return Q(pk__in=rows.values("article"))
-
-
-def _supplied_by(sources: Any) -> Q:
-    return _having(Sighting.objects.filter(source__in=sources))
 
 
 def _read(field: Field, text: str) -> Any:

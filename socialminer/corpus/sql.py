@@ -2,9 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
+from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
+from numpy.typing import NDArray
 
 
 def id_list(ids: Iterable[int]) -> RawSQL:
@@ -12,3 +17,21 @@ def id_list(ids: Iterable[int]) -> RawSQL:
     if connection.vendor == "postgresql":
         return RawSQL("SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, ids)) + "}"])
     return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
+
+
+def id_array(ids: QuerySet[Any] | RawSQL) -> NDArray[np.int64]:
+    return id_arrays(ids, 1)[0]
+
+
+def id_arrays(rows: QuerySet[Any] | RawSQL, width: int = 2) -> list[NDArray[np.int64]]:
+    """A query's columns of integers, none of them NULL. Each comes as one text, at a tenth of the cost of rows."""
+    try:
+        sql, params = (rows.sql, rows.params) if isinstance(rows, RawSQL) else rows.query.sql_with_params()
+    except EmptyResultSet:
+        return [np.empty(0, np.int64)] * width
+    names = [f"column{place}" for place in range(width)]
+    joined = "string_agg({}::text, ',')" if connection.vendor == "postgresql" else "group_concat({})"
+    with connection.cursor() as cursor:
+        found = f"WITH found ({', '.join(names)}) AS ({sql})"
+        cursor.execute(f"{found} SELECT {', '.join(map(joined.format, names))} FROM found", params)
+        return [np.fromstring(text or "", np.int64, sep=",") for text in cursor.fetchone()]

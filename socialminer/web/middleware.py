@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from django.contrib import messages
@@ -8,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from socialminer.corpus.remembering import remembering
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
 
@@ -24,6 +26,14 @@ def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> C
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    return respond
+
+
+def read_once(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def respond(request: HttpRequest) -> HttpResponse:
+        with remembering() if request.method == "GET" else nullcontext():
+            return get_response(request)
 
     return respond
 

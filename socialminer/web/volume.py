@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from socialminer.analysis.stories.reach import Reach
+from socialminer.analysis.stories.reach import Reach, reach_of
 from socialminer.corpus import periods
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
@@ -41,7 +41,7 @@ def draw_volume(
     counts = {name: selection.daily_counts() for name, selection in selections.items()}
     first = next(iter(selections.values()))
     held = {day: count for daily in counts.values() for day, count in daily.items()}
-    reaches = {one.rival: Reach(one) for one in {one.rival: one for one in selections.values()}.values()}
+    reaches = {one.rival: reach_of(one) for one in {one.rival: one for one in selections.values()}.values()}
     reach = reaches[first.rival]
     if reach.period:
         held = {reach.period.end: 0} | held | reach.totals

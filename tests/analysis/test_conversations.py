@@ -13,6 +13,7 @@ from socialminer.analysis.conversations.reading import latest_study, leaders_of
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.studying import study
 from socialminer.analysis.conversations.work import KINDS
+from socialminer.corpus import columns
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.models import Story
@@ -134,6 +135,7 @@ def test_a_story_is_studied_again_when_its_articles_change(domain):
     scope = Scope(Selection(domain, story=story.pk))
     for count, ids in enumerate((["m0"], ["m0", "m3"]), 1):
         domain.articles.filter(external_id__in=ids).update(story=story)
+        columns.rebuild(domain.pk)
         latest_study(scope)
         work_off()
         assert latest_study(scope).messages == 3 * count

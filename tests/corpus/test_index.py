@@ -13,7 +13,10 @@ from tests.mining.query.strategies import WORDS, queries
 
 
 def found(domain, query):
-    return set(Selection(domain, query=query).articles().values_list("external_id", flat=True))
+    selection = Selection(domain, query=query)
+    listed = dict(selection.articles().values_list("pk", "external_id"))
+    assert selection.table().ids.tolist() == sorted(listed)
+    return set(listed.values())
 
 
 @pytest.fixture

@@ -10,13 +10,16 @@ from datetime import timedelta
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from socialminer.corpus import columns
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import set_query, update_domain
+from socialminer.corpus.models import AUTHORITY
 from socialminer.corpus.paging import ORDERS, page_of
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench import marks
@@ -29,8 +32,9 @@ DAYS = 40
 
 
 @pytest.fixture
-def filters(domain, web):
+def filters(domain, web, monkeypatch):
     """Fills the domain with every kind of article. Returns the values that each field of a Selection may take."""
+    monkeypatch.setattr(columns.storage, "BLOCK_SIZE", 32)
     chance = random.Random(5)
     update_domain(domain, time_zone="Pacific/Auckland")
     set_query(domain, "xbox OR one OR price OR disney")
@@ -62,6 +66,9 @@ def filters(domain, web):
     story = domain.stories.create(name="A story")
     domain.articles.filter(pk__in=some()).update(story=story)
     domain.articles.filter(pk__in=some()).update(sentiment="negative")
+    domain.articles.filter(pk__in=some(30)).update(link_authority=F("pk") % 3 / 3.0)
+    domain.outlets.filter(host="other.org").update(authority=0.5, listed_by=1)
+    columns.rebuild(domain.pk)
     RivalSentiment.objects.bulk_create(
         RivalSentiment(rival=rival, article_id=pk, sentiment="positive") for pk in some()
     )
@@ -77,6 +84,10 @@ def filters(domain, web):
         "author": list(domain.authors.values_list("pk", flat=True)),
         "source": sources,
         "first_source": sources,
+        "sources": [tuple(sources), tuple(sources[:1])],
+        "other_than": [(story.pk,), (0,)],
+        "undated": [True],
+        "ids": [tuple(some(9))],
         "story": [0, story.pk],
         "channel": ["news"],
         "language": ["de"],
@@ -139,6 +150,22 @@ def test_one_count(domain, web, api, filters, django_capture_on_commit_callbacks
     assert bool(numbers) == bool(count)
     for number, link in numbers + sorted(bars)[-3:]:
         assert opened(domain, link).count() == number, link
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
+@given(seed=st.randoms(use_true_random=True))
+def test_columns_and_rows_give_the_same_list_in_every_order(domain, filters, seed):
+    chosen = {name: seed.choice(filters[name]) for name in seed.sample(sorted(filters), seed.randint(0, 3))}
+    selection = Selection(domain, query=seed.choice(["", "price", "-xbox", "lang:de OR site:other.org"]), **chosen)
+    articles, order = selection.articles(), seed.choice(list(ORDERS))
+    assert selection.table().ids.tolist() == sorted(articles.values_list("pk", flat=True))
+    keys = {
+        "newest": (F("day").desc(nulls_last=True), "-published", "-pk"),
+        "oldest": (F("day").asc(nulls_last=True), "published", "pk"),
+        "authority": (AUTHORITY.desc(), "-pk"),
+        "engagement": (F("engagement").desc(nulls_last=True), "-pk"),
+    }
+    assert listed(selection, order) == list(articles.order_by(*keys[order]).values_list("url", flat=True))
 
 
 def test_opposite_filters_split_the_whole(domain, filters):

@@ -31,7 +31,7 @@ def what_sets_apart(comparison: BrandComparison) -> list[Apart]:
     sizes: dict[int | None, list[int]] = defaultdict(list)
     for part in (part for parts in stories for part in parts):
         sizes[part.selection.story].append(part.count)
-    samples = [set(sample(voice.selection.articles(), SAMPLE_SIZE)) for voice in voices]
+    samples = [set(sample(voice.selection, SAMPLE_SIZE)) for voice in voices]
     names = words_of(*(voice.brand.query_text for voice in voices))
 
     found = []

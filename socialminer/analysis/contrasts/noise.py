@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from socialminer.analysis.contrasts.terms import sample, words_of
+from socialminer.analysis.contrasts.terms import SAMPLE_SIZE, headlines, sample, words_of
 from socialminer.corpus import index
 from socialminer.corpus.models import Standing
 from socialminer.corpus.selection import Selection
@@ -12,6 +12,7 @@ from socialminer.mining.contrast import Distinctive, distinctive_terms
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, all_of, exclusions, wanted_parts
+from socialminer.mining.sampling import spread
 
 SHOWN = 12
 
@@ -31,7 +32,7 @@ def noise_terms(draft: Draft) -> list[Suspect]:
         return []
     kept = Selection(draft.domain, query=draft.text)
     suspects: dict[tuple[str, ...], Suspect] = {}
-    for reason, term in _candidates(draft, sample(kept.articles(), 3000)):
+    for reason, term in _candidates(draft, sample(kept, 3000)):
         if len(suspects) == SHOWN:
             break
         holding = kept.searching(term.query)
@@ -51,7 +52,7 @@ def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctiv
         visible = domain.articles.filter(standing__lte=Standing.CONTEXT)
         known_noise["common in articles that are excluded"] = index.narrow(visible, domain.pk, caught)
     for reason, articles in known_noise.items():
-        if noise := sample(articles):
+        if noise := headlines(spread(sorted(articles.values_list("pk", flat=True)), SAMPLE_SIZE)):
             terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=4)
             yield from ((reason, term) for term in terms)
     yield from (("unlike the other articles", term) for term in stray_terms(kept, domain.language, subject, SHOWN))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from socialminer.analysis.contrasts.basis import Basis, Coverages
-from socialminer.analysis.stories.reach import Reach
+from socialminer.analysis.stories.reach import Reach, reach_of
 from socialminer.corpus import brands
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.facets import Part
@@ -94,7 +94,7 @@ def compare_brands(selection: Selection) -> BrandComparison:
 def compare_periods(selection: Selection, periods: Sequence[Period], basis: Basis | None = None) -> PeriodComparison:
     """The selection in each of two or more periods, earliest first. Its own dates are ignored."""
     domain = selection.domain
-    reach = Reach(Selection(domain))
+    reach = reach_of(Selection(domain))
     basis = basis or Coverages(domain, [one for one in brands.brands_of(domain) if one.key == selection.brand]).basis(
         periods
     )

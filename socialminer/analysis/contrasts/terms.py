@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import QuerySet
-
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article
 from socialminer.corpus.paging import spread_ids
@@ -28,11 +26,14 @@ class Rising:
     terms: list[Part]
 
 
-def sample(articles: QuerySet[Article], size: int = SAMPLE_SIZE) -> list[str]:
-    """Headlines, or the starts of untitled posts, evenly spread over time."""
-    rows = Article.objects.filter(pk__in=id_list(spread_ids(articles, size))).values_list(
-        "title", "lead", "outlet__name"
-    )
+def sample(selection: Selection, size: int = SAMPLE_SIZE) -> list[str]:
+    """Evenly spread over time."""
+    return headlines(spread_ids(selection, size))
+
+
+def headlines(ids: Iterable[int]) -> list[str]:
+    """Or the starts of untitled posts."""
+    rows = Article.objects.filter(pk__in=id_list(ids)).values_list("title", "lead", "outlet__name")
     return [bare_title(title, outlet or "") if title else lead for title, lead, outlet in rows]
 
 
@@ -57,8 +58,8 @@ def rising_terms(selection: Selection, limit: int) -> Rising | None:
     recent = selection.but(start=days[-1] - timedelta(length - 1), end=days[-1])
     earlier = selection.but(start=days[-1] - timedelta(length + BASELINE_DAYS - 1), end=days[-1] - timedelta(length))
     terms = distinctive_terms(
-        sample(recent.articles()),
-        sample(earlier.articles()),
+        sample(recent),
+        sample(earlier),
         language=selection.domain.language,
         ignore=words_of(selection.domain.query_text, selection.query),
         limit=limit,

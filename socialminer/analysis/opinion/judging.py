@@ -44,7 +44,7 @@ def judge(
             unique_fields=["article", "brand"],
             update_fields=["label", "judged_by", "judged_at", *["sampled"] * sampled],
         )
-        settle(held, brand)
+        settle(domain, held, brand)
         ledger.lessons += 1
 
 
@@ -54,7 +54,7 @@ def withdraw(domain: Domain, brand_key: str, ids: Collection[int]) -> None:
         judgements = domain.judgements.filter(article__in=id_list(ids), brand=brand.key)
         held = list(judgements.values_list("article", flat=True))
         judgements.delete()
-        settle(held, brand)
+        settle(domain, held, brand)
         ledger.lessons += 1
 
 

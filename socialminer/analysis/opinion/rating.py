@@ -96,7 +96,7 @@ def _store(assignment: Assignment, domain: Domain, brand: Brand, ids: list[int],
         Rating.objects.filter(article__in=id_list(ids), brand=brand.key).delete()
         rows = [(*rated[pk], brand.key) for pk in ids if pk in held and pk in rated]
         insert_rows(Rating, ["article", "label", "sureness", "brand"], rows)
-        settle(held, brand)
+        settle(domain, held, brand)
 
 
 def _follow_merges(domain: Domain) -> None:

@@ -3,15 +3,15 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, NamedTuple
-
-from django.db.models import Case, Count, F, OuterRef, Q, Subquery, Value, When
+from typing import NamedTuple
 
 from socialminer.corpus.brands import OWN
+from socialminer.corpus.columns import Table
 from socialminer.corpus.facets import SENTIMENTS, Part
 from socialminer.corpus.models import Story
+from socialminer.corpus.remembering import remembered
 from socialminer.corpus.selection import UNKNOWN, Selection
-from socialminer.corpus.workbench.models import RivalSentiment
+from socialminer.corpus.sql import id_array
 
 
 @dataclass(frozen=True)
@@ -40,47 +40,50 @@ class Tally:
 
 class Group(NamedTuple):
     day: date | None
-    story: int | None
     label: str  # A key of SENTIMENTS.
     origin: str  # "analyst", "vendor" or "rater".
     articles: int
 
 
+@remembered
 def groups_of(selection: Selection) -> list[Group]:
-    """The one pass over the articles that every count here comes from. Pass it on to avoid a second."""
-    towards = RivalSentiment.objects.filter(rival=selection.rival, article=OuterRef("pk")).values("sentiment")
+    table = _table(selection)
     judged = selection.domain.judgements.filter(brand=selection.brand if selection.rival else OWN).values("article")
-    origins = [When(pk__in=judged, then=Value("analyst"))]
+    origins = {"analyst": table.holding(id_array(judged))}
     if not selection.rival:
-        origins.append(When(~Q(vendor_sentiment=""), then=Value("vendor")))
-    labelled = selection.articles().annotate(
-        label=Subquery(towards) if selection.rival else F("sentiment"), origin=Case(*origins, default=Value("rater"))
-    )
-    rows = labelled.order_by().values_list("day", "story", "label", "origin").annotate(count=Count("*"))
-    return [Group(day, story, label or UNKNOWN, origin, count) for day, story, label, origin, count in rows]
+        origins["vendor"] = table.labelled("vendor_sentiment", bool)
+    rows = table.with_labels("origin", origins).counts("day", "sentiment", "origin")
+    return [Group(day, label or UNKNOWN, origin or "rater", count) for day, label, origin, count in rows]
 
 
-def tally(selection: Selection, groups: list[Group] | None = None, name: str = "") -> Tally:
-    return Tally(selection, sum(by_day(selection, groups).values(), Counter()), name)
+def tally(selection: Selection, name: str = "") -> Tally:
+    counts = _table(selection).counts("sentiment")
+    return Tally(selection, Counter({label or UNKNOWN: count for label, count in counts}), name)
 
 
-def by_day(selection: Selection, groups: list[Group] | None = None) -> dict[date | None, Counter[str]]:
+def by_day(selection: Selection) -> dict[date | None, Counter[str]]:
     """Undated articles are under None."""
-    return _by("day", groups or groups_of(selection))
-
-
-def by_story(selection: Selection, limit: int, groups: list[Group] | None = None) -> list[Tally]:
-    """The stories with the most praise and complaint."""
-    counts = _by("story", groups or groups_of(selection))
-    muted = set(selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
-    heat = {pk: labels["positive"] + labels["negative"] for pk, labels in counts.items() if pk and pk not in muted}
-    leading = sorted(heat, key=lambda pk: (-heat[pk], -counts[pk].total(), pk))[:limit]
-    stories = Story.objects.in_bulk(leading)
-    return [Tally(selection.but(story=pk), counts[pk], stories[pk].name) for pk in leading if pk in stories]
-
-
-def _by(key: str, groups: list[Group]) -> dict[Any, Counter[str]]:
-    counts: dict[Any, Counter[str]] = defaultdict(Counter)
-    for group in groups:
-        counts[getattr(group, key)][group.label] += group.articles
+    counts: dict[date | None, Counter[str]] = defaultdict(Counter)
+    for group in groups_of(selection):
+        counts[group.day][group.label] += group.articles
     return dict(counts)
+
+
+def by_story(selection: Selection, limit: int) -> list[Tally]:
+    """The stories with the most praise and complaint."""
+    table = _table(selection)
+    muted = set(selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
+    heated = table.labelled("sentiment", lambda label: label in ("positive", "negative"))
+    heat = dict(table.take(heated, ["story"]).largest("story"))
+    by_size = (pk for pk, _ in table.largest("story") if pk not in muted)
+    leading = sorted(by_size, key=lambda pk: -heat.get(pk, 0))[:limit]
+    stories = Story.objects.in_bulk(leading)
+    tallies = {pk: Tally(selection.but(story=pk), name=stories[pk].name) for pk in leading if pk in stories}
+    for pk, label, count in table.take(table.among("story", tallies)).counts("story", "sentiment"):
+        tallies[pk].counts[label or UNKNOWN] = count
+    return list(tallies.values())
+
+
+def _table(selection: Selection) -> Table:
+    """One for all the counts here, so that a page reads it once."""
+    return selection.table("day", "story", "sentiment", "vendor_sentiment")

@@ -13,7 +13,7 @@ from django.db.models import Q
 from socialminer import wording
 from socialminer.analysis.opinion.judging import brand_of
 from socialminer.analysis.opinion.models import Rater, Rating, in_force
-from socialminer.analysis.opinion.tallies import Group, groups_of
+from socialminer.analysis.opinion.tallies import groups_of
 from socialminer.analysis.opinion.verdicts import verdicts
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.models import Domain, Standing
@@ -80,9 +80,9 @@ def raters_of(domain: Domain) -> list[Rater]:
     return list(domain.raters.defer("words", "weights", "held_out").order_by("pk"))
 
 
-def rating_note(selection: Selection, groups: list[Group] | None = None) -> str:
+def rating_note(selection: Selection) -> str:
     """For under any figures: whose labels they are, and whether anyone has checked them."""
-    rated = [group for group in groups or groups_of(selection) if group.label != UNKNOWN]
+    rated = [group for group in groups_of(selection) if group.label != UNKNOWN]
     raters = raters_of(selection.domain)
     used = {in_force(raters, day) for day in {group.day for group in rated if group.origin == "rater" and raters}}
     machine = ", then ".join(dict.fromkeys(rater_name(rater) for rater in raters if rater in used))
@@ -93,12 +93,10 @@ def rating_note(selection: Selection, groups: list[Group] | None = None) -> str:
     return f"Rated: {shares}. {checked}" if shares else "Nothing here is rated."
 
 
-def rater_changes(
-    selection: Selection, bars: Sequence[Period], rated: Sequence[int], groups: list[Group] | None = None
-) -> list[tuple[date, str]]:
+def rater_changes(selection: Selection, bars: Sequence[Period], rated: Sequence[int]) -> list[tuple[date, str]]:
     """The days from which a chart's labels come from someone else. `rated` is the count of labels in each bar."""
     vendor: Counter[date] = Counter()
-    for group in groups or groups_of(selection):
+    for group in groups_of(selection):
         if group.day and group.origin == "vendor":
             vendor[group.day] += group.articles
     changes, by_vendor = [], None

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from socialminer.analysis.opinion.models import Judgement, Rating
+from socialminer.corpus import columns
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.bulk import insert_rows
-from socialminer.corpus.models import Article
+from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench.models import RivalSentiment
 
@@ -37,7 +38,7 @@ def verdicts(ids: Collection[int], brand: Brand) -> dict[int, Verdict]:
     }
 
 
-def settle(ids: Collection[int], brand: Brand) -> None:
+def settle(domain: Domain, ids: Collection[int], brand: Brand) -> None:
     """Write the winning labels where selections look for them. The caller holds the domain's lock."""
     labels = {pk: verdict.label for pk, verdict in verdicts(ids, brand).items()}
     if brand.rival:
@@ -48,3 +49,4 @@ def settle(ids: Collection[int], brand: Brand) -> None:
     for label in set(labels.values()):
         chosen = id_list(pk for pk in labels if labels[pk] == label)
         Article.objects.filter(pk__in=chosen).exclude(sentiment=label).update(sentiment=label)
+    columns.refresh(domain.pk, labels, "sentiment")

@@ -1,6 +1,5 @@
 """The terms and quotes behind praise and complaint."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -13,15 +12,16 @@ from socialminer.analysis.opinion.passages import passages_of
 from socialminer.corpus.brands import Brand, brands_of
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article
-from socialminer.corpus.paging import in_order
+from socialminer.corpus.paging import in_order, spread_ids
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
 from socialminer.mining.contrast import distinctive_terms
-from socialminer.mining.sampling import spread
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.lexicon import bare_verdicts, strongest_line
 from socialminer.mining.text.words import content_words
 
 SAMPLE_SIZE = 600
+_MOST_WEIGHED = 10_000  # For quotes. A larger side is sampled.
 _CANDIDATES = 200
 _SAME_POINT = 0.34  # Quotes that share more of their words than this say the same thing.
 
@@ -54,14 +54,15 @@ def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[V
     return voice("positive"), voice("negative")
 
 
-def _sample(side: Selection) -> Sequence[int]:
-    return spread(sorted(side.articles().values_list("pk", flat=True)), SAMPLE_SIZE)
+def _sample(side: Selection, size: int = SAMPLE_SIZE) -> list[int]:
+    return sorted(spread_ids(side, size))
 
 
 def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> list[Quote]:
     """From the passages that the rater is surest of: each makes another point, and every story speaks once first."""
     agreeing = Rating.objects.filter(article=OuterRef("pk"), brand=brand.key, label=side.sentiment)
-    ranked = side.articles().annotate(sureness=Subquery(agreeing.values("sureness"), output_field=FloatField()))
+    weighed = Article.objects.filter(pk__in=id_list(_sample(side, _MOST_WEIGHED)))
+    ranked = weighed.annotate(sureness=Subquery(agreeing.values("sureness"), output_field=FloatField()))
     stories = dict(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", "story")[:_CANDIDATES])
     passages = passages_of(stories, brand, brands)
     lines = {one.article: strongest_line(one.text, side.sentiment) for one in passages}

@@ -10,6 +10,7 @@ from django.db.models.functions import Replace
 from socialminer.analysis.stories.models import Checkpoint, Edit, Placement, StoryRecord
 from socialminer.analysis.stories.replay import replay
 from socialminer.analysis.stories.work import SELECTION_TOPICS
+from socialminer.corpus import columns
 from socialminer.corpus.bulk import delete_rows
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.models import Article, Domain, Story
@@ -29,8 +30,9 @@ def forget_articles(domain: Domain, article_ids: Collection[int], *, expired: bo
 
     texts = _texts_by_story(doomed)
     Placement.objects.filter(article__in=doomed).delete()
-    doomed.update(story=None)
-    Article.objects.filter(thread__in=doomed).update(story=None)
+    storyless = [*article_ids, *Article.objects.filter(thread__in=doomed).values_list("pk", flat=True)]
+    Article.objects.filter(pk__in=id_list(storyless)).update(story=None)
+    columns.refresh(domain.pk, storyless, "story")
     emptied = _delete_empty_stories(domain, texts)
     _drop_checkpoints(domain, doomed, expired)
     _clear_checkpoints(domain, set(article_ids), emptied)

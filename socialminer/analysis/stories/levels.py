@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from socialminer.analysis.stories.reach import Reach
+from socialminer.analysis.stories.reach import Reach, reach_of
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 
@@ -47,7 +47,7 @@ class Volume:
 
 
 def volume_of(selection: Selection, reach: Reach | None = None) -> Volume:
-    reach = reach or Reach(selection)
+    reach = reach or reach_of(selection)
     whole, volume = reach.period, Volume()
     if whole is None:
         return volume

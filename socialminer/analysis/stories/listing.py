@@ -1,12 +1,19 @@
 """The stories of a selection, with their counts and their state."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
+import numpy as np
+
+from socialminer.analysis.stories.models import StoryRecord
+from socialminer.analysis.stories.reach import reach_of
+from socialminer.corpus.columns import Table
 from socialminer.corpus.models import Domain, Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -40,29 +47,20 @@ class Tally:
 
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
-        domain = selection.domain
-        self.span = domain.window_days
+        self.span = selection.domain.window_days
         self.today = state_day(selection)
-        lookback = self.today - timedelta(days=(SPANS_BEFORE + 1) * self.span)
-        widened = selection.but(start=min(selection.start, lookback)) if selection.start else selection
-        self.curves: dict[int | None, dict[date, int]] = defaultdict(dict)
-        self.sizes: Counter[int] = Counter()
-        for day, story, count in widened.daily_story_counts():
-            self.curves[story][day] = count
-            if story and day >= (selection.start or day):
-                self.sizes[story] += count
-        if not selection.start and not selection.end:
-            # An undated article has no story of its own, but may be in one through its thread or an edit.
-            self.sizes.update(
-                selection.but(undated=True).articles().exclude(story=None).values_list("story", flat=True)
-            )
+        self._collected = _collected_days(selection, self.today, (SPANS_BEFORE + 1) * self.span)
+        widened = selection.but(start=min(selection.start, self._collected[0])) if selection.start else selection
+        self._widened = widened.table("day", "story")
+        # With no dates, undated articles count too: one may be in a story through its thread or an edit.
+        self._table = self._from(selection.start) if selection.start else self._widened
+        self.sizes = Counter(dict(self._table.largest("story")))
 
     @property
     def period(self) -> Period | None:
         """From the selection's first mention to its last."""
-        start = self.selection.start or date.min
-        days = {day for curve in self.curves.values() for day in curve if day >= start}
-        return Period(min(days), max(days)) if days else None
+        days = self._table["day"][self._table["day"] > 0]
+        return Period(date.fromordinal(days.min()), date.fromordinal(days.max())) if len(days) else None
 
     def ranked(
         self,
@@ -74,40 +72,74 @@ class Tally:
         name: str = "",
     ) -> list[int]:
         """Story ids, largest first. `name` is any part of a name."""
-        return [
-            pk
-            for pk, (its_name, its_kind, is_muted, first_day) in self._facts.items()
-            if (is_muted if only_muted else muted or not is_muted)
-            and kind in ("", its_kind)
-            and name.casefold() in its_name.casefold()
-            and (not states or self._state(pk, first_day) in states)
-        ]
-
-    @cached_property
-    def _facts(self) -> dict[int, list[Any]]:
-        stories = Story.objects.filter(pk__in=id_list(self.sizes))
-        rows = stories.values_list("pk", "name", "kind", "muted", "record__first_day")
-        return {pk: facts for pk, *facts in sorted(rows, key=lambda row: (-self.sizes[row[0]], row[0]))}
+        ids = [pk for pk in self.sizes if (pk in self._muted if only_muted else muted or pk not in self._muted)]
+        if kind or name:
+            of_kind = Story.objects.filter(pk__in=id_list(ids), kind__in=[kind] if kind else Story.Kind.values)
+            named = {pk for pk, text in of_kind.values_list("pk", "name") if name.casefold() in text.casefold()}
+            ids = [pk for pk in ids if pk in named]
+        return [pk for pk in ids if self._states.get(pk, State.FADING) in states] if states else ids
 
     def counts(self, ids: Sequence[int]) -> list[StoryCount]:
         stories = {story.pk: story for story in Story.objects.filter(pk__in=id_list(ids)).select_related("record")}
-        start = self.selection.start or date.min
+        curves, start = self.curves(ids), self.selection.start or date.min
         return [
             StoryCount(
                 stories[pk],
                 self.selection.but(story=pk),
                 self.sizes[pk],
-                {day: count for day, count in self.curves[pk].items() if day >= start},
-                self._state(pk, stories[pk].record.first_day),
-                (self.today - max(self.curves[pk], default=self.today)).days >= SPANS_BEFORE * self.span,
+                {day: count for day, count in curves[pk].items() if day >= start},
+                self._state(curves[pk], stories[pk].record.first_day),
+                -self._number(max(curves[pk], default=self.today)) >= SPANS_BEFORE * self.span,
             )
             for pk in ids
+            if pk in stories
         ]
 
-    def _state(self, story: int, first_day: date | None) -> State:
-        curve = {day.toordinal(): count for day, count in self.curves[story].items()}
-        first = min([*curve, (first_day or self.today).toordinal()])
-        return state_of(curve, first, self.today.toordinal(), self.span)
+    def curves(self, ids: Iterable[int]) -> dict[int, dict[date, int]]:
+        """They may begin before the selection, with the days that decide a state."""
+        return curves_in(self._widened.take(self._widened.among("story", ids)))
+
+    @cached_property
+    def _muted(self) -> set[int]:
+        return set(self.selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
+
+    @cached_property
+    def _states(self) -> dict[int, State]:
+        """Of the stories with articles in the latest days or with none that is dated. All others are fading."""
+        curves = curves_in(self._from(self._collected[0]))
+        undated = np.unique(self._table["story"][self._table["day"] == 0]).tolist()
+        records = StoryRecord.objects.filter(story__in=id_list({*curves, *undated}))
+        return {pk: self._state(curves[pk], first_day) for pk, first_day in records.values_list("story", "first_day")}
+
+    def _from(self, day: date) -> Table:
+        return self._widened.take(self._widened["day"] >= day.toordinal())
+
+    def _state(self, curve: dict[date, int], first_day: date | None) -> State:
+        numbered = {self._number(day): count for day, count in curve.items() if day >= self._collected[0]}
+        return state_of(numbered, self._number(min([*curve, first_day or self.today])), 0, self.span)
+
+    def _number(self, day: date) -> int:
+        """Today is 0. Days on which nothing was collected are skipped, or a gap would make every story fade."""
+        if day >= self.today:
+            return (day - self.today).days
+        return bisect_right(self._collected, day) - len(self._collected)
+
+
+def curves_in(table: Table) -> dict[int, dict[date, int]]:
+    """By story, its count on each day that has any."""
+    curves: dict[int, dict[date, int]] = defaultdict(dict)
+    for story, day, count in table.counts("story", "day"):
+        if story and day:
+            curves[story][day] = count
+    return curves
+
+
+def _collected_days(selection: Selection, last: date, count: int) -> list[date]:
+    """So many, oldest first, ending with `last`."""
+    reach = reach_of(selection)
+    earlier = map(date.fromordinal, range(last.toordinal() - 1, 0, -1))
+    known = (day for day in earlier if not (reach.period and day in reach.period and reach.is_blank(day)))
+    return [last, *islice(known, count - 1)][::-1]
 
 
 def state_day(selection: Selection) -> date:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from django.db.models import Max, Min, Sum
 
-from socialminer.analysis.stories.reach import Reach
+from socialminer.analysis.stories.reach import Reach, reach_of
 from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import chart_notes
@@ -32,7 +32,7 @@ class Notice:
 def notices_in(selection: Selection) -> list[Notice]:
     domain = selection.domain
     start, end = selection.start or date.min, selection.end or date.max
-    reach = Reach(selection)
+    reach = reach_of(selection)
     notices = (*_imports(domain, reach.totals), *_query_edits(domain), *_live_sources(domain, reach))
     return sorted((notice for notice in notices if start <= notice.day <= end), key=lambda notice: notice.day)
 

@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from django.db.models import Count
-
 from socialminer.analysis.stories.levels import Raised, Volume, volume_of
 from socialminer.analysis.stories.notices import Notice, notices_in
 from socialminer.corpus.models import Story
 from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import FIRST_SOURCE, NO_STORY, Selection
+from socialminer.corpus.selection import NO_STORY, Selection
 from socialminer.corpus.sql import id_list
 from socialminer.wording import counted, listed, percent
 
@@ -52,9 +50,11 @@ class Peak:
     @cached_property
     def by_source(self) -> list[Part]:
         """An article that several sources supplied counts for the first."""
-        counts = self.selection.articles().order_by().values_list(FIRST_SOURCE).annotate(Count("pk"))
+        counts: Counter[int] = Counter()
+        for sources, count in self.selection.table("sources").counts("sources"):
+            counts[int(sources.split()[0])] += count
         names = dict(self.selection.domain.sources.values_list("pk", "name"))
-        parts = [Part(names[source], count, self.selection.but(first_source=source)) for source, count in counts]
+        parts = [Part(names[pk], count, self.selection.but(first_source=pk)) for pk, count in counts.items()]
         return sorted(parts, key=lambda part: (-part.count, part.name))
 
     @cached_property
@@ -120,8 +120,8 @@ def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
     peak_on = {day: n for n, one in enumerate(raised) for day in Period(one.start, one.end)}
     span = selection.but(start=raised[0].start, end=raised[-1].end)
     sizes: list[Counter[int | None]] = [Counter() for _ in raised]
-    counts = span.articles().filter(day__in=peak_on).order_by().values_list("day", "story").annotate(Count("pk"))
-    for day, story, count in counts:
+    table = span.table("day", "story")
+    for day, story, count in table.take(table.among("day", map(date.toordinal, peak_on))).counts("day", "story"):
         sizes[peak_on[day]][story] += count
     ids = id_list({story for size in sizes for story in size if story})
     stories = {story.pk: story for story in Story.objects.filter(pk__in=ids)}

@@ -8,8 +8,9 @@ from statistics import median
 
 from django.db.models import Sum
 
-from socialminer.corpus.models import Source
+from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.periods import Period
+from socialminer.corpus.remembering import remembered
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.coverage import SourceCoverage, coverage
 
@@ -23,10 +24,9 @@ GIVEN = (Source.FILE, "push")
 class Reach:
     """Each source weighs as much as it supplies on an average day."""
 
-    def __init__(self, selection: Selection) -> None:
-        domain = selection.domain
+    def __init__(self, domain: Domain, brand: str) -> None:
         self.totals = Selection(domain).daily_counts()
-        self.sources = coverage(domain, selection.brand if selection.rival else "")
+        self.sources = coverage(domain, brand)
         added = dict(domain.sources.values_list("pk").annotate(Sum("batches__added")))
         self._weights = {s: (added.get(s.source_id) or 0.1) / len(Period(s.first, s.last)) for s in self.sources}
         self._live = [source for source in self.sources if source.kind not in GIVEN]
@@ -80,6 +80,13 @@ class Reach:
             steps[min(max((source.first - start).days, 0), length)] += self._weights[source]
             steps[min(max((source.last - start).days + 1, 0), length)] -= self._weights[source]
         return {day: round(weight, 9) for day, weight in zip(self.period, accumulate(steps), strict=False)}
+
+
+_reach = remembered(Reach)
+
+
+def reach_of(selection: Selection) -> Reach:
+    return _reach(selection.domain, selection.brand if selection.rival else "")
 
 
 def _gaps(totals: dict[date, int]) -> Iterator[date]:

@@ -8,7 +8,9 @@ from django.db.models import Count, F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.stories.listing import curves_in
 from socialminer.analysis.stories.models import Edit, StoryRecord
+from socialminer.corpus import columns
 from socialminer.corpus.bulk import update_rows
 from socialminer.corpus.models import Article, Domain, Standing, Story
 from socialminer.corpus.selection import Selection
@@ -37,8 +39,8 @@ class Merges:
 def replay(domain: Domain, articles: Iterable[int], *, topics: Iterable[int] = (), stories: Iterable[int] = ()) -> None:
     """Settle the story of these articles, their replies and these topics, and every story that this touches."""
     edits = list(domain.edits.filter(undone_at=None).order_by("pk"))
-    columns = ("pk", "thread", "day", "standing", "placement__story", "story")
-    rows = list(Article.objects.filter(pk__in=id_list(articles)).values_list(*columns))
+    fields = ("pk", "thread", "day", "standing", "placement__story", "story")
+    rows = list(Article.objects.filter(pk__in=id_list(articles)).values_list(*fields))
     # An article that has left the query keeps its placement for a return, but would never have been given one.
     openers = {
         pk: placed if day and standing != Standing.CONTEXT else None
@@ -51,9 +53,10 @@ def replay(domain: Domain, articles: Iterable[int], *, topics: Iterable[int] = (
     wanted = _apply(domain, edits, openers, merges)
     changed = {pk: story for pk, story in wanted.items() if story != stored[pk]}
     update_rows(Article, ["story"], [(story, pk) for pk, story in changed.items()])
-    _follow_openers(changed, stored.keys() - openers.keys())
+    replies = _follow_openers(changed, stored.keys() - openers.keys())
+    columns.refresh(domain.pk, [*changed, *replies], "story")
     _settle_topics(topics, merges, edits)
-    _settle_stories(set(filter(None, [*stories, *stored.values(), *wanted.values()])), merges, edits)
+    _settle_stories(domain, set(filter(None, [*stories, *stored.values(), *wanted.values()])), merges, edits)
 
 
 def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges) -> Placed:
@@ -77,10 +80,12 @@ def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges
     return {pk: merges.of(story) for pk, story in placed.items()}
 
 
-def _follow_openers(openers: Iterable[int], replies: Iterable[int]) -> None:
+def _follow_openers(openers: Iterable[int], replies: Iterable[int]) -> set[int]:
+    """Returns all the replies that were given their thread's story."""
+    followers = {*replies, *Article.objects.filter(thread__in=id_list(openers)).values_list("pk", flat=True)}
     story = Subquery(Article.objects.filter(pk=OuterRef("thread")).values("story"))
-    Article.objects.filter(thread__in=id_list(openers)).update(story=story)
-    Article.objects.filter(pk__in=id_list(replies)).update(story=story)
+    Article.objects.filter(pk__in=id_list(followers)).update(story=story)
+    return followers
 
 
 def _settle_topics(ids: Iterable[int], merges: Merges, edits: Sequence[Edit]) -> None:
@@ -95,10 +100,10 @@ def _settle_topics(ids: Iterable[int], merges: Merges, edits: Sequence[Edit]) ->
     update_rows(Topic, ["story"], [(wanted[pk], pk) for pk, _, story in rows if story != wanted[pk]])
 
 
-def _settle_stories(ids: Collection[int], merges: Merges, edits: Sequence[Edit]) -> None:
+def _settle_stories(domain: Domain, ids: Collection[int], merges: Merges, edits: Sequence[Edit]) -> None:
     names = {edit.story_id: edit.text for edit in edits if edit.kind == Edit.Kind.RENAME}
     muted = {edit.story_id for edit in edits if edit.kind == Edit.Kind.MUTE}
-    curves = _curves(ids)
+    curves = _curves(domain, ids)
     stories, records = [], []
     for pk, given_name in StoryRecord.objects.filter(story__in=id_list(ids)).values_list("story", "given_name"):
         curve = curves[pk]
@@ -110,10 +115,7 @@ def _settle_stories(ids: Collection[int], merges: Merges, edits: Sequence[Edit])
     update_rows(StoryRecord, ["first_day", "last_day"], records)
 
 
-def _curves(stories: Collection[int]) -> Mapping[int, Mapping[date, int]]:
-    curves: dict[int, dict[date, int]] = defaultdict(dict)
-    counts = Article.objects.filter(story__in=id_list(stories)).values_list("story", "standing", "day")
-    for story, standing, day, count in counts.annotate(Count("pk")):
-        if day and standing == Standing.MENTION:
-            curves[story][day] = count
-    return curves
+def _curves(domain: Domain, stories: Collection[int]) -> Mapping[int, Mapping[date, int]]:
+    span = (min(stories, default=1), max(stories, default=0))
+    table = columns.load(domain.pk, frozenset({"standing", "day", "story"}), story=span)
+    return curves_in(table.take(table.among("story", stories) & (table["standing"] == Standing.MENTION)))

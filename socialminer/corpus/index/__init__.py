@@ -1,6 +1,6 @@
 """The full-text index: our own tokens in SQLite's FTS5 or PostgreSQL's tsvector, with the same answers from both."""
 
-from .search import condition, narrow
+from .search import columns_read, condition, mask, narrow
 from .storage import create, drop, remove, write
 
-__all__ = ["condition", "create", "drop", "narrow", "remove", "write"]
+__all__ = ["columns_read", "condition", "create", "drop", "mask", "narrow", "remove", "write"]

@@ -61,6 +61,9 @@ class Story(models.Model):
     muted = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
+    class Meta:
+        indexes = [models.Index(fields=["domain"], condition=models.Q(muted=True), name="muted_stories")]
+
     def __str__(self) -> str:
         return self.name
 

@@ -4,6 +4,9 @@ from socialminer.corpus.models.arrival import Source
 from socialminer.corpus.models.articles import Article, Outlet
 from socialminer.corpus.models.domains import Domain
 
+# A citation of an address that the domain does not hold.
+LEADS_OUTSIDE = models.Q(kind=0, target__isnull=True, url__gt="")
+
 
 class Link(models.Model):
     """An article's reference to another, kept by key until its target arrives."""
@@ -22,7 +25,10 @@ class Link(models.Model):
     listed_in = models.ForeignKey(Source, models.CASCADE, null=True, related_name="+")  # A file of links, if any.
 
     class Meta:
-        indexes = [models.Index(fields=["domain", "target_key"], name="link_by_target_key")]
+        indexes = [
+            models.Index(fields=["domain", "target_key"], name="link_by_target_key"),
+            models.Index(fields=["domain", "source", "target_key"], condition=LEADS_OUTSIDE, name="outside_links"),
+        ]
 
 
 class BlogrollLink(models.Model):

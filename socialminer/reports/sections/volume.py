@@ -61,7 +61,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         for part in peak.by_story(_SPLIT if len(shown) == 1 else 1)
         if part.story
     }
-    curves = {pk: facts.tally.curves[pk] for pk in drivers}
+    curves = facts.tally.curves(drivers)
     rest = facts.daily_without(curves.values())
     series = [axis.series(clipped(drivers[pk], 44), curves[pk], series_color(n)) for n, pk in enumerate(curves)]
     series.append(axis.series("All other mentions" if drivers else "Mentions", rest, "other"))

@@ -96,7 +96,7 @@ def _leaving_with_imports(draft: Draft) -> int:
 
 def _examples(selection: Selection, size: int = EXAMPLES) -> dict[str, Any]:
     count = selection.count()
-    articles = in_order(spread_ids(selection.articles(), size)) if count else []
+    articles = in_order(spread_ids(selection, size)) if count else []
     mark_matches(articles, marking_query(selection))
     return {"count": count, "selection": selection, "articles": articles}
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from socialminer.analysis.models import Membership, Run, Topic
 from socialminer.analysis.runs import is_finished, runs_of, window_of, without_topic
-from socialminer.analysis.stories.reach import Reach
+from socialminer.analysis.stories.reach import reach_of
 from socialminer.corpus.models import AUTHORITY, Article, Domain, Standing
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -114,7 +114,7 @@ def _samples(topics: list[Topic]) -> dict[int, list[Article]]:
 
 def _strip(domain: Domain, run: Run) -> Chart:
     """The days around a run, with its own picked out. A click goes to the run that a day lies in the middle of."""
-    reach, margin = Reach(Selection(domain)), max(_DAYS_EACH_SIDE, 4 * run.profile.window_days)
+    reach, margin = reach_of(Selection(domain)), max(_DAYS_EACH_SIDE, 4 * run.profile.window_days)
     near = [day for day in reach.totals if abs((day - run.start).days) <= margin] or [run.start]
     days = list(Period(near[0], near[-1]))
     lead_in = timedelta((run.profile.window_days - run.profile.step_days) // 2)

@@ -10,7 +10,7 @@ from django.shortcuts import render
 
 from socialminer.analysis.models import Topic
 from socialminer.analysis.runs import runs_of
-from socialminer.analysis.stories.reach import Reach
+from socialminer.analysis.stories.reach import reach_of
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -68,7 +68,7 @@ def _split(terms: str) -> list[str]:
 
 def _latest_weeks(selection: Selection) -> list[Period | None]:
     """The latest seven days and the seven before. One that was not wholly collected is None: it would fake a change."""
-    reach = Reach(selection)
+    reach = reach_of(selection)
     # Today is not over, and would make every latest week look like a fall.
     last = min(selection.end or date.max, selection.domain.today() - timedelta(1))
     if reach.period is None or last < reach.period.start:

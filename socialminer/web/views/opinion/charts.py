@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from socialminer.analysis.opinion.tallies import Group, Tally, by_day
+from socialminer.analysis.opinion.tallies import Tally, by_day
 from socialminer.analysis.opinion.trust import rater_changes
 from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.web.charts import OTHER, Chart, Mark, Series
-from socialminer.web.links import explore_url
-from socialminer.web.volume import chart_of, draw_volume, links_for
+from socialminer.web.links import explore_url, links_for
+from socialminer.web.volume import chart_of, draw_volume
 
 # The net of fewer labels than this swings between the extremes, and says nothing.
 FEWEST_FOR_NET = 5
@@ -22,16 +22,16 @@ class OverTime:
     units: list[str]
 
 
-def over_time(selection: Selection, groups: list[Group], unit: str, *, as_net: bool) -> OverTime | None:
+def over_time(selection: Selection, unit: str, *, as_net: bool) -> OverTime | None:
     volume = draw_volume("Mentions", {"Mentions": selection}, unit=unit)
     if volume is None:
         return None
-    days, bars = by_day(selection, groups), volume.bars
+    days, bars = by_day(selection), volume.bars
     tallies = [Tally(selection) for _ in bars]
     for tally, bar in zip(tallies, bars, strict=True):
         for day in bar:
             tally.counts.update(days.get(day))
-    changes = rater_changes(selection, bars, [tally.rated for tally in tallies], groups)
+    changes = rater_changes(selection, bars, [tally.rated for tally in tallies])
     marks = [Mark(day, text, "warn") for day, text in changes]
     if as_net:
         nets = [round(100 * (tally.net or 0), 1) if tally.rated >= FEWEST_FOR_NET else None for tally in tallies]

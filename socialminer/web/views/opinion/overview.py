@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from socialminer.analysis.opinion import trust
 from socialminer.analysis.opinion.judging import brand_of
-from socialminer.analysis.opinion.tallies import by_story, groups_of, tally
+from socialminer.analysis.opinion.tallies import by_story, tally
 from socialminer.analysis.opinion.voices import voices
 from socialminer.corpus.brands import brands_of
 from socialminer.corpus.models import Domain
@@ -19,10 +19,7 @@ SHOWN_STORIES = 10
 def opinion(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = _selection(request, domain)
     brand, brands = brand_of(domain, selection.brand), brands_of(domain)
-    groups = groups_of(selection)
-    by_brand = [
-        tally(selection.but(brand=one.collection_key), groups if one == brand else None, one.name) for one in brands
-    ]
+    by_brand = [tally(selection.but(brand=one.collection_key), one.name) for one in brands]
     as_net = request.GET.get("show") == "net"
     context = {
         "selection": selection,
@@ -30,12 +27,12 @@ def opinion(request: HttpRequest, domain: Domain) -> HttpResponse:
         "brands": brands,
         "tally": by_brand[brands.index(brand)],
         "by_brand": by_brand,
-        "by_story": by_story(selection, SHOWN_STORIES, groups),
-        "over_time": over_time(selection, groups, request.GET.get("unit", ""), as_net=as_net),
+        "by_story": by_story(selection, SHOWN_STORIES),
+        "over_time": over_time(selection, request.GET.get("unit", ""), as_net=as_net),
         "as_net": as_net,
         "fewest_for_net": FEWEST_FOR_NET,
         "accuracy": trust.accuracy(domain, brand),
-        "note": trust.rating_note(selection, groups),
+        "note": trust.rating_note(selection),
         "is_past_behind": trust.is_past_behind(domain),
         "is_narrowed": selection.without("start", "end", "brand") != Selection(domain),
     }

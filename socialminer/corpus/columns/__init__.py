@@ -1,0 +1,10 @@
+"""A copy of the fields that articles are counted by, stored by column, so that a million are counted in milliseconds.
+
+A rollup would serve only the groupings that it was made for, and no search. Columns serve any: the index gives ids,
+and NumPy does the rest. They are written in the transaction that changes the articles, so they are never behind.
+"""
+
+from .storage import load, rebuild, refresh
+from .table import Mask, Numbers, Table
+
+__all__ = ["Mask", "Numbers", "Table", "load", "rebuild", "refresh"]

@@ -1,0 +1,146 @@
+"""Reading the columns, and bringing them up to date. A block holds articles that are next to each other by id."""
+
+import json
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet
+
+from socialminer.corpus.bulk import chunks, insert_rows
+from socialminer.corpus.models import Article, Column, Sighting
+from socialminer.corpus.remembering import forget, remembered
+from socialminer.corpus.sql import id_list
+
+from .table import NAMES, TEXTS, Numbers, Table
+
+# A change rewrites the blocks that it touches, and a reader pays for each block that it reads.
+BLOCK_SIZE = 4096
+
+
+class _Packed(NamedTuple):
+    name: str
+    block: int
+    low: int
+    high: int
+    labels: str
+    data: bytes
+
+    def numbers(self) -> Numbers:
+        return np.frombuffer(self.data, _width(self.low, self.high))
+
+
+@remembered
+def load(domain_id: int, names: frozenset[str], **spans: tuple[int, int]) -> Table:
+    """The blocks that may hold values within all of the spans. One query, so all columns are of one moment."""
+    stored = blocks = Column.objects.filter(domain=domain_id)
+    for name, (low, high) in spans.items():
+        blocks = blocks.filter(block__in=stored.filter(name=name, low__lte=high, high__gte=low).values("block"))
+    return _read(blocks, {"id", *names})
+
+
+def refresh(domain_id: int, article_ids: Iterable[int], *names: str) -> None:
+    """After these articles were added, changed or deleted; or after only the named fields were changed.
+
+    The caller holds the domain's lock.
+    """
+    ids = sorted(set(article_ids))
+    if not ids:
+        return
+    forget()
+    stored = Column.objects.filter(domain=domain_id)
+    starts = sorted(stored.filter(name="id").values_list("block", flat=True)) or [0]
+    wanted = {"id", *(names or NAMES)}
+    for start, members in groupby(ids, lambda pk: starts[max(bisect_right(starts, pk) - 1, 0)]):
+        changed, block = list(members), stored.filter(block=start)
+        old, fresh = _read(block, wanted), from_articles(domain_id, changed, wanted)
+        if names:  # Which articles a block holds is not for a part of its columns to change.
+            fresh = fresh.take(fresh.holding(old.ids))
+        table = _joined(old.take(~old.holding(fresh.ids if names else np.array(changed))), fresh)
+        block.filter(name__in=wanted).delete()
+        parts = (table.take(slice(first, first + BLOCK_SIZE)) for first in range(0, len(table), BLOCK_SIZE))
+        rows = [(domain_id, *_pack(part, name)) for part in parts for name in wanted]
+        insert_rows(Column, ["domain", *_Packed._fields], rows)
+
+
+def rebuild(domain_id: int) -> None:
+    Column.objects.filter(domain=domain_id).delete()
+    ids = Article.objects.filter(domain=domain_id).values_list("pk", flat=True)
+    for chunk in chunks(sorted(ids), 8 * BLOCK_SIZE):
+        refresh(domain_id, chunk)
+
+
+def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Table:
+    own = sorted(names - {"sources"})
+    # The domain is tested here and not in SQL, where it would tempt the planner to walk all of its articles.
+    found = Article.objects.filter(pk__in=id_list(ids)).order_by("pk").values_list(*own, "domain")
+    rows = [row for row in found if row[-1] == domain_id]
+    fields: dict[str, Sequence[Any]] = {name: [row[place] for row in rows] for place, name in enumerate(own)}
+    if "sources" in names:
+        sources: dict[int, dict[str, None]] = defaultdict(dict)
+        sightings = Sighting.objects.filter(article__in=id_list(ids)).values_list("pk", "article", "source")
+        for _, article, source in sorted(sightings):
+            sources[article][str(source)] = None
+        fields["sources"] = [" ".join(sources[pk]) for pk in fields["id"]]
+    return Table.of(fields)
+
+
+def _joined(first: Table, second: Table) -> Table:
+    arrays = {
+        name: np.concatenate([first[name], second[name] + len(first.labels.get(name, ()))]) for name in first.arrays
+    }
+    labels = {name: [*first.labels[name], *second.labels[name]] for name in first.labels}
+    return Table(arrays, labels).take(np.argsort(arrays["id"]))
+
+
+def _width(low: int, high: int) -> str:
+    span = high - low
+    return "<u1" if span < 1 << 8 else "<u2" if span < 1 << 16 else "<u4" if span < 1 << 32 else "<u8"
+
+
+def _pack(table: Table, name: str) -> _Packed:
+    numbers, labels = table[name].astype(np.int64), ""
+    if name in TEXTS:
+        used, places = np.unique(numbers, return_inverse=True)
+        texts = [table.labels[name][number] for number in used]
+        distinct = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        numbers, labels = np.array([distinct[text] for text in texts])[places], json.dumps(list(distinct))
+    low, high = int(numbers.min()), int(numbers.max())
+    return _Packed(name, int(table.ids[0]), low, high, labels, (numbers - low).astype(_width(low, high)).tobytes())
+
+
+def _read(blocks: QuerySet[Column], names: set[str]) -> Table:
+    parts: dict[str, list[_Packed]] = {name: [] for name in names}
+    for row in sorted(blocks.filter(name__in=names).values_list(*_Packed._fields)):
+        parts[row[0]].append(_Packed(*row))
+    arrays, labels = {}, {}
+    for name, packed in parts.items():
+        if name in TEXTS:
+            arrays[name], labels[name] = _unpack_texts(packed)
+        else:
+            arrays[name] = _unpack_numbers(packed)
+    return Table(arrays, labels)
+
+
+def _unpack_numbers(parts: list[_Packed]) -> Numbers:
+    """Memory is most of the cost, so the array is as narrow as it can be, and is written once."""
+    reach = max((max(part.high, -part.low) for part in parts), default=0)
+    kind = np.int8 if reach < 1 << 6 else np.int32 if reach < 1 << 30 else np.int64
+    offsets = [part.numbers() for part in parts]
+    whole, end = np.empty(sum(map(len, offsets)), kind), 0
+    for part, numbers in zip(parts, offsets, strict=True):
+        start, end = end, end + len(numbers)
+        np.add(numbers, part.low, out=whole[start:end], dtype=kind, casting="unsafe")
+    return whole
+
+
+def _unpack_texts(parts: list[_Packed]) -> tuple[Numbers, list[str]]:
+    places: dict[str, int] = {}
+    arrays = [np.empty(0, np.int32)]
+    for part in parts:
+        own = [places.setdefault(text, len(places)) for text in json.loads(part.labels)]
+        arrays.append(np.array(own, np.int32).take(part.numbers()))
+    return np.concatenate(arrays), list(places)
