@@ -14,7 +14,17 @@ from socialminer.errors import UserError
 STORE_NAME = "socialminer.sqlite3"
 NAMES = {
     f"SOCIALMINER_{name}"
-    for name in ("ALLOW_HTTP", "CONTACT", "DATA_DIR", "LOG_LEVEL", "PRIVATE_HOSTS", "PROXY", "SERVICES", "URL")
+    for name in (
+        "ALLOW_HTTP",
+        "CONTACT",
+        "DATA_DIR",
+        "LOG_LEVEL",
+        "PRIVATE_HOSTS",
+        "PROXY",
+        "SERVICES",
+        "URL",
+        "WORKERS",
+    )
 }
 
 
@@ -31,6 +41,13 @@ def choice(name: str, default: str, *others: str) -> str:
     if value not in (default, *others):
         raise UserError(f"{name} is “{text(name)}”; set it to one of {', '.join((default, *others))}.")
     return value
+
+
+def count(name: str, default: int, most: int) -> int:
+    value = text(name) or str(default)
+    if not (value.isdecimal() and 1 <= int(value) <= most):
+        raise UserError(f"{name} is “{value}”; set it to a whole number from 1 to {most}.")
+    return int(value)
 
 
 def url(name: str, example: str, *schemes: str) -> str:

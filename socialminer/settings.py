@@ -21,6 +21,7 @@ SERVICES = environment.listed("SOCIALMINER_SERVICES") if "SOCIALMINER_SERVICES" 
 PRIVATE_HOSTS = environment.listed("SOCIALMINER_PRIVATE_HOSTS")
 CONTACT = environment.text("SOCIALMINER_CONTACT")  # Goes into the User-Agent.
 HOST_GAP = 1.0  # Seconds between two requests to one host.
+WORKERS = environment.count("SOCIALMINER_WORKERS", min(os.cpu_count() or 1, 2), 64)  # Processes of one command.
 REDIS_URL = environment.url("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
 
 # The address that people type, where it is not this machine's own.

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Max, OuterRef, Sum
 
 from socialminer.analysis.models import Profile
 from socialminer.corpus import work as corpus
@@ -34,7 +34,7 @@ AUTHORITY = JobKind(
 KINDS = (FIT, PUBLISH, AUTHORITY)
 
 # Neighbouring windows share a job: they share articles, and a job for each would cost more than a small window does.
-WINDOWS_PER_BLOCK = 16
+WINDOWS_PER_BLOCK = 8
 
 
 def plan() -> None:
@@ -45,6 +45,13 @@ def plan() -> None:
         with contained(f"planner={__name__} domain={pk}"), transaction.atomic():
             if domain := Domain.objects.select_for_update(no_key=True).filter(pk=pk).first():
                 _plan_domain(domain)
+
+
+def unfitted_mentions(domain: Domain) -> int:
+    """How many lie in the days that wait for their topics."""
+    profiles = domain.profiles.filter(**_profile_fields(domain))
+    fitted = profiles.aggregate(revision=Max("published_revision", default=0))["revision"]
+    return domain.days.filter(revision__gt=fitted).aggregate(total=Sum("mentions", default=0))["total"]
 
 
 def _plan_domain(domain: Domain) -> None:

@@ -1,7 +1,6 @@
 """The entry point. It loads only the module of the command that was asked for."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from socialminer.cli.output import printable
+from socialminer.cli.tuning import tune_process
 from socialminer.errors import UserError
 
 # Each module has `add_arguments(parser)` and `run(args)`, and imports Django's models only after opening a store.
@@ -35,11 +35,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "socialminer.settings"
-    # Jobs run side by side, and their matrices are too small to gain from threads of their own.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-    # Imports and analyses make millions of objects and few cycles; by default, collecting takes a tenth of the time.
-    gc.set_threshold(100_000, 20, 20)
+    tune_process()
     try:
         return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except UserError as error:

@@ -3,8 +3,11 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from django.conf import settings
 from django.db.models import Count
 
+from socialminer.analysis.work import unfitted_mentions
+from socialminer.cli.extra_workers import extra_workers
 from socialminer.cli.progress import note, progress_bar
 from socialminer.corpus import work
 from socialminer.corpus.domains import find_domain
@@ -16,6 +19,8 @@ from socialminer.jobs.models import Job
 from socialminer.jobs.requests import retry
 from socialminer.jobs.worker import analysis_kinds, finish, work_off
 from socialminer.sources.files.options import ReadOptions
+
+_WORTH_SHARING = 12_000  # Mentions. Fewer are analysed before another process has loaded its models.
 
 
 def existing_domain(name: str) -> Domain:
@@ -46,7 +51,8 @@ def import_files(domain: Domain, paths: Sequence[Path], options: ReadOptions, *,
 def analyse(domain: Domain, also: Collection[JobKind] = ()) -> None:
     """Return once the domain's analysis is complete. Jobs that failed before get another try."""
     retry(Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in analysis_kinds(also)]))
-    with progress_bar(domain.pk):
+    extra = settings.WORKERS - 1 if unfitted_mentions(domain) >= _WORTH_SHARING else 0
+    with progress_bar(domain.pk), extra_workers(extra, domain.pk, also):
         failed = work_off(domain.pk, also)
     refuse_if_any(failed)
     domain.refresh_from_db()

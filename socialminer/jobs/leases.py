@@ -120,11 +120,14 @@ def _has_its_turn(kinds: Iterable[JobKind]) -> Q:
 
 
 def claim(kinds: list[JobKind], jobs: QuerySet[Job]) -> Assignment | None:
+    # The condition for a kind's turn is slow to build, so it is built only for those that wait.
+    waiting = set(jobs.filter(state=Job.State.WAITING).values_list("kind", flat=True).distinct())
+    kinds = [kind for kind in kinds if kind.name in waiting]
     urgency = Case(When(kind__in=[kind.name for kind in kinds if kind.urgent], then=0), default=1)
-    next_up = claimable(kinds, jobs).order_by(urgency, "requested_at", "pk").values_list("pk", flat=True)
+    next_up = claimable(kinds, jobs).order_by(urgency, "requested_at", "pk").values_list("pk", "kind")
     while candidates := list(next_up[:10]):
-        for pk in candidates:
-            if assignment := _take(pk, kinds):
+        for pk, name in candidates:
+            if assignment := _take(pk, [kind for kind in kinds if kind.name == name]):
                 return assignment
     return None
 
