@@ -1,6 +1,10 @@
+import random
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from datetime import date, timedelta
 from urllib.request import urlopen
 
 import pytest
@@ -83,3 +87,24 @@ def test_a_sentence_model_that_cannot_be_used_is_refused_before_anything_is_stor
     (tmp_path / "a.csv").write_text("title\nA kettle\n")
     assert "onnx" in program.refusal("import", "a.csv", "--domain", "Kettles", "--sentence-model", tmp_path).lower()
     assert not (tmp_path / "data").exists()
+
+
+def test_two_processes_share_a_large_analysis_and_find_what_one_does(program, tmp_path):
+    chance = random.Random(1)
+    lines = [
+        f"{n},{chance.choice(SUBJECTS)} {chance.choice(TAILS)},{date(2024, 1, 1) + timedelta(n // 200)}"
+        for n in range(12_000)
+    ]
+    path = tmp_path / "large.csv"
+    path.write_text("\n".join(["id,title,published", *(line.replace(", ", " ") for line in lines)]))
+    runs = []
+    for workers in ("1", "2"):
+        program.environment["SOCIALMINER_WORKERS"] = workers
+        program.run("import", path, "--domain", workers)
+        runs.append(program.json("report", "--domain", workers)["runs"])
+    alone, shared = ([[topic["articles"] for topic in run["topics"]] for run in found] for found in runs)
+    assert alone == shared != []
+    with closing(sqlite3.connect(program.folder / "data" / "socialminer.sqlite3")) as store:
+        analysis = "kind IN ('analysis.fit', 'opinion.rate', 'stories.link')"
+        processes = f"SELECT count(DISTINCT worker_pid) FROM jobs_job WHERE {analysis} GROUP BY domain_id"
+        assert store.execute(processes).fetchall() == [(1,), (2,)]

@@ -49,7 +49,7 @@ def _block(space: Space, rows: NDArray[np.intp], background: NDArray[np.floating
     present = space.present[rows]
     # The words of a long text are far from independent.
     damping = np.sqrt(_TYPICAL_LENGTH / np.maximum(np.diff(present.indptr), _TYPICAL_LENGTH))
-    trust = space.specificity[present.indices] * damping[row_numbers(present)]
+    trust = (space.specificity[present.indices] * damping[row_numbers(present)]).astype(np.float32)
     return _Block(
         space.points.take(rows), present, space.links[rows], trust, background, np.bincount(space.point_of)[rows]
     )
@@ -111,11 +111,13 @@ def _word_evidence(
     """(points, groups): how much likelier a point's words are if half come from the group than if none do."""
     present = block.present
     counts = members @ present
+    counts.sort_indices()  # Its values are then looked up by bisection.
     totals = counts.sum(axis=1) + _UNSEEN_WORDS
     lifts = counts.copy()
-    lifts.data = np.log1p(counts.data / totals[row_numbers(counts)] / block.background[counts.indices])
+    ratios = counts.data / totals[row_numbers(counts)] / block.background[counts.indices]
+    lifts.data = np.log1p(ratios, dtype=np.float32)
     trusted = sparse.csr_array((block.trust, present.indices, present.indptr), present.shape)
-    evidence = (trusted @ lifts.T).astype(np.float32).toarray()
+    evidence = (trusted @ lifts.T).toarray()
 
     held = trusted[inside]
     rows = row_numbers(held)
