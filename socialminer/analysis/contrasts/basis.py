@@ -16,6 +16,7 @@ from socialminer.errors import UserError
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, any_of
 from socialminer.monitoring.coverage import DayState, SourceCoverage, coverage
+from socialminer.monitoring.models import FEED
 
 # A file that was exported for one brand names the others too, but hardly ever without that one.
 MIN_SHARE_ALONE = 0.1
@@ -52,7 +53,8 @@ class Coverages:
         self.supplied = {pk: (name, count) for pk, name, count in sizes if count}
         self.files = [one for one in self.known.values() if one.kind == Source.FILE and one.source_id in self.supplied]
 
-    def basis(self, periods: Sequence[Period]) -> Basis:
+    def basis(self, periods: Sequence[Period], *, for_shares: bool = False) -> Basis:
+        """Periods are compared on sources that read all their days. Shares need only the same days for each brand."""
         if any(len(period) > 366 * LONGEST_YEARS for period in periods):
             raise UserError(f"A period that is compared can be at most {LONGEST_YEARS} years long.")
         today = self.domain.today()
@@ -63,8 +65,12 @@ class Coverages:
             if one is None:
                 reasons[pk] = "covers no period of its own"
             elif one.kind != Source.FILE and one.first <= days[-1] and days[0] <= one.last:
-                reasons[pk] = next(self._shortfalls(pk, days), "")
-        reasons |= self._judge_files(days)
+                is_even = for_shares and self._is_even(one, days)
+                reasons[pk] = "" if is_even else next(self._shortfalls(pk, days), "")
+        if for_shares:
+            reasons |= self._judge_files([day for day in days if any(f.first <= day <= f.last for f in self.files)])
+        else:
+            reasons |= self._judge_files(days)
         names = {pk: name for pk, (name, _) in self.supplied.items()} | {pk: one.name for pk, one in self.known.items()}
         capped = (one.capped for found in self.by_brand.values() for one in found.values())
         return Basis(
@@ -72,6 +78,15 @@ class Coverages:
             left_out=sorted((names[pk], reason) for pk, reason in reasons.items() if reason and pk in self.supplied),
             is_capped=any(not partial.isdisjoint(days) for partial in capped),
         )
+
+    def _is_even(self, source: SourceCoverage, days: list[date]) -> bool:
+        """Whether what it missed, it missed for all brands. A cap on a search cuts the largest brand most."""
+        found = [by_source.get(source.source_id) for by_source in self.by_brand.values()]
+        first, *others = [one and [one.state(day) for day in days] for one in found]
+        if not first or any(states != first for states in others):
+            return False
+        caps = source.capped.intersection(days) - {source.first, source.last}  # It began and ended within a day.
+        return DayState.COVERED in first and (source.kind == FEED or not caps)
 
     def _shortfalls(self, source_id: int, days: list[date]) -> Iterator[str]:
         for name, found in self.by_brand.items():

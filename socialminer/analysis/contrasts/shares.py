@@ -135,7 +135,7 @@ def _collected_days(reach: Reach, period: Period, basis: Basis, today: date) -> 
 def _period_and_basis(selection: Selection, coverages: Coverages) -> tuple[Period, Basis]:
     first = None
     for period in _candidates(selection, coverages):
-        basis = coverages.basis([period])
+        basis = coverages.basis([period], for_shares=True)
         if basis.is_comparable:
             return period, basis
         first = first or (period, basis)

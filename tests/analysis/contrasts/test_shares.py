@@ -89,6 +89,20 @@ def test_a_service_counts_only_if_it_covered_every_brand(domain, rival, for_riva
     assert reason in dict(found.basis.left_out)["uneven"]
 
 
+def test_a_baseline_file_and_a_later_service_give_shares_of_a_period_that_neither_spans(domain, rival):
+    add(domain, daily("Voltra", range(8), 3) + daily("Brewco", range(8)), source="baseline.csv")
+    later, rows = ("covered", range(10, 15)), daily("Voltra a", range(10, 15), 3) + daily("Brewco a", range(10, 15))
+    service(domain, "later", rows, **{"_": later, f"_{rival.pk}": later})
+    found = compare_brands(within(domain, days(-5, 25)))
+    assert [(voice.count, voice.percent) for voice in found.voices] == [(39, 75), (13, 25)]
+
+
+def test_a_rivals_file_for_fewer_days_gives_no_share(domain, rival):
+    add(domain, daily("Voltra", range(20), 4), source="own.csv")
+    add(domain, daily("Brewco", range(10, 20), 4), source="rival.csv")
+    assert [voice.percent for voice in compare_brands(within(domain, days(0, 25))).voices] == [None, None]
+
+
 def test_a_source_added_in_the_later_period_makes_no_rise(domain):
     add(domain, daily("Old", range(20), 4), source="old.csv")
     add(domain, daily("New", range(10, 20), 9), source="new.csv")
