@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import accumulate, pairwise
-from statistics import median
+from statistics import median, median_low
 
 from django.db.models import Sum
 
@@ -16,8 +16,10 @@ from socialminer.monitoring.coverage import SourceCoverage, coverage
 
 NOTABLE_SHARE = 0.1  # Among 500 feeds one is always down: only sources that supply this much are reported.
 DECISIVE_SHARE = 0.3
-SILENT_DAYS = 14
+SILENT_DAYS = 60
 BUSY_DAY = 8
+# A silence in which this many mentions were due is no chance, even though talk comes in bursts.
+SURELY_MISSED = 15
 GIVEN = (Source.FILE, "push")
 
 
@@ -90,13 +92,19 @@ def reach_of(selection: Selection) -> Reach:
 
 
 def _gaps(totals: dict[date, int]) -> Iterator[date]:
-    """A file does not say what it covers. Empty days count as not collected when they are many, or amid busy ones."""
-    counts, weekdays = list(totals.values()), Counter(day.weekday() for day in totals)
+    """A file does not say what it covers. Empty days count as not collected when chance cannot explain them."""
+    days, counts = list(totals), list(totals.values())
+    weekdays = Counter(day.weekday() for day in days)
     # A trade paper's empty Sundays are real: the same weekday is empty week after week.
     days_off = {weekday for weekday in range(7) if 3 * weekdays[weekday] < max(weekdays.values(), default=0)}
-    for position, (earlier, later) in enumerate(pairwise(totals)):
+    for position, (earlier, later) in enumerate(pairwise(days)):
         length = (later - earlier).days
-        if length > SILENT_DAYS:
-            yield from Period(earlier, later)
-        elif length > 1 and median(counts[max(position - 20, 0) : position + 2]) >= BUSY_DAY:
-            yield from (day for day in Period(earlier, later) if length > 4 or day.weekday() not in days_off)
+        if length == 1:
+            continue
+        around = slice(max(position - 20, 0), position + 2)
+        # Medians, so that neither a peak nor another gap moves the rate.
+        steps = [(end - start).days for start, end in pairwise(days[around])]
+        rate = median(counts[around]) / median_low(steps)
+        empty = [day for day in list(Period(earlier, later))[1:-1] if length > 4 or day.weekday() not in days_off]
+        if length > SILENT_DAYS or rate >= BUSY_DAY or rate * len(empty) >= SURELY_MISSED:
+            yield from empty

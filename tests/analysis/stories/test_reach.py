@@ -10,7 +10,7 @@ from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.models import FEED, Collector, Event, Schedule, Track
-from tests.factories import add, record
+from tests.factories import START, add, record
 
 
 def midnight(days_ago):
@@ -49,6 +49,16 @@ def test_an_outage_is_blank_and_a_quiet_day_is_zero(domain, feed):
     feed("only", dict.fromkeys([*range(3, 10), *range(14, 30)], 4), [(29, 13), (9, None)])
     counts = {(domain.today() - level.day).days: level.count for level in volume_of(Selection(domain)).days}
     assert [counts[ago] for ago in (14, 12, 10, 9, 1, 0)] == [4, None, None, 4, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("each", "step", "gap", "is_blank"),
+    [(5, 1, 7, True), (5, 1, 1, False), (10, 1, 1, True), (1, 5, 20, False), (1, 5, 90, True)],
+)
+def test_a_gap_in_a_file_is_blank_where_chance_cannot_explain_it(domain, each, step, gap, is_blank):
+    days = [*range(0, 31, step), *range(31 + gap, 62 + gap, step)]
+    add(domain, [record(f"Item {day} {n}", day) for day in days for n in range(each)])
+    assert level_on(Selection(domain), START.date() + timedelta(31)).count == (None if is_blank else 0)
 
 
 def test_a_peak_on_the_day_a_source_recovers_says_so(domain, feed):
