@@ -92,6 +92,17 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// A page reloads when its analysis is done. Where that would undo what was typed or ticked, it offers to.
+let isTouched = false;
+on("input", "main", () => { isTouched = true; });
+on("click", "[data-reload]", () => location.reload());
+on("htmx:beforeOnLoad", "#progress", (bar, event) => {
+  const isInUse = isTouched || document.querySelector("main details.menu[open]");
+  if (!isInUse || !event.detail.xhr.getResponseHeader("HX-Refresh")) return;
+  event.preventDefault();
+  bar.replaceWith(bar.querySelector("template").content);
+});
+
 document.addEventListener("htmx:sendError", () => toast("Social Miner does not answer. Is it still running?"));
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");

@@ -1,4 +1,4 @@
-// The bulk bar, the message of links, and the query editor's noise terms. `on` comes from app.js.
+// The bulk bar, the message of links, and the query editor. `on` comes from app.js.
 
 function showTicked() {
   const form = document.getElementById("bulk");
@@ -13,6 +13,12 @@ function showTicked() {
 
 document.addEventListener("change", showTicked);
 addEventListener("pageshow", showTicked);
+
+// A draft typed before the scripts had loaded, or put back by the browser, has no preview yet.
+addEventListener("pageshow", () => {
+  const isChanged = (field) => (field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
+  [...document.querySelectorAll("#editor :is(textarea, input)")].find(isChanged)?.dispatchEvent(new Event("input", { bubbles: true }));
+});
 
 // Enter would press the form's first button, which is another action.
 on("keydown", "[data-enter]", (field, event) => {

@@ -176,8 +176,6 @@ def test_the_sample_of_a_query_spans_the_period(domain, web, url):
 
 
 @pytest.mark.browser
-# On rare runs a preview's count does not follow the draft, for a reason that is not known.
-@pytest.mark.flaky(reruns=1)
 def test_from_hiding_noise_to_a_saved_query(domain, page, url):
     from playwright.sync_api import expect
 
@@ -206,7 +204,6 @@ def test_from_hiding_noise_to_a_saved_query(domain, page, url):
     page.goto(url("query"))
     page.get_by_label(re.compile("Exclude (fish|different)")).first.click()
     expect(page.locator("#leaving strong")).to_have_text("4")
-    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
     page.get_by_label("Reason").fill("An idiom")
     page.get_by_label("Draft").fill("kettle NOT (fish OR 69)")
     expect(page.locator("#leaving strong")).to_have_text("5")
