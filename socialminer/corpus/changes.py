@@ -77,10 +77,17 @@ class Change:
 
 
 @contextmanager
+def locked(domain: Domain) -> Iterator[Domain]:
+    """A transaction that holds the domain's lock, with a fresh copy of it. Unlike a change, it may hold changes."""
+    with transaction.atomic():
+        yield Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+
+
+@contextmanager
 def changing(domain: Domain) -> Iterator[Change]:
     """A transaction that holds the domain's lock. `change.domain` is a fresh copy of the domain."""
-    with transaction.atomic():
-        change = Change(Domain.objects.select_for_update(no_key=True).get(pk=domain.pk))
+    with locked(domain) as fresh:
+        change = Change(fresh)
         yield change
         change._finish()
     domain.revision = change.domain.revision

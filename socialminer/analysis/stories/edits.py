@@ -1,7 +1,6 @@
 """What an analyst can decide. Each decision is an Edit row, which takes effect at once and can be undone."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import date
 
 from django.db import transaction
@@ -14,7 +13,7 @@ from socialminer.analysis.models import Membership, Topic
 from socialminer.analysis.stories.models import Edit, StoryRecord
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
-from socialminer.corpus.changes import flag_articles, hide_outlets
+from socialminer.corpus.changes import flag_articles, hide_outlets, locked
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Article, Domain, Outlet, Story
 from socialminer.corpus.selection import Selection
@@ -104,26 +103,18 @@ def add_stop_words(domain: Domain, text: str, by: User | None = None) -> Edit:
 
 
 def undo(edit: Edit) -> None:
-    with _locked(edit.domain):
+    with locked(edit.domain):
         if Edit.objects.filter(pk=edit.pk, undone_at=None).update(undone_at=timezone.now()):
             edit.refresh_from_db()
             _take_effect(edit)
 
 
 def _make(edit: Edit, articles: Iterable[int] = ()) -> Edit:
-    with _locked(edit.domain):
+    with locked(edit.domain):
         edit.save()
         insert_rows(Edit.articles.through, ["edit", "article"], [(edit.pk, pk) for pk in articles])
         _take_effect(edit)
     return edit
-
-
-@contextmanager
-def _locked(domain: Domain) -> Iterator[None]:
-    # Not `changing`: hiding opens a change of its own, and one inside another would count its days twice.
-    with transaction.atomic():
-        Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
-        yield
 
 
 def _take_effect(edit: Edit) -> None:

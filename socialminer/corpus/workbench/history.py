@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from socialminer import wording
 from socialminer.accounts.models import User
 from socialminer.corpus import brands
-from socialminer.corpus.changes import changing
+from socialminer.corpus.changes import changing, locked
 from socialminer.corpus.domains import set_query
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Domain, QueryVersion, Sighting, Source
@@ -95,8 +94,8 @@ def save_draft(draft: Draft, *, reason: str, by: User | None, recount: bool = Tr
     domain, reason = draft.domain, " ".join(reason.replace("\0", "").split())
     if not 0 < len(reason) <= LONGEST_REASON:
         raise UserError(f"Give a reason of up to {LONGEST_REASON} characters, for whoever reads the history.")
-    with transaction.atomic():
-        domain.refresh_from_db(from_queryset=Domain.objects.select_for_update(no_key=True))
+    with locked(domain):
+        domain.refresh_from_db()
         draft.check()
         moving = draft.leaving
         if not recount and (moving.filtering or moving.unfiltering):
@@ -146,7 +145,8 @@ def chart_notes(domain: Domain) -> list[tuple[date, str]]:
     notes = []
     for version in reversed(versions(domain)):
         edit = getattr(version, "edit", None)
-        if version.number > 1 or edit:
+        # A first query that recounts nothing changes no count: only imports can have come before it.
+        if version.number > 1 or (edit and edit.recounted):
             scope = "earlier days were not recounted" if edit and not edit.recounted else "all days recounted"
             reason = f": {version.reason}" if version.reason else ""
             notes.append((version.created_at.astimezone(domain.zone).date(), f"Query edited ({scope}){reason}"))

@@ -5,6 +5,7 @@ from dataclasses import fields
 from django.db import transaction
 from django.db.models import Q
 
+from socialminer.corpus.changes import locked
 from socialminer.corpus.models import Article, Domain, Standing
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
@@ -30,8 +31,7 @@ def save_search(selection: Selection, name: str, *, tagging: bool = False) -> Sa
         if selection == Selection(domain):
             raise UserError("A category needs words or a filter, or it would tag every article.")
     selection.articles()  # Refuses a query that cannot run.
-    with transaction.atomic():
-        Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+    with locked(domain):
         for earlier in domain.saved_searches.all():
             if earlier.name.casefold() == name.casefold():
                 delete_search(earlier)
