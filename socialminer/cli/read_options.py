@@ -5,6 +5,7 @@ import argparse
 from socialminer.errors import UserError
 from socialminer.sources.dates import DateOrder
 from socialminer.sources.files.options import FIELDS, ReadOptions
+from socialminer.sources.records import KINDS_OF_SITE
 
 
 def add_read_options(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +26,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--file-zone", default="", metavar="ZONE", help="zone of times that state none (default: UTC)")
     group.add_argument("--encoding", default="", metavar="NAME", help="unless it is UTF-8, UTF-16 or Windows-1252")
     group.add_argument("--sheet", default="", metavar="NAME", help="read this sheet only (default: all visible ones)")
+    group.add_argument("--channel", choices=KINDS_OF_SITE, default="", help="of articles that show none")
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
@@ -34,6 +36,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         encoding=args.encoding,
         columns=tuple(_column(choice) for choice in args.column),
         sheet=args.sheet,
+        channel=args.channel,
     )
 
 

@@ -15,6 +15,7 @@ from socialminer.corpus.sql import id_arrays, id_list
 from socialminer.corpus.workbench.models import Tag, Tagging
 
 SENTIMENTS = {"positive": "Positive", "neutral": "Neutral", "negative": "Negative", UNKNOWN: "Not rated"}
+LEAST_WITH_CHANNEL = 0.1  # With fewer, a split by channel would only repeat the totals under "Unknown".
 _PROPERTIES = ("channel", "language", "country", "sentiment")
 
 

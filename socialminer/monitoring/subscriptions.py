@@ -25,7 +25,6 @@ from socialminer.sources.urls import canonical_url, split_url
 
 MOST_FEEDS = 10_000
 _THREADS_ON_REQUEST = 100  # A busy subject has tens of thousands, and they keep their own schedule.
-CHANNELS = ("blog", "news", "forum", "review")
 
 
 def start_monitoring(domain: Domain, services: Iterable[str] | None = None) -> None:

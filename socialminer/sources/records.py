@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
+KINDS_OF_SITE = ("blog", "news", "forum", "review")  # The channels that are no named network.
+
 
 class DateOrigin(StrEnum):
     FEED = "feed"  # The outlet's own feed or API, which outranks every other sighting.

@@ -143,7 +143,7 @@ def _layout(series: Sequence[Series], suffix: str) -> dict[str, Any]:
     y_axis |= {"tickformat": ",~f", "ticksuffix": suffix}
     columns = zip(*(one.values for one in series), strict=True)
     totals = [sum(value or 0 for value in column) for column in columns]
-    if max(totals, default=0) < 5 and all(total == int(total) for total in totals):
+    if max(totals, default=0) < 5 and any(all(v == int(v) for v in one.values if v) for one in series):
         y_axis["dtick"] = 1  # There is no such thing as half an article.
     return {
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},

@@ -5,11 +5,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from socialminer.web.params import is_htmx
+
 
 def error_page(request: HttpRequest, status: int, heading: str, sentence: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": sentence}, status=status)
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status)  # app.js shows it over the page.
     context = {"heading": heading, "sentence": sentence}
     user = getattr(request, "user", None)

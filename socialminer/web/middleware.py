@@ -12,6 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from socialminer.corpus.remembering import remembering
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
+from socialminer.web.params import is_htmx
 
 # Inline styles are allowed because Plotly writes its own. They can load nothing from elsewhere.
 CONTENT_SECURITY_POLICY = (
@@ -41,7 +42,7 @@ def read_once(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[
 class LoginRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         # Following a redirect, htmx would put the login page inside the element that asked.
-        if request.headers.get("HX-Request"):
+        if is_htmx(request):
             return HttpResponse(status=401, headers={"HX-Refresh": "true"})
         return super().handle_no_permission(request, view_func)
 
@@ -60,7 +61,7 @@ class ShowUserErrors(MiddlewareMixin):
             return None
         request.refusal = exception  # type: ignore[attr-defined]  # The activity log leaves it out.
         origin = request.headers.get("Referer", "")
-        is_form = request.method == "POST" and not request.headers.get("HX-Request")
+        is_form = request.method == "POST" and not is_htmx(request)
         if is_form and url_has_allowed_host_and_scheme(origin, request.get_host()):
             messages.error(request, str(exception))
             return redirect(origin)

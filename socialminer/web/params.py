@@ -10,6 +10,11 @@ from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 
 
+def is_htmx(request: HttpRequest) -> bool:
+    """Read from the header, since `request.htmx` is untyped, and missing before its middleware has run."""
+    return bool(request.headers.get("HX-Request"))
+
+
 def read_day(request: HttpRequest, name: str) -> date | None:
     text = request.POST.get(name, "").strip()
     try:
@@ -18,9 +23,14 @@ def read_day(request: HttpRequest, name: str) -> date | None:
         raise UserError(f"“{text[:20]}” is not a date.") from None
 
 
+def read_number(text: str) -> int | None:
+    """None unless it is a whole number that a database can hold."""
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
 def read_ids(values: QueryDict, name: str) -> list[int]:
-    texts = ",".join(values.getlist(name)).split(",")
-    return [int(text) for text in texts if text.isdecimal() and len(text) < 19]
+    numbers = map(read_number, ",".join(values.getlist(name)).split(","))
+    return [number for number in numbers if number is not None]
 
 
 def go_back(request: HttpRequest, domain: Domain, otherwise: str) -> HttpResponse:

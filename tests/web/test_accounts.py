@@ -69,6 +69,13 @@ def test_a_new_password_ends_other_logins(client, ada):
     assert (client.get(reverse("start")).status_code, other.get(reverse("start")).status_code) == (200, 302)
 
 
+def test_an_open_browser_cannot_go_on_guessing_at_the_password(web):
+    guess = {"action": "email", "email": "thief@example.com", "password": "wrong"}
+    answers = [web.post(reverse("password"), guess, follow=True).text for _ in range(11)]
+    assert "not your password" in answers[9]
+    assert "Too many attempts" in answers[10]
+
+
 def test_logging_out(web):
     web.post(reverse("logout"))
     assert web.get(reverse("start")).status_code == 302

@@ -57,6 +57,14 @@ def test_a_known_file_is_imported_and_accounted_for(web, domain, upload):
     assert rows == [["row", "reason", "content"], ["3", "No title, text or thread.", ",https://a.example/=2,"]]
 
 
+def test_a_file_sent_again_with_a_channel_gives_it_to_rows_whose_host_shows_none(domain, upload):
+    rows = PLAIN + "Kettle thread,https://www.reddit.com/r/tea/comments/1/a,2026-11-09\n"
+    upload(clippings=rows)
+    upload({"usual_channel": "news"}, clippings=rows)
+    run_imports()
+    assert sorted(Selection(domain).articles().values_list("channel", flat=True)) == ["news", "reddit"]
+
+
 def test_two_vendors_files_merge_into_one_count(domain, upload):
     brandwatch = (SAMPLES / "brandwatch-text.csv").read_text(encoding="utf-8")
     meltwater = (SAMPLES / "meltwater-resaved.csv").read_text(encoding="utf-8")

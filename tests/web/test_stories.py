@@ -148,3 +148,15 @@ def test_a_peak_leads_to_its_story_which_is_renamed(page, kettles):
     page.keyboard.press("Enter")
     page.get_by_role("heading", name="The Aria affair").wait_for()
     assert story_of(kettles, "recall").name == "The Aria affair"
+
+
+def test_an_archive_that_ends_in_a_trickle_opens_on_its_whole_period(web, domain):
+    add(domain, [*chatter(range(40), 5), record("A straggler", 100)])
+    assert web.get(url("overview", domain)).context["count"] == 201
+
+
+def test_renaming_offers_the_name_that_its_articles_would_give_a_story(web, kettles):
+    story = story_of(kettles, "recall")
+    web.post(url("rename-story", kettles, story.pk), {"name": "Something else"})
+    (offered,) = read(web.get(url("suggest-story-name", kettles, story.pk))).xpath("//button/@value")
+    assert "recall" in offered.lower()

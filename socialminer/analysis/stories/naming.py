@@ -6,7 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from socialminer.analysis.documents import load_documents
 from socialminer.analysis.models import Topic
 from socialminer.analysis.stories.models import StoryRecord
-from socialminer.corpus.models import Article
+from socialminer.corpus.domains import topic_settings_of
+from socialminer.corpus.models import Article, Story
+from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.mining.sampling import spread
 from socialminer.mining.text.words import all_words
@@ -56,6 +58,16 @@ def names_from_articles(
     position = {article: n for n, article in enumerate(documents)}
     found = describe_groups(list(documents.values()), [[position[pk] for pk in group] for group in groups], settings)
     return {story: topic.name for story, topic in zip(members, found, strict=True)}
+
+
+def name_today(story: Story) -> str:
+    """What it would be called if it were born now. A story keeps its name, and may outgrow it."""
+    openers = Selection(story.domain).articles().filter(thread=None).order_by("-day", "pk").values_list("pk", flat=True)
+    members = list(openers.filter(story=story))
+    others = list(openers.exclude(story=story)[:BACKGROUND_SAMPLE])
+    return (
+        names_from_articles({story.pk: members}, others, topic_settings_of(story.domain))[story.pk] if members else ""
+    )
 
 
 def named_with(stop_words: Collection[str], stories: Collection[int]) -> set[int]:

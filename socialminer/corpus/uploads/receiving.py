@@ -27,7 +27,7 @@ def receive(
         raise
     saved = _saved_options(domain, header)
     if saved:
-        options = replace(saved, zone=options.zone or saved.zone, encoding=options.encoding)
+        options = replace(saved, zone=options.zone or saved.zone, encoding=options.encoding, channel=options.channel)
     else:
         options = replace(options, columns=tuple(header.guesses.items()))
     upload.options = options.to_json()
@@ -46,14 +46,14 @@ def accept(upload: Upload, options: ReadOptions) -> None:
 
 def remember(upload: Upload, header: Header, options: ReadOptions) -> None:
     """Save the analyst's answers for this header, and import the other waiting files that have it."""
-    kept = replace(options, encoding="", sheet="")  # Those belong to one file, not to a kind of file.
+    kept = replace(options, encoding="", sheet="", channel="")  # Those belong to one file, not to a kind of file.
     SavedLayout.objects.update_or_create(
         team_id=upload.domain.team_id,
         fingerprint=header.fingerprint,
         defaults={"name": upload.name, "options": kept.to_json()},
     )
     for other in upload.domain.uploads.exclude(pk=upload.pk):
-        same = replace(kept, encoding=other.options["encoding"])
+        same = replace(kept, encoding=other.options["encoding"], channel=other.options.get("channel", ""))
         with suppress(UserError):
             alike = read_header(other.path, same, other.name).fingerprint == header.fingerprint
             if alike and preview(other.path, same, other.name).is_ready:

@@ -6,6 +6,7 @@ from typing import Any
 
 from socialminer.errors import UserError
 from socialminer.sources.dates import DateOrder, time_zone
+from socialminer.sources.records import KINDS_OF_SITE
 
 FIELDS = {
     "title": "Title",
@@ -36,12 +37,15 @@ class ReadOptions:
     encoding: str = ""
     columns: tuple[tuple[str, str], ...] = ()  # (field, column). An empty column leaves the field unread.
     sheet: str = ""
+    channel: str = ""  # For articles whose channel neither their row nor their host tells.
 
     def __post_init__(self) -> None:
         if self.zone:
             time_zone(self.zone)
         if self.date_order and self.date_order not in list(DateOrder):
             raise UserError(f"The date order must be one of {', '.join(DateOrder)}.")
+        if self.channel and self.channel not in KINDS_OF_SITE:
+            raise UserError(f"The channel must be one of {', '.join(KINDS_OF_SITE)}.")
         for field, _ in self.columns:
             if field not in FIELDS:
                 raise UserError(f"There is no field “{field}”: choose from {', '.join(FIELDS)}.")

@@ -15,6 +15,7 @@ from socialminer.sources.files.table import Table, date_order, open_grid, read_t
 from socialminer.sources.files.threads import Amendments, local_replies, name_openers
 from socialminer.sources.files.unpack import members
 from socialminer.sources.markup import storable
+from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Record, Row, Skipped
 
 __all__ = ["ReadOptions", "read_file"]
@@ -88,12 +89,19 @@ def _rows(
                 yield replace(row, content=storable(place + row.content[:_KEPT_CONTENT]))
             elif isinstance(row, Record):
                 record = replace(row, **amended[position]) if position in amended else row
+                if options.channel and not record.channel:
+                    record = _in_channel(record, options.channel)
                 yield _scoped(record, index + 1) if reused else record
             else:
                 yield row
     for problem in passed_over:
         if not isinstance(problem, limits.Empty):
             yield Skipped(0, "A sheet or packed file holds no articles.", storable(str(problem)))
+
+
+def _in_channel(record: Record, channel: str) -> Record:
+    outlet = outlet_of(record.url, record.site)
+    return record if outlet and outlet.channel else replace(record, channel=channel)
 
 
 def _reuse_ids(tables: list[Table]) -> bool:

@@ -1,4 +1,4 @@
-"""The parts of the kit that read a domain: the period picker and the progress bar."""
+"""The parts of the kit that read a domain: the period picker, the progress bar and what waits for it."""
 
 from datetime import date, timedelta
 from typing import Any
@@ -41,6 +41,11 @@ def period_picker(context: Context, selection: Selection, dated: bool = False) -
     choices.append(choice("All time", first, last) if dated else choice("All time", None, None))
     hidden = [(name, value) for name, values in kept.lists() for value in values]
     return {"selection": selection, "choices": choices, "hidden": hidden, "first": first, "last": last}
+
+
+@register.inclusion_tag("stories/_none.html", takes_context=True)
+def no_stories(context: Context) -> dict[str, Any]:
+    return {"is_busy": progress_of(context["domain"].pk).busy}
 
 
 @register.inclusion_tag("kit/progress.html", takes_context=True)

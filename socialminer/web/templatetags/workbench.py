@@ -5,8 +5,9 @@ from typing import Any
 from django import template
 from django.template import Context
 
-from socialminer.corpus.facets import Part
+from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
 from socialminer.corpus.models import Article
+from socialminer.corpus.selection import UNKNOWN
 from socialminer.corpus.workbench.marks import marks_of
 from socialminer.mining.query.reading import reading
 from socialminer.mining.query.tree import QueryError
@@ -45,6 +46,13 @@ def short_address(url: str) -> str:
 @register.filter
 def largest(parts: list[Part]) -> int:
     return max(part.count for part in parts)
+
+
+@register.filter
+def tell_channels(parts: list[Part]) -> bool:
+    """Whether enough of them have a channel for a split to say more than "Unknown"."""
+    known = sum(part.count for part in parts if part.selection.channel != UNKNOWN)
+    return known > 0 and known >= LEAST_WITH_CHANNEL * sum(part.count for part in parts)
 
 
 @register.filter

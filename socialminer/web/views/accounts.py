@@ -11,7 +11,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from socialminer.accounts import throttle
 from socialminer.accounts.invitations import accept, find_invitation
@@ -20,6 +20,7 @@ from socialminer.accounts.owner import create_owner, is_owner_token, owner_token
 from socialminer.errors import UserError
 from socialminer.web.activity import log_as
 from socialminer.web.errors import error_page
+from socialminer.web.forms import ask, briefly
 from socialminer.web.routing import page, user_of
 
 EMAIL_HELP = "Optional. A link is mailed there if you forget your password."
@@ -94,20 +95,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     lede = f"{invitation.created_by.username} invites you, with the role of {role}."
     button = f"Join as {request.user}" if request.user.is_authenticated else "Create account and join"
     return ask(request, form, f"Join {invitation.team.name}", lede, button, offers_login=request.user.is_anonymous)
-
-
-def briefly(form: Any) -> Any:
-    """Django spells out every rule for a password; a broken one names itself anyway."""
-    for name, field in form.fields.items():
-        if name.endswith(("password1", "password2")):
-            field.help_text = "At least 8 characters, and not a common one." if name.endswith("1") else ""
-    return form
-
-
-def ask(request: HttpRequest, form: forms.BaseForm, heading: str, lede: str, button: str, **more: Any) -> HttpResponse:
-    return render(
-        request, "accounts/ask.html", {"form": form, "heading": heading, "lede": lede, "button": button} | more
-    )
 
 
 def enter(request: HttpRequest, user: User) -> HttpResponse:

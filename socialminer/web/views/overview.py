@@ -26,11 +26,14 @@ SLIVER = 0.2
 
 def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    if is_opening := not (selection.start or selection.end):
-        last = state_day(selection)
-        if hasattr(domain, "schedule"):  # Days without mentions are news here: the sources may have stopped.
+    all_time = None
+    if not (selection.start or selection.end):
+        last, is_monitored = state_day(selection), hasattr(domain, "schedule")
+        if is_monitored:  # Days without mentions are news here: the sources may have stopped.
             last = max(last, domain.today())
         selection = selection.but(start=last - timedelta(OPENING_DAYS - 1), end=last)
+        if (all_time := _all_time(domain, selection.count())) and not is_monitored:
+            selection, all_time = selection.but(start=all_time.start, end=all_time.end), None
     volume, tally = volume_of(selection), Tally(selection)
     ranked, moving = tally.ranked(), tally.ranked(states=(State.NEW, State.RISING))
     leading, peaks = tally.counts(ranked[:PALETTE_SIZE]), peaks_in(selection, volume)
@@ -50,7 +53,7 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         "moving_count": len(moving),
         "peak_count": len(peaks),
         "undated": Selection(domain, undated=True),
-        "all_time": _all_time(domain, count) if is_opening else None,
+        "all_time": all_time,
         "advice": advise_window(domain),
     }
     return render(request, "domains/overview.html", context)

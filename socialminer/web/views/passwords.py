@@ -8,12 +8,14 @@ from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from socialminer.accounts import throttle
 from socialminer.accounts.resets import user_to_reset
 from socialminer.accounts.tokens import tokens_of
 from socialminer.web.activity import log_as
+from socialminer.web.forms import ask, briefly
 from socialminer.web.letters import can_mail_links, request_reset
 from socialminer.web.routing import page, user_of
-from socialminer.web.views.accounts import EMAIL_HELP, ask, briefly, dead_link, enter
+from socialminer.web.views.accounts import EMAIL_HELP, dead_link, enter
 
 
 class EmailForm(forms.Form):
@@ -27,15 +29,20 @@ class ForgottenForm(forms.Form):
 
 def account(request: HttpRequest) -> HttpResponse:
     user, is_email = user_of(request), request.POST.get("action") == "email"
+    limits = {f"account {user.pk}": throttle.FROM_ONE_PLACE}
+    if request.method == "POST":  # Both forms check the password, and a browser left open could guess at it.
+        throttle.count_attempt(limits)
     form = briefly(PasswordChangeForm(user, None if is_email else request.POST or None))
     email_form = EmailForm(request.POST if is_email else None, initial={"email": user.email})
     if form.is_valid():
+        throttle.forgive(limits)
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed, and your other browsers are logged out.")
         return redirect("password")
     if email_form.is_valid():
         # Whoever sets the address can set the password, so a browser left open must not be enough.
         if user.check_password(email_form.cleaned_data["password"]):
+            throttle.forgive(limits)
             user.email = email_form.cleaned_data["email"]
             user.save(update_fields=["email"])
             messages.success(request, "Your address is saved.")

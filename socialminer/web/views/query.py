@@ -16,6 +16,7 @@ from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.query.parser import QueryError, parse
 from socialminer.web.marking import mark_matches, marking_query
+from socialminer.web.params import is_htmx, read_number
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.kit import counted
 
@@ -32,7 +33,7 @@ def query_page(request: HttpRequest, domain: Domain) -> HttpResponse:
         except UserError as error:
             refusal = error  # Shown with the form, so that the draft is not lost.
     context = _preview(draft) | {"given": given, "refusal": refusal, "version": history.version_number(domain)}
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return render(request, "query/preview.html", context)
     imports = domain.sources.filter(pk__in=history.filterable_imports(domain))
     return render(request, "query/query.html", context | {"versions": history.versions(domain), "imports": imports})
@@ -44,8 +45,8 @@ def noise(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 
 def _draft(domain: Domain, given: QueryDict) -> Draft:
-    if (restore := given.get("restore", "")).isdecimal():
-        return history.draft_of_version(domain, int(restore[:9]))
+    if (version := read_number(given.get("restore", ""))) is not None:
+        return history.draft_of_version(domain, version)
     if "draft" in given:
         return history.draft_of(domain, given.get("draft", ""), with_imports=bool(given.get("imports")))
     return Draft(domain, domain.query_text, history.filtered_imports(domain))

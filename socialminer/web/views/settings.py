@@ -1,9 +1,7 @@
 """A domain's settings. Only its name is needed; the method's own are under "Advanced"."""
 
 from dataclasses import asdict
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import messages
@@ -25,15 +23,11 @@ from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.topics.types import TopicSettings
 from socialminer.web.activity import log_as
+from socialminer.web.forms import time_zone_choices
 from socialminer.web.routing import domain_page, team_of, user_of
 
 _OWN_FIELDS = ("name", "time_zone", "window_days", "step_days", "authority_method")
 _DEFAULTS = asdict(TopicSettings())
-
-
-@cache
-def time_zone_choices() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in ["UTC", *sorted(available_timezones() - {"UTC", "localtime"})]]
 
 
 class SettingsForm(forms.Form):

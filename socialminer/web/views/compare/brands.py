@@ -10,7 +10,7 @@ from socialminer.analysis.contrasts.apart import what_sets_apart
 from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, percentages
 from socialminer.analysis.opinion.trust import accuracy, rating_note
 from socialminer.corpus import facets
-from socialminer.corpus.facets import Part
+from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.corpus.workbench.history import one_sided_edits
@@ -20,8 +20,6 @@ from socialminer.web.links import explore_url, links_for
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
 from socialminer.web.volume import Volume, chart_of, draw_volume
-
-LEAST_WITH_CHANNEL = 0.1  # With fewer, the table by channel would only repeat the totals under "Unknown".
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from socialminer.corpus.workbench import marks
 from socialminer.corpus.workbench.models import Note
 from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
-from socialminer.web.params import go_back
-from socialminer.web.routing import domain_page, user_of
+from socialminer.web.params import go_back, is_htmx
+from socialminer.web.routing import absolute, domain_page, user_of
 from socialminer.web.templatetags.kit import counted
 from socialminer.web.views.explore.listing import with_marks
 from socialminer.web.views.stories.editing import announce
@@ -84,7 +84,7 @@ def share(request: HttpRequest, domain: Domain) -> HttpResponse:
     ids = list(selection.articles().order_by("published").values_list("pk", flat=True)[:MOST_SHARED])
     context = {
         "articles": with_marks(request, in_order(ids)),
-        "list_url": request.build_absolute_uri(explore_url(selection)),
+        "list_url": absolute(request, explore_url(selection)),
     }
     return render(request, "explore/share.html", context)
 
@@ -107,7 +107,7 @@ def _and_copies(domain: Domain, ids: list[int]) -> list[int]:
 
 
 def _done(request: HttpRequest, domain: Domain, ids: list[int], report: str) -> HttpResponse:
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return render(request, "explore/toggles.html", {"article": with_marks(request, in_order(ids[:1]))[0]})
     messages.success(request, report.format(counted(len(ids), "article")))
     return go_back(request, domain, "explore")

@@ -17,6 +17,7 @@ from socialminer.errors import UserError
 from socialminer.mining.query.parser import QueryError, parse
 from socialminer.web.downloads import csv_response
 from socialminer.web.marking import mark_matches, marking_query
+from socialminer.web.params import is_htmx
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
 from socialminer.web.volume import draw_volume
@@ -47,7 +48,7 @@ def explore(request: HttpRequest, domain: Domain) -> HttpResponse:
     except QueryError as error:
         return render(request, "explore/explore.html", context | {"error": error})
     context |= _listed(request, selection)
-    if request.headers.get("HX-Request") and "after" in request.GET:
+    if is_htmx(request) and "after" in request.GET:
         return render(request, "explore/rows.html", context)
     undated = selection.but(undated=True)
     context |= {

@@ -16,6 +16,7 @@ from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.preview import Header, Preview, preview, read_header
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Record, Skipped
+from socialminer.web.params import is_htmx
 from socialminer.web.routing import domain_page
 from socialminer.web.views.imports.forms import MAIN_FIELDS, ReadingForm, chosen_options, readings
 from socialminer.web.views.imports.upload import next_step
@@ -30,7 +31,7 @@ def check(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     header, reading = _header(upload, options), preview(upload.path, options, upload.name)
     # Files from anywhere share the plain columns, so one's date order says nothing about the next.
     remember = "remember" in request.POST if posted else not header.is_known
-    if posted and reading.is_ready and not request.headers.get("HX-Request"):
+    if posted and reading.is_ready and not is_htmx(request):
         if remember:
             receiving.remember(upload, header, options)
         receiving.accept(upload, options)

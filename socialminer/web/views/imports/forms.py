@@ -8,7 +8,8 @@ from socialminer.corpus.domains import LONGEST_NAME
 from socialminer.sources.dates import DateOrder, parse_date
 from socialminer.sources.files.options import FIELDS, ReadOptions
 from socialminer.sources.files.preview import Header
-from socialminer.web.views.settings import time_zone_choices
+from socialminer.sources.records import KINDS_OF_SITE
+from socialminer.web.forms import time_zone_choices
 
 Choices = list[tuple[str, str]]
 
@@ -43,6 +44,12 @@ class OptionsForm(forms.Form):
         label="Time zone", choices=_zones, required=False, help_text="For times that state none. Automatic is UTC."
     )
     encoding = forms.ChoiceField(choices=_ENCODINGS, required=False, help_text="If letters look wrong.")
+    usual_channel = forms.ChoiceField(
+        label="Count them as",
+        choices=[("", "Not stated"), *((name, name.capitalize()) for name in KINDS_OF_SITE)],
+        required=False,
+        help_text="The channel of rows that show none.",
+    )
 
 
 class UploadForm(OptionsForm):
@@ -53,7 +60,8 @@ class UploadForm(OptionsForm):
     check = forms.BooleanField(label="Show a preview first, even of a known format", required=False)
 
     def options(self) -> ReadOptions:
-        return ReadOptions(zone=self.cleaned_data["zone"], encoding=self.cleaned_data["encoding"])
+        chosen = self.cleaned_data
+        return ReadOptions(zone=chosen["zone"], encoding=chosen["encoding"], channel=chosen["usual_channel"])
 
 
 class ReadingForm(OptionsForm):
@@ -64,7 +72,15 @@ class ReadingForm(OptionsForm):
 
     def __init__(self, header: Header, options: ReadOptions, *, remember: bool = True) -> None:
         columns = {field: column or _NOT_READ for field, column in options.columns}
-        super().__init__(initial={**options.to_json(), **columns, "remember": remember})
+        super().__init__(
+            initial={
+                **options.to_json(),
+                "channel": "",
+                "usual_channel": options.channel,
+                **columns,
+                "remember": remember,
+            }
+        )
         names = [(name, name[:60]) for name in dict.fromkeys(header.layout.header) if name]
         for field, label in FIELDS.items():
             found = " + ".join(header.layout.columns.get(field, ()))[:60]
@@ -84,7 +100,9 @@ def chosen_options(data: Mapping[str, Any]) -> ReadOptions:
     """What a ReadingForm sent. ReadOptions checks it, and the preview reports a column that does not exist."""
     columns = tuple((field, "" if data[field] == _NOT_READ else data[field]) for field in FIELDS if data.get(field))
     return ReadOptions(
-        columns=columns, **{name: data.get(name, "") for name in ("zone", "date_order", "encoding", "sheet")}
+        columns=columns,
+        channel=data.get("usual_channel", ""),
+        **{name: data.get(name, "") for name in ("zone", "date_order", "encoding", "sheet")},
     )
 
 

@@ -13,6 +13,7 @@ from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.subscriptions import add_keyed_service
 from socialminer.sources.services.table import SERVICES
 from socialminer.sources.services.types import Status
+from socialminer.web.params import read_number
 from socialminer.web.routing import page, team_of
 from socialminer.web.views.monitoring.services import ABOUT
 
@@ -69,8 +70,7 @@ def _service_key(request: HttpRequest) -> str:
 
 
 def _stored_id(request: HttpRequest) -> int:
-    text = request.POST.get("stored", "")
-    return int(text) if text.isdecimal() and len(text) < 18 else 0
+    return read_number(request.POST.get("stored", "")) or 0
 
 
 urlpatterns = [

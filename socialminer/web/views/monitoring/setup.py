@@ -28,11 +28,12 @@ from socialminer.monitoring.sample import PERIOD, sample
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Record
 from socialminer.sources.services.table import SERVICES
+from socialminer.web.forms import time_zone_choices
 from socialminer.web.marking import excerpt_around, marked
+from socialminer.web.params import is_htmx
 from socialminer.web.routing import page, team_of, user_of
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
 from socialminer.web.views.monitoring.services import ABOUT
-from socialminer.web.views.settings import time_zone_choices
 
 _SHOWN = 3
 _SEPARATORS = re.compile(r"[,;，、\n]")
@@ -103,11 +104,11 @@ def _save(request: HttpRequest, team: Team) -> HttpResponse:
     try:
         domain = _create(request, team, SetupForm(request.POST, request.FILES))
     except UserError as error:
-        if not request.headers.get("HX-Request"):
+        if not is_htmx(request):
             raise
         return render(request, "monitoring/problem.html", {"problem": error})
     address = reverse("overview", args=[domain.slug])
-    return HttpResponseClientRedirect(address) if request.headers.get("HX-Request") else redirect(address)
+    return HttpResponseClientRedirect(address) if is_htmx(request) else redirect(address)
 
 
 @transaction.atomic

@@ -23,6 +23,7 @@ from socialminer.monitoring.models import LINKS, Schedule
 from socialminer.monitoring.results import feed_verdicts, mentions_by_source, reach_of
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.monitoring.work import FETCHING
+from socialminer.sources.records import KINDS_OF_SITE
 from socialminer.web.routing import domain_page
 from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
 from socialminer.web.views.monitoring.services import ABOUT
@@ -34,7 +35,7 @@ _POLLS_SHOWN = 50
 
 class AddFeedsForm(FeedsForm):
     channel = forms.ChoiceField(
-        label="Count them as", required=False, choices=[(name, name.capitalize()) for name in subscriptions.CHANNELS]
+        label="Count them as", required=False, choices=[(name, name.capitalize()) for name in KINDS_OF_SITE]
     )
 
 

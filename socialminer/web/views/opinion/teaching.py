@@ -19,7 +19,7 @@ from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
-from socialminer.web.params import go_back, read_ids
+from socialminer.web.params import go_back, is_htmx, read_ids
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.opinion import opinion_card
 
@@ -39,7 +39,7 @@ def judge(request: HttpRequest, domain: Domain) -> HttpResponse:
         judging.withdraw(domain, selection.brand, ids)
     else:
         judging.judge(domain, selection.brand, ids, "" if label == UNKNOWN else label, user_of(request))
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return render(request, "opinion/article.html", opinion_card(get_object_or_404(domain.articles, pk=ids[0])))
     done = "Withdrew the correction of" if label == "withdraw" else "Corrected the sentiment of"
     messages.success(request, f"{done} {wording.counted(len(ids), 'article')}.")

@@ -56,6 +56,13 @@ def rename(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     return redirect("story", domain.slug, pk)
 
 
+def suggest_name(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    from socialminer.analysis.stories.naming import name_today  # It loads the mathematics.
+
+    story = _story(domain, pk)
+    return render(request, "stories/_suggestion.html", {"story": story, "name": name_today(story)})
+
+
 @require_POST
 def mute(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     story = _story(domain, pk)
@@ -148,6 +155,7 @@ urlpatterns = [
     domain_page("outlets/<int:pk>/hide/", hide_outlet, "hide-outlet"),
     domain_page("stories/move/", move, "move-articles", needs=Role.ANALYST),
     domain_page("stories/<int:pk>/rename/", rename, "rename-story"),
+    domain_page("stories/<int:pk>/name/", suggest_name, "suggest-story-name", needs=Role.ANALYST),
     domain_page("stories/<int:pk>/mute/", mute, "mute-story"),
     domain_page("stories/<int:pk>/split/", split, "split-story"),
     domain_page("stories/<int:pk>/merge/", merge, "merge-story", needs=Role.ANALYST),
