@@ -1,3 +1,5 @@
+import random
+
 import networkx as nx
 import pytest
 
@@ -63,3 +65,22 @@ def test_authority_follows_the_method_and_the_visible_articles(domain):
     assert middle() == 1
     flag_articles(domain, domain.articles.filter(title="c.example/1"), hidden=True)
     assert middle() == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_count_of_citations_opens_a_list_of_that_length(domain, seed):
+    chance = random.Random(seed)
+    addresses = [f"https://{chance.choice('abc')}.example/{n}" for n in range(25)]
+    rows = [
+        record(
+            f"Post {n}", url=address, author=chance.choice(["", "Ann", "Bo"]), links=tuple(chance.sample(addresses, 3))
+        )
+        for n, address in enumerate([*addresses, *[""] * 5])
+    ]
+    add(domain, rows)
+    analyse(domain)
+    flag_articles(domain, domain.articles.filter(url__in=chance.sample(addresses, 5)), hidden=True)
+    analyse(domain)
+    counts = {article.pk: article.cited_by for article in domain.articles.all()}
+    assert counts == {article.pk: citing(article).count() for article in domain.articles.all()}
+    assert sum(counts.values()) == sum(domain.outlets.values_list("cited_by", flat=True)) > 0
