@@ -1,10 +1,12 @@
 """BERTopic with its defaults, as a peer. Run by an interpreter that has it installed; it imports nothing of ours.
 
 python quality_bertopic.py report FILE.csv    # the runs of a JSON report: four days long, one every two days
-python quality_bertopic.py warm < WINDOWS     # a JSON list of lists of titles in; [seconds, CPU seconds] each out
+python quality_bertopic.py warm < WINDOWS     # a JSON list of lists of titles in; the seconds for each out
+python quality_bertopic.py fit FILE.csv.gz    # one fit of all titles
 """
 
 import csv
+import gzip
 import json
 import sys
 import time
@@ -45,15 +47,18 @@ def report(path: Path, encoder: SentenceTransformer) -> dict:
     return {"runs": runs}
 
 
-def timed(titles: list[str], encoder: SentenceTransformer) -> tuple[float, float]:
-    started, cpu_before = time.perf_counter(), time.process_time()
+def timed(titles: list[str], encoder: SentenceTransformer) -> float:
+    started = time.perf_counter()
     find(titles, encoder)
-    return time.perf_counter() - started, time.process_time() - cpu_before
+    return time.perf_counter() - started
 
 
 if __name__ == "__main__":
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
     if sys.argv[1] == "warm":
         json.dump([timed(titles, model) for titles in json.load(sys.stdin)], sys.stdout)
+    elif sys.argv[1] == "fit":
+        with gzip.open(sys.argv[2], "rt", newline="", encoding="utf-8") as file:
+            json.dump(find([row["title"] for row in csv.DictReader(file)], model), sys.stdout)
     else:
         json.dump(report(Path(sys.argv[2]), model), sys.stdout)

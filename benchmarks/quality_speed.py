@@ -32,21 +32,18 @@ def timed(titles: list[str], method: str = "seeded") -> tuple[float, float]:
     return time.perf_counter() - started, time.process_time() - cpu_before
 
 
-def warm_windows(path: Path, bertopic: str | None) -> None:
+def warm_seconds(path: Path, bertopic: str | None) -> dict[str, float]:
+    """By method, the median time of a window."""
     by_window = defaultdict(list)
     with path.open(newline="", encoding="utf-8") as file:
         for row in csv.DictReader(file):
             by_window[row["window"]].append(row["title"])
     windows = list(by_window.values())
-    timings = {method: [timed(titles, method) for titles in windows] for method in METHODS}
+    timings = {method: [timed(titles, method)[0] for titles in windows] for method in METHODS}
     if bertopic:
         answer = subprocess.check_output([bertopic, PEER, "warm"], input=json.dumps(windows).encode())
         timings["BERTopic"] = json.loads(answer)
-    medians = {name: [median(each) for each in zip(*times[1:], strict=True)] for name, times in timings.items()}
-    print(f"One window of {len(windows[0])} titles, median of {len(windows) - 1}")
-    for name, (seconds, cpu) in medians.items():
-        ratios = f"{seconds / medians['seeded'][0]:5.1f}×, {cpu / medians['seeded'][1]:5.1f}× by CPU time"
-        print(f"  {name:9} {seconds:6.3f} s  {ratios}")
+    return {name: median(times[1:]) for name, times in timings.items()}
 
 
 def large_window(titles: list[str]) -> tuple[float, float]:
@@ -70,7 +67,10 @@ def main() -> None:
     parser.add_argument("--bertopic", metavar="PYTHON")
     args = parser.parse_args()
     large_windows(args.data / "tech_2014.csv.gz")
-    warm_windows(args.data / "topics_mixed.csv", args.bertopic)
+    seconds = warm_seconds(args.data / "topics_mixed.csv", args.bertopic)
+    print("One window of topics_mixed.csv, warm")
+    for name, taken in seconds.items():
+        print(f"  {name:9} {taken:6.3f} s  {taken / seconds['seeded']:5.1f}×")
 
 
 if __name__ == "__main__":
