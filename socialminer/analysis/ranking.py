@@ -84,7 +84,7 @@ def _rank_outlets(assignment: Assignment, domain: Domain, edges: list[Any], cite
     scores, listed = authority(edges, domain.authority_method), Counter(target for _, target in edges)
     scored = domain.outlets.filter(Q(cited_by__gt=0) | Q(listed_by__gt=0))
     before = {pk: tuple(values) for pk, *values in scored.values_list("pk", *fields)}
-    after = {pk: (scores.get(pk, 0), listed[pk], cited[pk]) for pk in sorted({*before, *listed, *cited})}
+    after = {pk: (scores.get(pk, 0.0), listed[pk], cited[pk]) for pk in sorted({*before, *listed, *cited})}
     for chunk in chunks((*values, pk) for pk, values in after.items() if values != before.get(pk)):
         with assignment.publishing(), changing(domain):
             update_rows(Outlet, fields, chunk)

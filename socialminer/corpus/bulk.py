@@ -74,15 +74,27 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Sequence[Sequenc
 
 
 def update_rows(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Each row holds the values for the named fields, and then the primary key."""
+    """Each row holds the values for the named fields, and then the primary key. No key may come twice.
+
+    The values of one field are of one type, or None.
+    """
     if not rows:
         return
     fields = _fields(model, names)
     quote = connection.ops.quote_name
-    assignments = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
-    sql = f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE {quote(str(model._meta.pk.column))} = %s"
+    table, *columns, key = map(quote, (model._meta.db_table, *(str(one.column) for one in (*fields, model._meta.pk))))
     with connection.cursor() as cursor:
-        cursor.executemany(sql, _adapted(fields, rows))
+        if connection.vendor == "postgresql":
+            # One statement: a plan for each row would cost more than the write.
+            arrays = ", ".join(f"%s::{field.cast_db_type(connection)}[]" for field in (*fields, model._meta.pk))
+            cursor.execute(
+                f"UPDATE {table} SET {', '.join(f'{column} = given.{column}' for column in columns)} "
+                f"FROM unnest({arrays}) AS given ({', '.join(columns)}, {key}) WHERE {table}.{key} = given.{key}",
+                [list(values) for values in zip(*_adapted(fields, rows), strict=True)],
+            )
+        else:
+            assignments = ", ".join(f"{column} = %s" for column in columns)
+            cursor.executemany(f"UPDATE {table} SET {assignments} WHERE {key} = %s", _adapted(fields, rows))
 
 
 def delete_rows(rows: QuerySet) -> None:

@@ -39,8 +39,11 @@ def place_in_threads(change: Change, reply_ids: Collection[int]) -> None:
             above[pk] = anchor
     openers = _openers(above)
     change.include_ids(openers)
-    update_rows(Article, ["thread"], [(opener if opener != pk else None, pk) for pk, opener in openers.items()])
-    update_rows(Article, ["parent"], [(None if openers.get(pk) == pk else up, pk) for pk, up in parents.items()])
+    threads = {pk: opener for pk, opener in openers.items() if opener != pk}
+    update_rows(Article, ["thread"], [(threads.get(pk), pk) for pk in openers if pk not in parents])
+    update_rows(Article, ["parent"], [(up, pk) for pk, up in parents.items() if pk not in openers])
+    both = [(threads.get(pk), parents[pk] if pk in threads else None, pk) for pk in openers if pk in parents]
+    update_rows(Article, ["thread", "parent"], both)
 
 
 def _targets(ids: Collection[int]) -> dict[int, dict[int, int | None]]:

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from django.db import transaction
 
-from socialminer.corpus.bulk import chunks, follow_growth
+from socialminer.corpus.bulk import follow_growth
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Batch, Domain, Source
@@ -78,8 +78,9 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
                 return
             domain = batch.source.domain
             held = (domain.articles if assignment.job.kind == IMPORT.name else domain.links).count()
-            for chunk in chunks(chain(first, rows), CHUNK_ROWS):
-                ingest(batch, chunk, assignment.publishing)
+            remaining = chain(first, rows)
+            while chunk := list(islice(remaining, _chunk_rows(batch.read))):
+                ingest(batch, chunk, assignment.publishing, len(chunk))
                 assignment.report(batch.read)
                 follow_growth(held, held := held + len(chunk))
             _remove_earlier_readings(batch)
@@ -91,6 +92,11 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
 def run_undo(assignment: Assignment, source_id: int) -> None:
     if source := Source.objects.filter(pk=source_id).first():
         remove_source(source)
+
+
+def _chunk_rows(stored: int) -> int:
+    """Each commit writes the index pages that its rows fell on, and the larger the index, the fewer share a page."""
+    return min(max(CHUNK_ROWS, stored // 20), 4 * CHUNK_ROWS)
 
 
 def _remove_earlier_readings(batch: Batch) -> None:

@@ -28,17 +28,19 @@ CHUNK_ROWS = 4000
 _ACCOUNT = ("added", "duplicates", "skipped", "undated", "first_day", "last_day", "holds")
 
 
-def ingest(batch: Batch, rows: Iterable[Row], guard: Guard = nullcontext) -> None:
+def ingest(batch: Batch, rows: Iterable[Row], guard: Guard = nullcontext, chunk_rows: int = 0) -> None:
     """Store the rows and add them to the batch's account.
 
     It may be called again with more rows for the same batch. Each chunk is stored whole or not at all, inside `guard`.
     """
-    ingest_together([(batch, rows)], guard)
+    ingest_together([(batch, rows)], guard, chunk_rows)
 
 
-def ingest_together(batches: Iterable[tuple[Batch, Iterable[Row]]], guard: Guard = nullcontext) -> None:
+def ingest_together(
+    batches: Iterable[tuple[Batch, Iterable[Row]]], guard: Guard = nullcontext, chunk_rows: int = 0
+) -> None:
     """`ingest` for many small batches of one domain, which then share their transactions."""
-    for chunk in chunks(((batch, row) for batch, rows in batches for row in rows), CHUNK_ROWS):
+    for chunk in chunks(((batch, row) for batch, rows in batches for row in rows), chunk_rows or CHUNK_ROWS):
         arrivals = _prepare([(batch, row) for batch, row in chunk if isinstance(row, Record)])
         involved = {batch.pk: batch for batch, _ in chunk}
         with guard(), changing(chunk[0][0].source.domain) as change:
@@ -99,7 +101,9 @@ def _store_articles(change: Change, arrivals: list[Arrival]) -> None:
     create_articles(change, {pk: [arrival.seen for arrival in members] for pk, members in new.items()})
     rewritten |= _add_sightings(new, old)
     new_keys = {key: pk for key, pk in article_of.items() if key not in known}
-    insert_rows(ArticleKey, ["domain", "key", "article"], [(change.domain.pk, *pair) for pair in new_keys.items()])
+    insert_rows(
+        ArticleKey, ["domain", "key", "article"], [(change.domain.pk, *pair) for pair in sorted(new_keys.items())]
+    )
     rewrite_articles(change, rewritten)
     connect(change, [*new, *rewritten], new_keys)
 
