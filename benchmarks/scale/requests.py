@@ -240,12 +240,15 @@ def _searches(domain: Any, words: _Words, chance: random.Random) -> Iterator[tup
 def main() -> None:
     import django
 
+    from socialminer.cli.tuning import tune_process
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("domain")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", help="a regular expression that picks labels")
     arguments = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialminer.settings")
+    tune_process()
     django.setup()
     json.dump(measure(arguments.domain, arguments.seed, arguments.only), sys.stdout, indent=1)
 

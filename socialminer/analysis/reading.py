@@ -2,21 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from django.db.models import F, FloatField, Max, QuerySet
-from django.db.models.functions import Sqrt
+import numpy as np
 
 from socialminer.analysis.models import Membership, Run, Topic
-from socialminer.analysis.runs import members_of, window_of
+from socialminer.analysis.runs import window_of
+from socialminer.corpus import columns
+from socialminer.corpus.columns import Mask, Table
 from socialminer.corpus.models import AUTHORITY, Article, Domain
-from socialminer.corpus.paging import in_order
+from socialminer.corpus.paging import authorities, in_order
+from socialminer.corpus.remembering import remembered
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
 from socialminer.mining.query.compose import from_groups
-from socialminer.mining.reading import Candidate, ReadingOrder, reading_order
+from socialminer.mining.reading import Candidate, Pick, ReadingOrder, Standings, reading_order
 from socialminer.mining.topics.types import Term
 
 CANDIDATE_COLUMNS = ("title", "lead", "copy_key", "published", AUTHORITY, "cited_by", "outlet__listed_by", "engagement")
+READING_FIELDS = ("day", "outlet", "family", "link_authority", "engagement", "fit", "in_thread")
+_SPARE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,35 +31,69 @@ class Reading:
     article: Article
     copies: tuple[int, ...]  # The ids of its other copies in the list.
     reason: str
-    is_earliest: bool
+    among: "ReadingList" = field(compare=False, repr=False)
+
+    @property
+    def is_earliest(self) -> bool:
+        return self.article == self.among.earliest
 
 
 class ReadingList:
-    """Ranked articles, one for each set of copies. A slice loads only its own articles, so a Paginator can take it."""
+    """Ranked articles, one for each set of copies. A slice reads the list only as far as its own end.
 
-    def __init__(self, order: ReadingOrder) -> None:
-        self._order = order
-        self.total = order.total  # Copies included.
-        self.basis = order.basis
+    A Paginator can take it.
+    """
+
+    def __init__(self, domain: Domain, table: Table) -> None:
+        """The table has the READING_FIELDS."""
+        self._table = table
+        self._standings = Standings(table["family"], authorities(domain, table), table["fit"], table["engagement"])
+        self._order: ReadingOrder | None = None
+        self.total = len(table)  # Copies included.
 
     def __len__(self) -> int:
-        return len(self._order.picks)
+        return len(self._standings)
 
     def __iter__(self) -> Iterator[Reading]:
         return iter(self[:])
 
     def __getitem__(self, part: slice) -> list[Reading]:
-        picks = self._order.picks[part]
+        picks = self._picks(part.indices(len(self))[1])[part]
         articles = {article.pk: article for article in in_order([pick.candidate.id for pick in picks])}
         return [
-            Reading(article, pick.copies, pick.reason, pick.candidate is self._order.earliest)
+            Reading(article, pick.copies, pick.reason, self)
             for pick in picks
             if (article := articles.get(pick.candidate.id))
         ]
 
+    @property
+    def basis(self) -> str:
+        return (self._order or self._read(self._standings.head(1))).basis
+
+    @cached_property
     def earliest(self) -> Article | None:
-        first = self._order.earliest
-        return next(iter(in_order([first.id])), None) if first else None
+        days = self._table["day"]
+        # An article without a time counts from midnight UTC, which may lie in the day before its own.
+        first = self._table.ids[(days > 0) & (days <= days[days > 0].min() + 1)] if days.any() else days[:0]
+        articles = Article.objects.filter(pk__in=id_list(first.tolist())).select_related("outlet", "author")
+        return articles.order_by("published", "title", "pk").first()
+
+    def _picks(self, count: int) -> list[Pick]:
+        """Headlines that repeat one above are moved to the end, so a head may turn out too short."""
+        size = count + _SPARE
+        while True:
+            head = self._standings.head(size)
+            picks, leading = self._read(head).picks[:count], set(self._table.ids[head].tolist())
+            if head.all() or (len(picks) == count and all(p.candidate.id in leading and not p.repeats for p in picks)):
+                return picks
+            size *= 4
+
+    def _read(self, head: Mask) -> ReadingOrder:
+        rows = head | self._standings.extremes()
+        fits = dict(zip(self._table.ids[rows].tolist(), self._table["fit"][rows].tolist(), strict=True))
+        found = Article.objects.filter(pk__in=id_list(fits)).values_list("pk", *CANDIDATE_COLUMNS)
+        self._order = reading_order(candidate(pk, values)._replace(fit=fits[pk]) for pk, *values in found)
+        return self._order
 
 
 def terms_query(terms: Sequence[Term], *, require_all: bool = True) -> str:
@@ -61,16 +102,22 @@ def terms_query(terms: Sequence[Term], *, require_all: bool = True) -> str:
 
 def reading_list(domain: Domain, topic: Topic, query: str = "", *, whole_run: bool = False) -> ReadingList:
     """The topic's articles, those of them that match the query, or the run's that match it."""
-    articles = window_of(domain, topic.run).but(query=query).articles()
+    table = window_of(domain, topic.run).but(query=query).table(*READING_FIELDS)
     fits = dict(topic.memberships.values_list("article", "fit"))
-    return _ranked(articles if whole_run else members_of(topic, articles), fits)
+    table = table if whole_run else table.take(table.holding(np.fromiter(fits, np.int64)))
+    to_topic = np.array([fits.get(pk, 0) for pk in table.ids.tolist()])
+    return ReadingList(domain, replace(table, arrays={**table.arrays, "fit": to_topic}))
 
 
-def reading_list_of(articles: QuerySet[Article]) -> ReadingList:
+def reading_list_of(selection: Selection) -> ReadingList:
     """Any articles, such as a story's. Each one's fit is its best to any topic, and a large topic counts for more."""
-    memberships = Membership.objects.filter(article__in=articles.values("pk"), topic__run__profile__active=True)
-    weighed = F("fit") * Sqrt("topic__size", output_field=FloatField())  # Small topics are the tightest.
-    return _ranked(articles, dict(memberships.values_list("article").annotate(best=Max(weighed))))
+    return ReadingList(selection.domain, reading_table(selection))
+
+
+@remembered
+def reading_table(selection: Selection) -> Table:
+    """In two steps, because these columns are wide and a story often lies in few blocks."""
+    return columns.extend(selection.domain.pk, selection.table("day", "story"), *READING_FIELDS)
 
 
 def reading_orders(run: Run, candidates: Mapping[int, Candidate]) -> dict[int, ReadingOrder]:
@@ -86,11 +133,3 @@ def candidate(pk: int, values: Sequence[Any]) -> Candidate:
     """From the values of CANDIDATE_COLUMNS."""
     title, lead, copy_key, published, authority, cited_by, listed_by, engagement = values
     return Candidate(pk, title or lead, copy_key, published, authority, cited_by, listed_by or 0, 0, engagement)
-
-
-def _ranked(articles: QuerySet[Article], fits: dict[int, float]) -> ReadingList:
-    return ReadingList(reading_order(one._replace(fit=fits.get(one.id, 0)) for one in _candidates(articles)))
-
-
-def _candidates(articles: QuerySet[Article]) -> Iterator[Candidate]:
-    return (candidate(pk, values) for pk, *values in articles.values_list("pk", *CANDIDATE_COLUMNS))

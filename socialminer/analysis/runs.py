@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from socialminer.analysis.models import Membership, Run, Topic
+from socialminer.analysis.models import Membership, Run
 from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.selection import Selection
 
@@ -23,10 +23,6 @@ def window_of(domain: Domain, run: Run) -> Selection:
 
 def is_finished(domain: Domain, run: Run) -> bool:
     return run.end < domain.today()
-
-
-def members_of(topic: Topic, articles: QuerySet[Article]) -> QuerySet[Article]:
-    return articles.filter(pk__in=Membership.objects.filter(topic=topic).values("article"))
 
 
 def without_topic(run: Run, articles: QuerySet[Article]) -> QuerySet[Article]:

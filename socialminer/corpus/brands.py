@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Domain
+from socialminer.corpus.remembering import remembered
 from socialminer.corpus.workbench.models import Rival
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
@@ -33,6 +34,7 @@ class Brand:
         return self.key if self.rival else ""
 
 
+@remembered
 def brands_of(domain: Domain) -> list[Brand]:
     """The own brand first. In a domain with no query, it is whatever mentions the domain's name."""
     own = Brand(OWN, _own_name(domain), domain.query_text or compose.quote(domain.name) or "brand")

@@ -1,33 +1,44 @@
 """The kinds of condition that a Selection is made of. Each is said twice: in SQL for lists, on columns for counts."""
 
+import operator
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-import numpy as np
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact
 
 from socialminer.corpus import index
 from socialminer.corpus.columns import Mask, Table
-from socialminer.corpus.models import Sighting
-from socialminer.corpus.sql import id_array
+from socialminer.corpus.models import Article, Sighting, Standing
+from socialminer.corpus.sql import id_array, id_list
 from socialminer.mining.query.tree import Query
-
-_FIRST_SOURCE = Subquery(Sighting.objects.filter(article=OuterRef("pk")).order_by("pk").values("source")[:1])
 
 
 @dataclass(frozen=True)
 class Clause:
     sql: Callable[[], Q]
-    mask: Callable[[Table], Mask] | None = None  # None where the columns cannot tell.
+    mask: Callable[[Table], Mask]
     reads: tuple[str, ...] = ()
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # Nothing outside these passes.
+    reads_rows: bool = False  # Then it is tested last, on what the others have left.
 
     def __invert__(self) -> "Clause":
-        mask = self.mask
-        return Clause(lambda: ~self.sql(), (lambda table: ~mask(table)) if mask else None, self.reads)
+        return Clause(lambda: ~self.sql(), lambda table: ~self.mask(table), self.reads, {}, self.reads_rows)
+
+    def __and__(self, other: "Clause") -> "Clause":
+        return self._joined(operator.and_, other)
+
+    def __or__(self, other: "Clause") -> "Clause":
+        return self._joined(operator.or_, other)
+
+    def _joined(self, join: Callable[[Any, Any], Any], other: "Clause") -> "Clause":
+        return Clause(
+            lambda: join(self.sql(), other.sql()),
+            lambda table: join(self.mask(table), other.mask(table)),
+            self.reads + other.reads,
+        )
 
 
 def dated(start: date | None, end: date | None) -> Clause:
@@ -50,7 +61,12 @@ def one_of(name: str, numbers: Collection[int]) -> Clause:
     """0 is a standing, but no story."""
     wanted = [number for number in numbers if number or name == "standing"]
     lookup = {name: wanted[0]} if len(wanted) == 1 else {f"{name}__in": wanted}
-    return Clause(lambda: Q(**lookup), lambda table: table.among(name, wanted), () if name == "id" else (name,))
+    spans = {name: (min(wanted), max(wanted))} if wanted and name == "id" else {}
+    return Clause(lambda: Q(**lookup), lambda table: table.among(name, wanted), (name,), spans)
+
+
+def flagged(name: str) -> Clause:
+    return Clause(lambda: Q(**{name: True}), lambda table: table[name] > 0, (name,))
 
 
 def labelled(name: str, text: str) -> Clause:
@@ -63,13 +79,26 @@ def listed(rows: QuerySet[Any], column: str = "article") -> Clause:
     return Clause(lambda: Q(pk__in=ids), lambda table: table.holding(id_array(ids)))
 
 
-def pointing_to(targets: Mapping[str, QuerySet[Any]]) -> Clause:
+def pointing_to(name: str, rows: QuerySet[Any]) -> Clause:
     """With one of these outlets, or one of these authors."""
     return Clause(
-        lambda: Q(*((f"{name}__in", rows) for name, rows in targets.items()), _connector=Q.OR),
-        lambda table: np.any([table.among(name, id_array(rows.values("pk"))) for name, rows in targets.items()], 0),
-        tuple(targets),
+        lambda: Q(**{f"{name}__in": rows}), lambda table: table.among(name, id_array(rows.values("pk"))), (name,)
     )
+
+
+def copying() -> Clause:
+    """A copy of an earlier mention."""
+    earlier = Q(published__lt=OuterRef("published")) | Q(published=OuterRef("published"), pk__lt=OuterRef("pk"))
+    # The additions hide `domain` and `standing` from the planner, which would walk their index and not the copy key's.
+    others = Article.objects.alias(home=F("domain") + 0, counted=F("standing") + 0)
+    is_copy = Q(
+        Exists(others.filter(earlier, copy_key=OuterRef("copy_key"), home=OuterRef("domain"), counted=Standing.MENTION))
+    )
+
+    def mask(table: Table) -> Mask:
+        return table.holding(id_array(Article.objects.filter(is_copy, pk__in=id_list(table.ids.tolist())).values("pk")))
+
+    return Clause(lambda: is_copy, mask, reads_rows=True)
 
 
 def supplied_by(sources: Collection[int], *, first: bool = False) -> Clause:
@@ -78,7 +107,8 @@ def supplied_by(sources: Collection[int], *, first: bool = False) -> Clause:
 
     def sql() -> Q:
         sighted = Q(pk__in=Sighting.objects.filter(source__in=sources).values("article"))
-        return sighted & Q(Exact(_FIRST_SOURCE, *sources)) if first else sighted
+        earliest = Subquery(Sighting.objects.filter(article=OuterRef("pk")).order_by("pk").values("source")[:1])
+        return sighted & Q(Exact(earliest, *sources)) if first else sighted
 
     def fits(label: str) -> bool:
         return not named.isdisjoint(label.split()[: 1 if first else None])

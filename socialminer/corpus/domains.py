@@ -117,7 +117,7 @@ def read_topic_settings(stored: dict[str, Any]) -> TopicSettings:
 def _recount(change: Change) -> None:
     domain = change.domain
     judged = domain.articles.filter(imported=False, merged_into=None)
-    matching = judged.filter(kept_by(domain.pk, domain.query_text))
+    matching = judged.filter(kept_by(domain.pk, domain.query_text).sql())
     now, before = (set(rows.values_list("pk", flat=True)) for rows in (matching, judged.filter(mention=True)))
     for ids, mention in ((now - before, True), (before - now, False)):
         for chunk in chunks(ids):

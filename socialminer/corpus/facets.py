@@ -51,17 +51,17 @@ def ranked(counts: Mapping[Any, int]) -> list[tuple[Any, int]]:
 
 
 def by_outlet(selection: Selection, limit: int) -> list[Part]:
-    return _named(selection, "outlet", Outlet.objects.all(), selection.table("outlet").largest("outlet", limit))
+    return named(selection, "outlet", Outlet.objects.all(), selection.table("outlet").largest("outlet", limit))
 
 
 def by_author(selection: Selection, limit: int) -> list[Part]:
-    return _named(selection, "author", Author.objects.all(), selection.table("author").largest("author", limit))
+    return named(selection, "author", Author.objects.all(), selection.table("author").largest("author", limit))
 
 
 def by_story(selection: Selection, limit: int) -> list[Part]:
     muted = selection.domain.stories.filter(muted=True).count()
     counts = selection.table("story").largest("story", limit + muted)
-    return _named(selection, "story", Story.objects.filter(muted=False), counts)[:limit]
+    return named(selection, "story", Story.objects.filter(muted=False), counts)[:limit]
 
 
 def by_source(selection: Selection, limit: int) -> list[Part]:
@@ -69,7 +69,7 @@ def by_source(selection: Selection, limit: int) -> list[Part]:
     counts: Counter[int] = Counter()
     for sources, count in selection.table("sources").counts("sources"):
         counts.update(dict.fromkeys(map(int, sources.split()), count))
-    return _named(selection, "source", selection.domain.sources.all(), ranked(counts)[:limit])
+    return named(selection, "source", selection.domain.sources.all(), ranked(counts)[:limit])
 
 
 def by_tag(selection: Selection, limit: int) -> list[Part]:
@@ -78,7 +78,7 @@ def by_tag(selection: Selection, limit: int) -> list[Part]:
         return []
     given, tagged = id_arrays(Tagging.objects.filter(tag__in=tags, removed=False).values("tag", "article"))
     counts = Table({"id": tagged, "tag": given}, {}).take(np.isin(tagged, selection.table("day").ids))
-    return _named(selection, "tag", tags, counts.largest("tag", limit))
+    return named(selection, "tag", tags, counts.largest("tag", limit))
 
 
 def outside_links(selection: Selection, limit: int) -> list[Part]:
@@ -119,9 +119,9 @@ def copies_of(articles: Iterable[Article], among: Selection) -> dict[int, Part]:
     }
 
 
-def _named(selection: Selection, field: str, named: QuerySet[Any], counts: list[tuple[int, int]]) -> list[Part]:
+def named(selection: Selection, field: str, rows: QuerySet[Any], counts: list[tuple[int, int]]) -> list[Part]:
     """Within a filter on the same field, only its own value can be listed exactly."""
-    names = dict(named.filter(pk__in=[pk for pk, _ in counts]).values_list("pk", "name"))
+    names = dict(rows.filter(pk__in=[pk for pk, _ in counts]).values_list("pk", "name"))
     chosen = getattr(selection, field)
     return [
         Part(names[pk], n, selection.but(**{field: pk})) for pk, n in counts if pk in names and chosen in (None, pk)

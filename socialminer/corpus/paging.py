@@ -57,7 +57,7 @@ def spread_ids(selection: Selection, size: int) -> list[int]:
 
 def authorities(domain: Domain, table: Table) -> NDArray[np.float64]:
     """`Article.authority` for a table that has the outlet and the link authority."""
-    own = table["link_authority"].astype(np.int64).view(np.float64)
+    own = table.floats("link_authority")
     if listed := sorted(domain.outlets.filter(listed_by__gt=0).values_list("pk", "authority")):
         outlets, scores = map(np.array, zip(*listed, strict=True))
         places = np.searchsorted(outlets, table["outlet"]).clip(max=len(outlets) - 1)

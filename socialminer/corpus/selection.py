@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import Field, dataclass, fields, replace
 from datetime import date
 from functools import reduce
-from itertools import chain
+from itertools import chain, groupby, islice
 from operator import and_
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from socialminer.corpus import brands, clauses, columns
 from socialminer.corpus.clauses import Clause
 from socialminer.corpus.columns import Table
 from socialminer.corpus.judging import kept_by
-from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Sighting, Standing
+from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Standing
 from socialminer.corpus.remembering import remembered
 from socialminer.corpus.sql import id_array
 from socialminer.corpus.workbench.models import Note, ReadMark, RivalSentiment, RivalStory, Star, Tagging
@@ -28,19 +28,11 @@ from socialminer.mining.sentiment import LABELS
 NO_STORY = 0
 UNKNOWN = "none"  # As a channel, language, country or sentiment, it selects the articles that have none.
 MOST_IDS = 1000
+# A longer list, such as thousands of feeds, is written in runs: 4..900,902.
+_MOST_SINGLE, _MOST_IN_RUNS = 100, 10_100
 
 _PARAMETERS = {"start": "from", "end": "to", "query": "q"}
 _CHOICES = {"own": ("without", "only"), "moves": ("leaving", "arriving"), "copies": ("copies", "originals")}
-
-_EARLIER = Q(published__lt=OuterRef("published")) | Q(published=OuterRef("published"), pk__lt=OuterRef("pk"))
-# The additions hide `domain` and `standing` from the planner, which would walk their index and not the copy key's.
-_IS_COPY = Q(
-    Exists(
-        Article.objects.alias(home=F("domain") + 0, counted=F("standing") + 0).filter(
-            _EARLIER, copy_key=OuterRef("copy_key"), home=OuterRef("domain"), counted=Standing.MENTION
-        )
-    )
-)
 
 
 @dataclass(frozen=True)
@@ -125,11 +117,11 @@ class Selection:
     def table(self, *names: str) -> Table:
         """The same articles as columns, for counting: their ids and the named fields."""
         chosen = list(self._clauses())
-        if not all(clause.mask for clause in chosen):
-            chosen = [*self._dates(), clauses.listed(self.articles(), "pk")]
         spans = {name: span for clause in chosen for name, span in clause.spans.items()}
         table = columns.load(self.domain.pk, frozenset(names).union(*(clause.reads for clause in chosen)), **spans)
-        table = table.take(reduce(and_, (clause.mask(table) for clause in chosen if clause.mask)), names)
+        table = table.take(reduce(and_, (clause.mask(table) for clause in chosen if not clause.reads_rows)), names)
+        for clause in chosen:
+            table = table.take(clause.mask(table)) if clause.reads_rows else table
         return self._towards_rival(table) if self.rival is not None and "sentiment" in names else table
 
     def count(self) -> int:
@@ -165,7 +157,7 @@ class Selection:
 
     def _scope(self) -> Iterator[Clause]:
         if self.moves:
-            yield Clause(self._moving)
+            yield self._moving()
         else:
             yield clauses.one_of("standing", [Standing.MENTION, Standing.CONTEXT] if self.brand else [Standing.MENTION])
         # As one query, the index intersects the two without listing all of a large brand's articles.
@@ -174,15 +166,15 @@ class Selection:
         if required:
             yield clauses.matching(self.domain.pk, Query(all_of(required)))
 
-    def _moving(self) -> Q:
-        exempt = Q(imported=True)
-        if self.filtering or self.unfiltering:
-            whole = self.domain.sources.filter(Q(filtered=False) | Q(pk__in=self.unfiltering))
-            exempt = clauses.listed(Sighting.objects.filter(source__in=whole.exclude(pk__in=self.filtering))).sql()
+    def _moving(self) -> Clause:
+        whole = self.domain.sources.filter(Q(filtered=False) | Q(pk__in=self.unfiltering))
+        exempt = clauses.supplied_by(list(whole.exclude(pk__in=self.filtering).values_list("pk", flat=True)))
+        if not (self.filtering or self.unfiltering):
+            exempt = replace(exempt, sql=lambda: Q(imported=True))
         stays = exempt | kept_by(self.domain.pk, self.draft)
         if self.moves == "arriving":
-            return Q(standing=Standing.CONTEXT) & stays
-        return Q(standing=Standing.MENTION, overruled=False) & ~stays
+            return clauses.one_of("standing", [Standing.CONTEXT]) & stays
+        return clauses.one_of("standing", [Standing.MENTION]) & ~clauses.flagged("overruled") & ~stays
 
     def _facts(self) -> Iterator[Clause]:
         for name in ("channel", "language", "country"):
@@ -211,7 +203,7 @@ class Selection:
         if self.copy_key is not None:
             yield clauses.listed(Article.objects.filter(copy_key=self.copy_key), "pk")
         if self.copies:
-            yield Clause(lambda: _IS_COPY if self.copies == "copies" else ~_IS_COPY)
+            yield clauses.copying() if self.copies == "copies" else ~clauses.copying()
         if self.ids:
             yield clauses.one_of("id", self.ids)
 
@@ -231,10 +223,11 @@ class Selection:
         if self.noted:
             yield clauses.listed(Note.objects.all())
         if self.unread is not None:
-            yield Clause(lambda: Q(~Exists(ReadMark.objects.filter(user=self.unread, article=OuterRef("pk")))))
+            read = ReadMark.objects.filter(user=self.unread)
+            yield replace(~clauses.listed(read), sql=lambda: Q(~Exists(read.filter(article=OuterRef("pk")))))
         if self.own:
             outlets, authors = (model.objects.filter(domain=self.domain, own=True) for model in (Outlet, Author))
-            own = clauses.pointing_to({"outlet": outlets, "author": authors})
+            own = clauses.pointing_to("outlet", outlets) | clauses.pointing_to("author", authors)
             yield own if self.own == "only" else ~own
 
 
@@ -245,7 +238,12 @@ def _read(field: Field, text: str) -> Any:
 
 
 def _written(value: Any) -> str:
-    return ",".join(map(str, value)) if isinstance(value, tuple) else "1" if value is True else str(value)
+    if not isinstance(value, tuple):
+        return "1" if value is True else str(value)
+    if len(value) <= _MOST_SINGLE:
+        return ",".join(map(str, value))
+    runs = ([pk for _, pk in run] for _, run in groupby(enumerate(value), lambda pair: pair[1] - pair[0]))
+    return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def _number(text: str) -> int:
@@ -257,7 +255,11 @@ def _number(text: str) -> int:
 def _numbers(text: str) -> tuple[int, ...]:
     if text.count(",") >= MOST_IDS:
         raise ValueError(text)
-    return tuple(map(_number, text.split(",")))
+    ends = ([*map(_number, part.split("..", 1))] for part in text.split(","))
+    numbers = tuple(islice(chain.from_iterable(range(run[0], run[-1] + 1) for run in ends), _MOST_IN_RUNS + 1))
+    if not 0 < len(numbers) <= _MOST_IN_RUNS:
+        raise ValueError(text)
+    return numbers
 
 
 _READERS: dict[Any, Callable[[str], Any]] = {

@@ -1,4 +1,4 @@
-"""The order in which to read a set of articles, and why. Loads no NumPy."""
+"""The order in which to read a set of articles, and why."""
 
 import math
 import re
@@ -6,7 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 # The most that copies and engagement can add to a fit of 1, the list's best.
 _COPIES_WEIGHT = 0.15
@@ -62,7 +65,6 @@ class Pick:
 @dataclass(frozen=True, slots=True)
 class ReadingOrder:
     picks: list[Pick]
-    earliest: Candidate | None  # The first to be published, even if a copy of it is the pick.
     total: int  # Articles, copies included.
     by_authority: bool
 
@@ -86,22 +88,60 @@ def reading_order(candidates: Iterable[Candidate]) -> ReadingOrder:
     by_date = sorted(candidates, key=_date_order)
     families: dict[int | str | tuple[int], list[Candidate]] = defaultdict(list)
     for one in by_date:
-        families[_family(one)].append(one)
+        families[family_of(one.id, one.headline, one.copy_key)].append(one)
     best_fit = max((one.fit for one in by_date), default=0) or 1
     picks = [_pick(family, best_fit) for family in families.values()]
-    most_engagement = max((pick.engagement for pick in picks), default=0) or 1
-    picks.sort(key=lambda pick: (-pick.candidate.authority, -_merit(pick, most_engagement)))
+    merits = _merits(*np.array([(one.fit, len(one.copies), one.engagement) for one in picks], float).reshape(-1, 3).T)
+    picks = [picks[place] for place in np.lexsort((-merits, [-one.candidate.authority for one in picks])).tolist()]
     return ReadingOrder(
         _without_repetition(picks),
-        by_date[0] if by_date and by_date[0].published else None,
         len(by_date),
         by_authority=len({one.authority for one in by_date}) > 1,
     )
 
 
-def _family(one: Candidate) -> int | str | tuple[int]:
+def family_of(article: int, headline: str, copy_key: int | None) -> int | str | tuple[int]:
     """A title too short to prove syndication is still not worth listing twice."""
-    return (one.headline.casefold().strip() or (one.id,)) if one.copy_key is None else one.copy_key
+    return (headline.casefold().strip() or (article,)) if copy_key is None else copy_key
+
+
+class Standings:
+    """The order of a long list, worked out from numbers alone, so that only its head need be read.
+
+    Each array has a value for each article.
+    """
+
+    def __init__(
+        self, family: NDArray[Any], authority: NDArray[Any], fit: NDArray[Any], engagement: NDArray[Any]
+    ) -> None:
+        _, self._family, sizes = np.unique(family, return_inverse=True, return_counts=True)
+        self._authority, fits = np.zeros(len(sizes)), np.zeros(len(sizes))
+        np.maximum.at(self._authority, self._family, authority)
+        np.maximum.at(fits, self._family, fit.astype(float))
+        engaged = np.bincount(self._family, engagement.clip(0), len(sizes))
+        self._merit = _merits(fits / (fits.max(initial=0) or 1), sizes - 1, engaged)
+        self._order = np.lexsort((-self._merit, -self._authority))
+        # They set the scales and the basis of the order.
+        self._extremes = (
+            [fits.argmax(), engaged.argmax(), sizes.argmax(), self._order[-1], self._family[authority.argmin()]]
+            if len(sizes)
+            else []
+        )
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def head(self, size: int) -> NDArray[np.bool_]:
+        """The articles of the first so many families, and of those that tie with the last."""
+        if size >= len(self):
+            return np.ones(len(self._family), bool)
+        authority, merit = self._authority[self._order[size - 1]], self._merit[self._order[size - 1]]
+        leads = (self._authority > authority) | ((self._authority == authority) & (self._merit >= merit - 1e-9))
+        return leads[self._family]
+
+    def extremes(self) -> NDArray[np.bool_]:
+        """Given these too, `reading_order` ranks a head as it would within the whole."""
+        return np.isin(self._family, self._extremes)
 
 
 def _date_order(one: Candidate) -> tuple[float, str, int]:
@@ -115,10 +155,10 @@ def _pick(family: Sequence[Candidate], best_fit: float) -> Pick:
     return Pick(shown, copies, max(one.fit for one in family) / best_fit, engagement, repeats=False)
 
 
-def _merit(pick: Pick, most_engagement: int) -> float:
-    copies = min(math.log1p(len(pick.copies)) / math.log(_MANY_COPIES), 1)
-    engagement = math.log1p(pick.engagement) / math.log1p(most_engagement)
-    return pick.fit + _COPIES_WEIGHT * copies + _ENGAGEMENT_WEIGHT * engagement
+def _merits(fit: NDArray[Any], copies: NDArray[Any], engagement: NDArray[Any]) -> NDArray[np.float64]:
+    spread = np.minimum(np.log1p(copies) / math.log(_MANY_COPIES), 1)
+    response = np.log1p(engagement) / math.log1p(engagement.max(initial=1))
+    return fit + _COPIES_WEIGHT * spread + _ENGAGEMENT_WEIGHT * response
 
 
 def _without_repetition(picks: Sequence[Pick]) -> list[Pick]:

@@ -47,7 +47,6 @@ def stacked_chart(
     *,
     marks: Sequence[Mark] = (),
     picked_out: Sequence[Peak] = (),
-    with_usual: bool = True,
     height: int = 280,
 ) -> Chart | None:
     """These stories and "Other"; with no stories, the selection as one series with these peaks picked out."""
@@ -78,7 +77,7 @@ def stacked_chart(
         drawn.append(series("Other", other, rest, color=OTHER, url=explore_url(other)))
 
     usual = {level.day: level.usual for level in volume.days if level.usual is not None}
-    if with_usual and usual:
+    if usual:
         levels = [round(sum(known), 1) if (known := [usual[d] for d in bar if d in usual]) else None for bar in bars]
         drawn.append(Series("Usual level", levels, color="var(--muted)", dashed=True))
     if note := closing_note(selection.domain, whole.end):

@@ -41,7 +41,7 @@ def test_copies_appear_once_as_the_most_cited_or_else_the_first():
     family = [candidate(0, day=3, copy_key=1), candidate(1, day=1, copy_key=1), candidate(2, day=2, copy_key=1)]
     assert [(pick.candidate.id, pick.copies) for pick in reading_order(family).picks] == [(1, (2, 0))]
     order = reading_order([family[0]._replace(authority=0.3), *family[1:]])
-    assert (ids(order), order.earliest.id, order.total) == ([0], 1, 3)
+    assert (ids(order), order.total) == ([0], 3)
 
 
 def test_a_reworded_headline_moves_to_the_end_unless_it_is_cited():
@@ -56,7 +56,7 @@ def test_a_reworded_headline_moves_to_the_end_unless_it_is_cited():
 
 def test_an_empty_or_undated_list_has_no_earliest():
     assert reading_order([]).picks == []
-    assert reading_order([candidate(0, published=None)]).earliest is None
+    assert ids(reading_order([candidate(0, published=None)])) == [0]
 
 
 rows = st.tuples(

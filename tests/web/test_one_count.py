@@ -24,6 +24,7 @@ from socialminer.corpus.paging import ORDERS, page_of
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench import marks
 from socialminer.corpus.workbench.models import RivalSentiment
+from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
 from tests.factories import START, add, record
 from tests.mining.query.strategies import WORDS, queries
@@ -157,6 +158,9 @@ def test_one_count(domain, web, api, filters, django_capture_on_commit_callbacks
 def test_columns_and_rows_give_the_same_list_in_every_order(domain, filters, seed):
     chosen = {name: seed.choice(filters[name]) for name in seed.sample(sorted(filters), seed.randint(0, 3))}
     selection = Selection(domain, query=seed.choice(["", "price", "-xbox", "lang:de OR site:other.org"]), **chosen)
+    if moves := seed.choice(["", "", "leaving", "arriving"]):
+        filtering = seed.choice([(), tuple(filters["source"][:1])])
+        selection = selection.but(moves=moves, draft=seed.choice(["", "cafe -price"]), filtering=filtering)
     articles, order = selection.articles(), seed.choice(list(ORDERS))
     assert selection.table().ids.tolist() == sorted(articles.values_list("pk", flat=True))
     keys = {
@@ -173,3 +177,12 @@ def test_opposite_filters_split_the_whole(domain, filters):
     for name in ("own", "copies", "story", "country", "first_source"):
         counts = [whole.but(**{name: value}).count() for value in filters[name]]
         assert all(counts) and sum(counts) == whole.count(), name
+
+
+def test_thousands_of_sources_fit_in_an_address(domain):
+    selection = Selection(domain, sources=(*range(4, 3000), 3001, *range(3005, 9000)))
+    assert explore_url(selection).endswith("sources=4..2999%2C3001%2C3005..8999")
+    assert opened(domain, explore_url(selection)) == selection
+    for text in ("1..99999999999", "5..3", "1..2..3"):
+        with pytest.raises(UserError):
+            Selection.from_params(domain, {"sources": text})

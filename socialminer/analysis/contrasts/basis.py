@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+import numpy as np
 from django.db.models import F, Sum
 
 from socialminer import wording
-from socialminer.corpus import index
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
-from socialminer.mining.query.parser import parse
-from socialminer.mining.query.tree import Query, any_of
 from socialminer.monitoring.coverage import DayState, SourceCoverage, coverage
 from socialminer.monitoring.models import FEED
 
@@ -125,11 +123,9 @@ class Coverages:
     def _only_in_passing(self, files: list[int]) -> str:
         """The name of a brand that these files were evidently not collected for."""
         sources = () if self.supplied.keys() <= set(files) else tuple(files)
-        for brand in self.brands:
-            named = Selection(self.domain, brand=brand.key, sources=sources).articles()
-            others = Query(any_of(parse(other.query_text).root for other in self.brands if other != brand))
-            total = named.count()
-            enough = max(int(MIN_SHARE_ALONE * total), 1)
-            if named.exclude(index.condition(self.domain.pk, others))[:enough].count() < enough:
-                return brand.name
+        named = {one.name: Selection(self.domain, brand=one.key, sources=sources).table("day") for one in self.brands}
+        for name, table in named.items():
+            shared = np.any([table.holding(other.ids) for one, other in named.items() if one != name], axis=0)
+            if len(table) - shared.sum() < max(int(MIN_SHARE_ALONE * len(table)), 1):
+                return name
         return ""

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count
-
 from socialminer.accounts.models import User
-from socialminer.analysis.reading import reading_list_of
+from socialminer.analysis.reading import READING_FIELDS, ReadingList
 from socialminer.analysis.stories.levels import DayLevel, level_on, volume_of
 from socialminer.analysis.stories.listing import StoryCount, Tally
+from socialminer.corpus.columns import Table
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_array
 
 DAY = timedelta(days=1)
 TREND_DAYS = 28
@@ -71,15 +71,19 @@ def _moving_stories(recent: Selection) -> list[StoryCount]:
 
 def _picks(unread: Selection, user: User) -> list[Article]:
     """The best article of each of the largest stories, then the best of the rest. Reading one copy is reading all."""
-    read = unread.without("unread").articles().filter(read_marks__user=user).exclude(copy_key=None)
-    articles = (
-        unread.articles().filter(thread=None).exclude(story__muted=True).exclude(copy_key__in=read.values("copy_key"))
-    )
-    sizes = articles.exclude(story=None).values_list("story").annotate(size=Count("pk")).order_by("-size", "story")
-    groups = [articles.filter(story=story) for story, _ in sizes[:ARTICLES_SHOWN]]
-    chosen = [reading.article for group in groups for reading in reading_list_of(group)[:1]]
+    domain = unread.domain
+    recent = unread.without("unread").table("story", *READING_FIELDS)
+    read = recent["family"][~recent.holding(unread.table("day").ids)]
+    muted = id_array(domain.stories.filter(muted=True).values("pk"))
+    table = recent.take((recent["in_thread"] == 0) & ~recent.among("story", muted) & ~recent.among("family", read))
+
+    def best(articles: Table, count: int) -> list[Article]:
+        return [reading.article for reading in ReadingList(domain, articles)[:count]]
+
+    groups = (table.take(table["story"] == story) for story, _ in table.largest("story", ARTICLES_SHOWN))
+    chosen = [article for group in groups for article in best(group, 1)]
     if len(chosen) < ARTICLES_SHOWN:
-        rest = (reading.article for reading in reading_list_of(articles)[: 10 * ARTICLES_SHOWN])
+        rest = best(table, 10 * ARTICLES_SHOWN)
         taken = {article.copy_key for article in chosen} - {None}
         others = [article for article in rest if article not in chosen and article.copy_key not in taken]
         chosen += sorted(others, key=lambda article: article.story_id is not None)[: ARTICLES_SHOWN - len(chosen)]

@@ -1,5 +1,6 @@
 """A selection's daily volume beside its usual level."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -48,11 +49,8 @@ class Volume:
 
 def volume_of(selection: Selection, reach: Reach | None = None) -> Volume:
     reach = reach or reach_of(selection)
-    whole, volume = reach.period, Volume()
-    if whole is None:
-        return volume
-    wanted = Period(max(selection.start or whole.start, whole.start), min(selection.end or whole.end, whole.end))
-    if wanted.start > wanted.end:
+    whole, wanted, volume = reach.period, _within(selection, reach.period), Volume()
+    if whole is None or wanted is None:
         return volume
     counts = reach.totals
     if selection.without("start", "end") != Selection(selection.domain):
@@ -64,6 +62,20 @@ def volume_of(selection: Selection, reach: Reach | None = None) -> Volume:
         if start <= wanted.end and wanted.start <= end:
             _judge(volume, selection, Period(start, end), wanted, counts, reach)
     return volume
+
+
+def plain_volume(selection: Selection, counts: Mapping[date, int]) -> Volume:
+    """From the selection's daily counts, without usual levels, which cost much over a long period."""
+    reach = reach_of(selection)
+    days = _within(selection, reach.period) or ()
+    return Volume([DayLevel(day, counts.get(day, None if reach.is_blank(day) else 0), None) for day in days])
+
+
+def _within(selection: Selection, whole: Period | None) -> Period | None:
+    if whole is None:
+        return None
+    start, end = max(selection.start or whole.start, whole.start), min(selection.end or whole.end, whole.end)
+    return Period(start, end) if start <= end else None
 
 
 def level_on(selection: Selection, day: date) -> DayLevel:

@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Sum
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
 from socialminer.analysis.stories.expiry import carry_stories_over
+from socialminer.analysis.stories.fits import store_fits
 from socialminer.analysis.stories.models import Checkpoint, LinkedRun
 from socialminer.analysis.stories.naming import read_documents
 from socialminer.analysis.stories.placing import judge, store
@@ -46,6 +47,7 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
             if not Profile.objects.filter(pk=profile.pk, active=True).exists():
                 return assignment.job.result
             ids = store(profile.domain, verdicts)
+            store_fits(profile.domain_id, stretch[0].start, stretch[-1].end)
             linker.renumber(ids)
             linker.forget_settled()
             _mark_linked(profile, stretch, linker if done < len(runs) else None)

@@ -5,7 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
+
+from socialminer.analysis.reading import reading_table
+from socialminer.corpus.models import Article
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.sql import id_list
 from socialminer.mining.query.compose import from_groups
 from socialminer.mining.text.titles import bare_title
 from socialminer.mining.text.words import Word, all_words, content_words
@@ -36,8 +41,11 @@ def phases_of(selection: Selection, daily: dict[date, int]) -> list[Phase]:
     if not daily:
         return []
     domain = selection.domain
-    # Copy keys are hashes, so their order is a fair sample, and copies lie together.
-    sample = selection.articles().filter(thread=None).exclude(day=None).order_by("copy_key", "pk")[:SAMPLE]
+    # Families are hashes, so their order is a fair sample, and copies lie together.
+    table = reading_table(selection)
+    openers = table.take((table["in_thread"] == 0) & (table["day"] > 0), ["family"])
+    sampled = openers.ids[np.argsort(openers["family"], kind="stable")[:SAMPLE]]
+    sample = Article.objects.filter(pk__in=id_list(sampled.tolist())).order_by("pk")
     texts = [(day, _words(*rest)) for day, *rest in sample.values_list("day", *_COLUMNS)]
     around = Selection(domain, end=max(daily)).articles().order_by("-day")[:BACKGROUND_SAMPLE]
     rest = [_words(*row) for story, *row in around.values_list("story", *_COLUMNS) if story != selection.story]

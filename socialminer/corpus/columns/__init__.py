@@ -4,7 +4,7 @@ A rollup would serve only the groupings that it was made for, and no search. Col
 and NumPy does the rest. They are written in the transaction that changes the articles, so they are never behind.
 """
 
-from .storage import load, rebuild, refresh
+from .storage import extend, load, rebuild, refresh, write
 from .table import Mask, Numbers, Table
 
-__all__ = ["Mask", "Numbers", "Table", "load", "rebuild", "refresh"]
+__all__ = ["Mask", "Numbers", "Table", "extend", "load", "rebuild", "refresh", "write"]

@@ -3,22 +3,30 @@
 import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, TextField, Value, When
 
 from socialminer.corpus.bulk import chunks, insert_rows
+from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Column, Sighting
 from socialminer.corpus.remembering import forget, remembered
 from socialminer.corpus.sql import id_list
+from socialminer.mining.reading import family_of
 
 from .table import NAMES, TEXTS, Numbers, Table
 
 # A change rewrites the blocks that it touches, and a reader pays for each block that it reads.
 BLOCK_SIZE = 4096
+FIT = "fit"  # The analysis writes it.
+
+_DERIVED = {"family": "copy_key", "in_thread": "thread"}
+_HEADLINE = Case(
+    When(copy_key__isnull=False, then=Value("")), When(title="", then="lead"), default="title", output_field=TextField()
+)
 
 
 class _Packed(NamedTuple):
@@ -42,31 +50,38 @@ def load(domain_id: int, names: frozenset[str], **spans: tuple[int, int]) -> Tab
     return _read(blocks, {"id", *names})
 
 
+def extend(domain_id: int, table: Table, *names: str) -> Table:
+    """The same articles with these fields, read from only the blocks that they lie in."""
+    span = (int(table.ids[0]), int(table.ids[-1])) if len(table) else (1, 0)
+    near = load(domain_id, frozenset(names), id=span)
+    return near.take(near.holding(table.ids))
+
+
 def refresh(domain_id: int, article_ids: Iterable[int], *names: str) -> None:
     """After these articles were added, changed or deleted; or after only the named fields were changed.
 
     The caller holds the domain's lock.
     """
-    ids = sorted(set(article_ids))
-    if not ids:
-        return
-    forget()
-    stored = Column.objects.filter(domain=domain_id)
-    starts = sorted(stored.filter(name="id").values_list("block", flat=True)) or [0]
-    wanted = {"id", *(names or NAMES)}
-    for start, members in groupby(ids, lambda pk: starts[max(bisect_right(starts, pk) - 1, 0)]):
-        changed, block = list(members), stored.filter(block=start)
-        old, fresh = _read(block, wanted), from_articles(domain_id, changed, wanted)
-        if names:  # Which articles a block holds is not for a part of its columns to change.
-            fresh = fresh.take(fresh.holding(old.ids))
-        table = _joined(old.take(~old.holding(fresh.ids if names else np.array(changed))), fresh)
-        block.filter(name__in=wanted).delete()
-        parts = (table.take(slice(first, first + BLOCK_SIZE)) for first in range(0, len(table), BLOCK_SIZE))
-        rows = [(domain_id, *_pack(part, name)) for part in parts for name in wanted]
-        insert_rows(Column, ["domain", *_Packed._fields], rows)
+    for block, ids in _by_block(domain_id, article_ids):
+        fresh = from_articles(domain_id, ids, {"id", *(names or NAMES)})
+        if names:
+            _overwrite(domain_id, block, fresh)
+            continue
+        old, fits = _read(block, {*NAMES, FIT}), np.zeros(len(fresh), np.int64)
+        fits[fresh.holding(old.ids)] = old[FIT][old.holding(fresh.ids)]
+        fresh = Table({**fresh.arrays, FIT: fits}, fresh.labels)
+        _store(domain_id, block, _joined(old.take(~old.holding(np.array(ids))), fresh))
+
+
+def write(domain_id: int, table: Table) -> None:
+    """Set fields that no row of an article has. The caller holds the domain's lock."""
+    for block, ids in _by_block(domain_id, table.ids.tolist()):
+        first = int(np.searchsorted(table.ids, ids[0]))
+        _overwrite(domain_id, block, table.take(slice(first, first + len(ids))))
 
 
 def rebuild(domain_id: int) -> None:
+    """Every fit is 0 afterwards."""
     Column.objects.filter(domain=domain_id).delete()
     ids = Article.objects.filter(domain=domain_id).values_list("pk", flat=True)
     for chunk in chunks(sorted(ids), 8 * BLOCK_SIZE):
@@ -75,10 +90,17 @@ def rebuild(domain_id: int) -> None:
 
 def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Table:
     own = sorted(names - {"sources"})
+    read = [_DERIVED.get(name, name) for name in own]
+    headline = [_HEADLINE] if "family" in names else []
     # The domain is tested here and not in SQL, where it would tempt the planner to walk all of its articles.
-    found = Article.objects.filter(pk__in=id_list(ids)).order_by("pk").values_list(*own, "domain")
+    found = Article.objects.filter(pk__in=id_list(ids)).order_by("pk").values_list(*read, *headline, "domain")
     rows = [row for row in found if row[-1] == domain_id]
     fields: dict[str, Sequence[Any]] = {name: [row[place] for row in rows] for place, name in enumerate(own)}
+    if headline:
+        families = map(family_of, fields["id"], (row[-2] for row in rows), fields["family"])
+        fields["family"] = [one if isinstance(one, int) else hashed(repr(one)) for one in families]
+    if "in_thread" in names:
+        fields["in_thread"] = list(map(bool, fields["in_thread"]))
     if "sources" in names:
         sources: dict[int, dict[str, None]] = defaultdict(dict)
         sightings = Sighting.objects.filter(article__in=id_list(ids)).values_list("pk", "article", "source")
@@ -86,6 +108,30 @@ def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Tabl
             sources[article][str(source)] = None
         fields["sources"] = [" ".join(sources[pk]) for pk in fields["id"]]
     return Table.of(fields)
+
+
+def _by_block(domain_id: int, article_ids: Iterable[int]) -> Iterator[tuple[QuerySet[Column], list[int]]]:
+    """New articles have the highest ids, and go to the last block."""
+    if ids := sorted(set(article_ids)):
+        forget()
+        stored = Column.objects.filter(domain=domain_id)
+        starts = sorted(stored.filter(name="id").values_list("block", flat=True)) or [0]
+        for start, members in groupby(ids, lambda pk: starts[max(bisect_right(starts, pk) - 1, 0)]):
+            yield stored.filter(block=start), list(members)
+
+
+def _overwrite(domain_id: int, block: QuerySet[Column], fresh: Table) -> None:
+    """Which articles a block holds is not for a part of its columns to change."""
+    old = _read(block, set(fresh.arrays))
+    fresh = fresh.take(fresh.holding(old.ids))
+    _store(domain_id, block, _joined(old.take(~old.holding(fresh.ids)), fresh))
+
+
+def _store(domain_id: int, block: QuerySet[Column], table: Table) -> None:
+    block.filter(name__in=list(table.arrays)).delete()
+    parts = (table.take(slice(first, first + BLOCK_SIZE)) for first in range(0, len(table), BLOCK_SIZE))
+    rows = [(domain_id, *_pack(part, name)) for part in parts for name in table.arrays]
+    insert_rows(Column, ["domain", *_Packed._fields], rows)
 
 
 def _joined(first: Table, second: Table) -> Table:

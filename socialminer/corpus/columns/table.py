@@ -14,7 +14,9 @@ Numbers = NDArray[np.integer]
 
 # "sources" holds the ids of an article's sources, earliest sighting first, separated by spaces.
 TEXTS = ("channel", "language", "country", "sentiment", "vendor_sentiment", "sources")
-NAMES = ("id", "standing", "day", "story", "outlet", "author", "engagement", "link_authority", *TEXTS)
+# "family" is shared by the copies that a reading list shows once, and "in_thread" by replies whose thread is held.
+FLAGS = ("in_thread", "matched_by_source", "overruled")
+NAMES = ("id", "standing", "day", "story", "outlet", "author", "engagement", "link_authority", "family", *FLAGS, *TEXTS)
 _MOST_BINS = 1 << 21
 
 
@@ -43,6 +45,9 @@ class Table:
     @property
     def ids(self) -> Numbers:
         return self.arrays["id"]
+
+    def floats(self, name: str) -> NDArray[np.float64]:
+        return self[name].astype(np.int64).view(np.float64)
 
     def take(self, rows: Mask | Numbers | slice, names: Iterable[str] | None = None) -> "Table":
         if isinstance(rows, np.ndarray) and rows.dtype == bool:

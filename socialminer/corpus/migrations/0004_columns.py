@@ -21,23 +21,6 @@ class Migration(migrations.Migration):
                 ("data", models.BinaryField()),
             ],
         ),
-        migrations.RemoveIndex(
-            model_name="article",
-            name="article_by_external_id",
-        ),
-        migrations.AddIndex(
-            model_name="article",
-            index=models.Index(
-                models.Func(
-                    django.db.models.functions.comparison.Cast("domain", models.TextField()),
-                    "external_id",
-                    arg_joiner=" || ':' || ",
-                    output_field=models.TextField(),
-                    template="SUBSTR(%(expressions)s, 1, 200)",
-                ),
-                name="article_by_external_id",
-            ),
-        ),
         migrations.AddIndex(
             model_name="link",
             index=models.Index(

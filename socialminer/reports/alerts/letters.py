@@ -77,7 +77,7 @@ def _digest(selection: Selection) -> Letter:
     ]
     reading = [
         Line(article.headline, str(article.outlet or article.author or ""), web_address(article.url))
-        for article in (entry.article for entry in reading_list_of(selection.articles())[:DIGEST_ARTICLES])
+        for article in (entry.article for entry in reading_list_of(selection)[:DIGEST_ARTICLES])
     ]
     sections = {
         "": list(map(Line, opening)),

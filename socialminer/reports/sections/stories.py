@@ -48,7 +48,7 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
     main: list[Block] = [axis.timeline("Mentions", [axis.series("Mentions", story.daily)])]
     if words := _terms(story):
         main.append(Terms("Terms", words))
-    readings = reading_list_of(story.selection.articles())
+    readings = reading_list_of(story.selection)
     items = [
         article_item(one.article, remarks=_remarks(one.article.cited_by, len(one.copies)))
         for one in readings[:READINGS]

@@ -1,14 +1,18 @@
 """Outlets by authority, and each one's page."""
 
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
+import numpy as np
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from socialminer.analysis.authority import citations, listing, listings
-from socialminer.corpus.models import AUTHORITY, Domain
+from socialminer.corpus import columns
+from socialminer.corpus.models import Domain
+from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import Selection
 from socialminer.web.routing import domain_page
 from socialminer.web.volume import volume_chart
@@ -22,24 +26,35 @@ _ORDERS = {
 }
 
 
+class _Row(NamedTuple):
+    pk: int
+    name: str
+    host: str
+    own: bool
+    authority: float
+    cited_by: int
+    listed_by: int
+    mentions: int
+
+
 def outlets(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    counts = dict(selection.articles().order_by().values_list("outlet").annotate(Count("pk")))
-    visible = domain.outlets.filter(hidden=False).order_by("name", "pk")
+    counts = dict(selection.table("outlet").largest("outlet"))
+    visible = domain.outlets.filter(hidden=False)
     if name := request.GET.get("name", "").strip():
-        visible = visible.filter(name__icontains=name) | visible.filter(host__icontains=name)
-    rows: list[dict[str, Any]] = [
-        {**row} | {"mentions": counts.get(row["pk"], 0)}
-        for row in visible.values("pk", "name", "host", "own", "authority", "listed_by", "cited_by")
-        if row["pk"] in counts or row["listed_by"]
+        visible = visible.filter(Q(name__icontains=name) | Q(host__icontains=name))
+    rows = [
+        _Row(pk, *facts, counts.get(pk, 0))
+        for pk, *facts in visible.values_list(*_Row._fields[:-1])
+        if pk in counts or facts[-1]
     ]
     # Where links cannot tell outlets apart, the next measure ranks them, and the page says which.
-    measures = [key for key, columns in _ORDERS.items() if any(row[columns[0]] for row in rows)] or ["mentions"]
+    measures = [key for key, fields in _ORDERS.items() if any(map(attrgetter(fields[0]), rows))] or ["mentions"]
     order = request.GET["order"] if request.GET.get("order") in measures else measures[0]
-    rows.sort(key=lambda row: [-row[column] for column in _ORDERS[order]])
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-    for row in page:
-        row["selection"] = selection.but(outlet=row["pk"])
+    rows.sort(key=attrgetter("name", "pk"))
+    rows.sort(key=attrgetter(*_ORDERS[order]), reverse=True)
+    page: Any = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page.object_list = [row._asdict() | {"selection": selection.but(outlet=row.pk)} for row in page]
     context = {
         "selection": selection,
         "page": page,
@@ -63,10 +78,10 @@ def outlet_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         held = domain.articles.select_related("outlet", "author").in_bulk({pk for pair in page for pk in pair})
         page.object_list = [(held[source], held[target]) for source, target in page]
     else:
-        articles = selection.articles().select_related("outlet", "author")
-        page = Paginator(articles.order_by(AUTHORITY.desc(), "-published", "pk"), PAGE_SIZE).get_page(
-            request.GET.get("page")
-        )
+        table = columns.extend(domain.pk, selection.table("day"), "link_authority", "day")
+        ranked = table.ids[np.lexsort((-table["day"], -table.floats("link_authority")))]
+        page = Paginator(ranked.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
+        page.object_list = in_order(page.object_list)
     context = {
         "outlet": outlet,
         "selection": selection,

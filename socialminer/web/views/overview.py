@@ -47,7 +47,7 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         "last_day_selection": volume.days and selection.but(start=volume.days[-1].day, end=volume.days[-1].day),
         "chart": stacked_chart(selection, volume, leading, marks=marks_for(selection, peaks)),
         "leading": leading,
-        "readings": [best for row in leading[:STORIES_READ] for best in reading_list_of(row.selection.articles())[:1]],
+        "readings": [best for row in leading[:STORIES_READ] for best in reading_list_of(row.selection)[:1]],
         "story_count": len(ranked),
         "moving": tally.counts(moving[:MOVING_SHOWN]),
         "moving_count": len(moving),

@@ -72,18 +72,18 @@ def run_page(request: HttpRequest, domain: Domain, day: str) -> HttpResponse:
     run = find_run(domain, day)
     if day != str(run.start):
         return redirect("run", domain.slug, run.start)
-    runs = list(runs_of(Selection(domain)).only("start", "end", "size"))
-    place = runs.index(run)
+    runs = runs_of(Selection(domain))
+    earlier, later = runs.filter(start__lt=run.start).last(), runs.filter(start__gt=run.start).first()
     page = Paginator(run.topics.select_related("story"), TOPICS_PER_PAGE).get_page(request.GET.get("page"))
     window, samples = window_of(domain, run), _samples(list(page))
     context = {
         "run": run,
         "window": window,
         "mentions": window.count(),
-        "earlier": runs[place - 1] if place else None,
-        "later": runs[place + 1] if place + 1 < len(runs) else None,
+        "earlier": earlier,
+        "later": later,
         "is_finished": is_finished(domain, run),
-        "strip": _strip(domain, run) if len(runs) > 1 else None,
+        "strip": _strip(domain, run) if earlier or later else None,
         "page": page,
         "topics": [(topic, choose_terms(topic.terms, DEFAULT_TOP), samples[topic.pk]) for topic in page],
         "remainder": without_topic(run, window.articles()).count(),

@@ -3,15 +3,15 @@
 from datetime import timedelta
 
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from socialminer.analysis.reading import reading_list_of
-from socialminer.analysis.stories.levels import volume_of
+from socialminer.analysis.reading import reading_list_of, reading_table
+from socialminer.analysis.stories.levels import plain_volume
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.phases import phases_of
-from socialminer.corpus.models import Domain, Story
+from socialminer.corpus import facets
+from socialminer.corpus.models import Domain, Outlet, Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import NO_STORY, Selection
 from socialminer.mining.stories.shape import State
@@ -69,17 +69,15 @@ def story_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
             "life": life,
             "busiest": selection.but(start=busiest, end=busiest),
             "busiest_count": row.daily[busiest],
-            "chart": stacked_chart(shown, volume_of(shown), marks=marks_for(shown, ()), with_usual=False, height=200),
+            "chart": stacked_chart(shown, plain_volume(shown, row.daily), marks=marks_for(shown, ()), height=200),
             "phases": phases_of(selection, row.daily),
         }
-    articles = selection.articles()
-    outlets = articles.exclude(outlet=None).order_by().values_list("outlet", "outlet__name").annotate(n=Count("pk"))
-    reading = reading_list_of(articles)
+    reading = reading_list_of(selection)
+    outlets = facets.named(
+        selection, "outlet", Outlet.objects.all(), reading_table(selection).largest("outlet", OUTLETS_SHOWN)
+    )
     context |= {
-        "outlets": [
-            (name, count, selection.but(outlet=outlet))
-            for outlet, name, count in outlets.order_by("-n", "outlet__name")[:OUTLETS_SHOWN]
-        ],
+        "outlets": [(part.label, part.count, part.selection) for part in outlets],
         "reading": reading,
         "page": Paginator(reading, READING_PAGE_SIZE).get_page(request.GET.get("page")),
     }

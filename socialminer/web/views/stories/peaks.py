@@ -66,7 +66,7 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 
 def _best_of(part: Part) -> list[Reading]:
-    return reading_list_of(part.selection.articles())[:2] if part.story else []
+    return reading_list_of(part.selection)[:2] if part.story else []
 
 
 @require_POST

@@ -11,7 +11,6 @@ from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.selection_topics import SelectionTopic, job_for, request_topics, topics_of
 from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.web.links import selection_url
@@ -49,7 +48,7 @@ def selection_topic(request: HttpRequest, domain: Domain, number: int) -> HttpRe
         edit = edits.move_articles(domain, topic.articles, request.POST.get("name", ""), user_of(request))
         announce(request, edit)
         return redirect("story", domain.slug, edit.target_id)
-    reading = reading_list_of(domain.articles.filter(pk__in=id_list(topic.articles)))
+    reading = reading_list_of(Selection(domain, brand=selection.brand, ids=tuple(topic.articles)))
     page = Paginator(reading, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"selection": selection, "topic": topic, "reading": reading, "page": page}
     return render(request, "stories/selection_topic.html", context)
