@@ -95,9 +95,8 @@ def _set_up(args: argparse.Namespace) -> "Domain":
 
 def _collect(domain: "Domain") -> bool:
     """Returns whether any source could be read."""
-    from socialminer.analysis.runs import runs_of
     from socialminer.cli.progress import note, progress_bar
-    from socialminer.cli.steps import analyse, refuse_if_any
+    from socialminer.cli.steps import analyse, print_holdings, refuse_if_any
     from socialminer.corpus.selection import Selection
     from socialminer.jobs.kinds import FETCH
     from socialminer.monitoring.health import State, health_of
@@ -113,10 +112,6 @@ def _collect(domain: "Domain") -> bool:
     if len(shown) < len(sources):
         note(f"{len(sources) - len(shown):,} sources are fine or quiet.")
     analyse(domain)
-    everything = Selection(domain)
-    count = everything.count()
-    print(
-        f"{domain.name}: {count:,} articles ({max(count - before, 0):,} new) in {runs_of(everything).count():,} runs."
-    )
+    print_holdings(domain, before)
     refuse_if_any(failed)
     return not sources or not all(source.state.is_trouble for source in sources)

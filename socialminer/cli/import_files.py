@@ -24,10 +24,8 @@ def run(args: argparse.Namespace) -> None:
     check_files(args.files)
     open_store()
     from socialminer.accounts.teams import first_team
-    from socialminer.analysis.runs import runs_of
-    from socialminer.cli.steps import analyse, import_files
+    from socialminer.cli.steps import analyse, import_files, print_holdings
     from socialminer.corpus.domains import create_domain, delete_domain, find_domain, set_query, update_domain
-    from socialminer.corpus.selection import Selection
 
     existing = find_domain(args.domain)
     if args.filter and not (args.query or (existing and existing.query_text)):
@@ -45,5 +43,4 @@ def run(args: argparse.Namespace) -> None:
         analyse(domain)
     if refusals:
         raise UserError(" ".join(refusals))
-    everything = Selection(domain)
-    print(f"{domain.name}: {everything.count():,} articles in {runs_of(everything).count():,} runs.")
+    print_holdings(domain)

@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db.models import Count
 
+from socialminer.analysis.runs import runs_of
 from socialminer.analysis.work import unfitted_mentions
 from socialminer.cli.extra_workers import extra_workers
 from socialminer.cli.progress import note, progress_bar
@@ -13,12 +14,14 @@ from socialminer.corpus import work
 from socialminer.corpus.domains import find_domain
 from socialminer.corpus.imports import describe, start_import
 from socialminer.corpus.models import Batch, Domain
+from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.kinds import JobKind, all_kinds
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import retry
 from socialminer.jobs.worker import analysis_kinds, finish, work_off
 from socialminer.sources.files.options import ReadOptions
+from socialminer.wording import counted
 
 _WORTH_SHARING = 12_000  # Mentions. Fewer are analysed before another process has loaded its models.
 
@@ -56,6 +59,14 @@ def analyse(domain: Domain, also: Collection[JobKind] = ()) -> None:
         failed = work_off(domain.pk, also)
     refuse_if_any(failed)
     domain.refresh_from_db()
+
+
+def print_holdings(domain: Domain, before: int | None = None) -> None:
+    """`before` is the count from which to tell how many articles are new."""
+    everything = Selection(domain)
+    count = everything.count()
+    new = "" if before is None else f" ({max(count - before, 0):,} new)"
+    print(f"{domain.name}: {counted(count, 'article')}{new} in {counted(runs_of(everything).count(), 'run')}.")
 
 
 def _print_account(path: Path, batch: Batch) -> None:

@@ -1,5 +1,6 @@
 """Keys, passwords and feeds' addresses go in and never come out."""
 
+import pytest
 from django.urls import reverse
 
 from socialminer.accounts.models import Activity
@@ -11,6 +12,7 @@ from tests.web.routes import address, all_routes
 SECRET = "s3cret"
 
 
+@pytest.mark.django_db(transaction=True)  # The activity log notes only what is committed.
 def test_no_page_reply_or_export_shows_a_stored_secret(web, api, domain):
     add(domain, [record("Kettles boil over")])
     mail = {"host": "127.0.0.1", "port": 1, "security": "none", "sender": "a@example.com", "username": "a"}
