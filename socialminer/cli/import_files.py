@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> None:
     check_files(args.files)
     open_store()
     from socialminer.accounts.teams import first_team
-    from socialminer.cli.steps import analyse, import_files, print_holdings
+    from socialminer.cli.steps import analyse, import_files, print_holdings, workers_for
     from socialminer.corpus.domains import create_domain, delete_domain, find_domain, set_query, update_domain
 
     existing = find_domain(args.domain)
@@ -36,11 +36,12 @@ def run(args: argparse.Namespace) -> None:
         if args.query:
             set_query(domain, args.query)
 
-    refusals = import_files(domain, args.files, options, filtered=args.filter)
-    if len(refusals) == len(args.files) and not existing and not domain.articles.exists():
-        delete_domain(domain)
-    else:
-        analyse(domain)
+    with workers_for(args.files) as share:
+        refusals = import_files(domain, args.files, options, filtered=args.filter)
+        if len(refusals) == len(args.files) and not existing and not domain.articles.exists():
+            delete_domain(domain)
+        else:
+            analyse(domain, share=share)
     if refusals:
         raise UserError(" ".join(refusals))
     print_holdings(domain)

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     chosen = _format(args.format, path)
     _check(args, chosen, path)
     changes, style = _design_options(args, chosen), _style_options(args)
-    with opened_subject(args) as subject:
+    with opened_subject(args, analyse_files=True) as subject:
         from socialminer.cli.steps import analyse
         from socialminer.operations.scratch import with_settings
         from socialminer.reports.contents import LiveContents
@@ -53,7 +53,8 @@ def run(args: argparse.Namespace) -> None:
         selection, design = _starting_point(subject, args)
         design = replace(design, style=replace(design.style, **style), **changes)
         with with_settings(subject, chosen_settings(args, subject.topic_settings)) as domain:
-            analyse(domain)
+            if args.domain:
+                analyse(domain)
             with result_file(path) as out:
                 chosen.write(LiveContents(selection.but(domain=domain), design), out)
 

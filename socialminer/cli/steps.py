@@ -1,14 +1,14 @@
 """Steps that several commands share. Import this only once a store is open."""
 
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from django.conf import settings
 from django.db.models import Count
 
 from socialminer.analysis.runs import runs_of
 from socialminer.analysis.work import unfitted_mentions
-from socialminer.cli.extra_workers import extra_workers
+from socialminer.cli.extra_workers import Share, extra_workers
 from socialminer.cli.progress import note, progress_bar
 from socialminer.corpus import work
 from socialminer.corpus.domains import find_domain
@@ -23,7 +23,9 @@ from socialminer.jobs.worker import analysis_kinds, finish, work_off
 from socialminer.sources.files.options import ReadOptions
 from socialminer.wording import counted
 
-_WORTH_SHARING = 12_000  # Mentions. Fewer are analysed before another process has loaded its models.
+# Anything less is analysed before another process has loaded its models.
+_MENTIONS_WORTH_SHARING = 12_000
+_BYTES_WORTH_SHARING = 300_000  # Of files, during whose import it can load them.
 
 
 def existing_domain(name: str) -> Domain:
@@ -51,11 +53,18 @@ def import_files(domain: Domain, paths: Sequence[Path], options: ReadOptions, *,
     return [batch.error for batch in batches if batch.error]
 
 
-def analyse(domain: Domain, also: Collection[JobKind] = ()) -> None:
+def workers_for(paths: Sequence[Path]) -> AbstractContextManager[Share | None]:
+    """To hold from before these files' import until `analyse` has returned."""
+    return extra_workers() if sum(path.stat().st_size for path in paths) >= _BYTES_WORTH_SHARING else nullcontext()
+
+
+def analyse(domain: Domain, also: Collection[JobKind] = (), *, share: Share | None = None) -> None:
     """Return once the domain's analysis is complete. Jobs that failed before get another try."""
     retry(Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in analysis_kinds(also)]))
-    extra = settings.WORKERS - 1 if unfitted_mentions(domain) >= _WORTH_SHARING else 0
-    with progress_bar(domain.pk), extra_workers(extra, domain.pk, also):
+    is_large = share is None and unfitted_mentions(domain) >= _MENTIONS_WORTH_SHARING
+    with progress_bar(domain.pk), extra_workers() if is_large else nullcontext(share) as share:
+        if share:
+            share(domain.pk, also)
         failed = work_off(domain.pk, also)
     refuse_if_any(failed)
     domain.refresh_from_db()

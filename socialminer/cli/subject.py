@@ -98,8 +98,8 @@ def check_files(paths: list[Path]) -> None:
 
 
 @contextmanager
-def opened_subject(args: argparse.Namespace) -> Iterator["Domain"]:
-    """The stored domain, or a throw-away one that holds the files. It is not analysed yet."""
+def opened_subject(args: argparse.Namespace, *, analyse_files: bool = False) -> Iterator["Domain"]:
+    """The stored domain, or a throw-away one that holds the files."""
     from socialminer.cli.store import open_store, throwaway_store
 
     if bool(args.files) == bool(args.domain):
@@ -114,13 +114,16 @@ def opened_subject(args: argparse.Namespace) -> Iterator["Domain"]:
     check_files(args.files)
     with throwaway_store():
         from socialminer.accounts.teams import first_team
-        from socialminer.cli.steps import import_files
+        from socialminer.cli.steps import analyse, import_files, workers_for
         from socialminer.corpus.domains import LONGEST_NAME, create_domain
 
         name = args.files[0].name.split(".")[0][:LONGEST_NAME]
         domain = create_domain(
             first_team(), name if name.strip() and name.isprintable() else "Articles", **chosen_settings(args, {})
         )
-        if refusals := import_files(domain, args.files, options):
-            raise UserError(" ".join(refusals))
+        with workers_for(args.files if analyse_files else ()) as share:
+            if refusals := import_files(domain, args.files, options):
+                raise UserError(" ".join(refusals))
+            if analyse_files:
+                analyse(domain, share=share)
         yield domain

@@ -92,8 +92,8 @@ def test_a_sentence_model_that_cannot_be_used_is_refused_before_anything_is_stor
 def test_two_processes_share_a_large_analysis_and_find_what_one_does(program, tmp_path):
     chance = random.Random(1)
     lines = [
-        f"{n},{chance.choice(SUBJECTS)} {chance.choice(TAILS)},{date(2024, 1, 1) + timedelta(n // 200)}"
-        for n in range(12_000)
+        f"{n},{chance.choice(SUBJECTS)} {chance.choice(TAILS)},{date(2024, 1, 1) + timedelta(n // 100)}"
+        for n in range(6_000)
     ]
     path = tmp_path / "large.csv"
     path.write_text("\n".join(["id,title,published", *(line.replace(", ", " ") for line in lines)]))

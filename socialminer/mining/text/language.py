@@ -9,23 +9,7 @@ _MIN_CONFIDENCE = 0.75
 _MIN_ENGLISH_CONFIDENCE = 0.3
 
 _NOT_LANGUAGE = re.compile(r"https?://\S+|[@#]\w+")
-_ENGLISH = {
-    "the",
-    "and",
-    "with",
-    "from",
-    "that",
-    "this",
-    "your",
-    "you",
-    "why",
-    "how",
-    "what",
-    "says",
-    "after",
-    "its",
-    "about",
-}
+_ENGLISH = frozenset("the and with from that this your you why how what says after its about".split())  # noqa: SIM905
 _KANA = re.compile(r"[\u3041-\u30fa]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _HANGUL = re.compile(r"[\uac00-\ud7af]")
