@@ -78,10 +78,14 @@ class Standing(models.IntegerChoices):
     MERGED = 4
 
 
-def external_key(domain: F | str, external_id: F | str) -> Func:
+class ExternalKey(Func):
     """One value, so that no other index can tempt a planner, and a short one, since an index entry has a limit."""
-    template, text = "SUBSTR(%(expressions)s, 1, 200)", models.TextField()
-    return Func(Cast(domain, text), external_id, template=template, arg_joiner=" || ':' || ", output_field=text)
+
+    template = "SUBSTR(%(expressions)s, 1, 200)"
+    arg_joiner = " || ':' || "
+
+    def __init__(self, domain: F | str, external_id: F | str) -> None:
+        super().__init__(Cast(domain, models.TextField()), external_id, output_field=models.TextField())
 
 
 class Article(models.Model):
@@ -135,7 +139,7 @@ class Article(models.Model):
             models.Index(fields=["domain", "revision"], name="article_by_revision"),
             models.Index(fields=["copy_key"], name="article_by_copy"),
             models.Index(fields=["domain", "cited_by"], name="article_by_citations"),
-            models.Index(external_key("domain", "external_id"), name="article_by_external_id"),
+            models.Index(ExternalKey("domain", "external_id"), name="article_by_external_id"),
         ]
 
     def __str__(self) -> str:
