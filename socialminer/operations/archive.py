@@ -6,7 +6,7 @@ migrates on, so an archive never needs converting. The search index is left out 
 
 import base64
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -14,6 +14,7 @@ from uuid import UUID
 
 from django.apps.registry import Apps
 from django.db.models import Field, Model
+from pydantic_core import from_json, to_json
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -53,16 +54,12 @@ def _targets(model: type[Model]) -> list[Any]:
     return [field.related_model for field in model._meta.concrete_fields if field.related_model]
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, bytes | memoryview):
-        return base64.b64encode(value).decode()
-    return value.total_seconds() if isinstance(value, timedelta) else str(value)
+def encode_rows(rows: Iterable[Sequence[Any]]) -> bytes:
+    return b"".join(to_json(row, bytes_mode="base64", timedelta_mode="float") + b"\n" for row in rows)
 
-
-encode_row = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain).encode
 
 _READERS: dict[str, Callable[[Any], Any]] = {
-    "BinaryField": base64.b64decode,
+    "BinaryField": base64.urlsafe_b64decode,
     "DateField": date.fromisoformat,
     "DateTimeField": datetime.fromisoformat,
     "DurationField": lambda seconds: timedelta(seconds=seconds),
@@ -76,7 +73,7 @@ def row_decoder(fields: Sequence[Field]) -> Callable[[bytes], list[Any]]:
     readers = [(position, _READERS[kind]) for position, kind in enumerate(kinds) if kind in _READERS]
 
     def decode(line: bytes) -> list[Any]:
-        row = json.loads(line)
+        row = from_json(line)
         for position, read in readers:
             if row[position] is not None:
                 row[position] = read(row[position])

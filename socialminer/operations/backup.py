@@ -21,7 +21,7 @@ def write_backup(path: Path) -> archive.Manifest:
     """The file appears whole or not at all, and only its owner may read it: it holds password hashes and keys."""
     with (
         whole_file(path, private=True) as file,
-        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
         snapshot(),
     ):
         manifest = archive.Manifest(
@@ -42,6 +42,6 @@ def _write_table(zipped: ZipFile, model: type[Model]) -> dict[str, Any]:
     count = 0
     with zipped.open(archive.member_name(model), "w", force_zip64=True) as member:
         for rows in chunks(model._base_manager.order_by("pk").values_list(*columns).iterator(size), size):
-            member.write("".join(f"{archive.encode_row(row)}\n" for row in rows).encode())
+            member.write(archive.encode_rows(rows))
             count += len(rows)
     return {"columns": columns, "rows": count, "last_id": last_id(model) if model._meta.auto_field else 0}

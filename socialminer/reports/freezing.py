@@ -13,6 +13,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from pydantic_core import from_json, to_json
 
 from socialminer.accounts.models import User
 from socialminer.corpus.bulk import chunks
@@ -117,11 +118,11 @@ def as_document(report: Report) -> str:
 
 
 def packed(rows: list[Row]) -> bytes:
-    return zlib.compress(json.dumps(rows, separators=(",", ":")).encode(), 3)
+    return zlib.compress(to_json(rows), 1)
 
 
 def unpacked(content: bytes | memoryview) -> list[Row]:
-    return json.loads(zlib.decompress(content))
+    return from_json(zlib.decompress(content))
 
 
 @cache
