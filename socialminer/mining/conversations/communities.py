@@ -61,7 +61,8 @@ def thread_profiles(talk: Talk) -> Floats:
 
 def _neighbour_graph(profiles: Floats) -> sparse.csr_array:
     size = len(profiles)
-    count = min(NEIGHBOURS, 2 + size // 10, size)  # Each thread is among its own neighbours.
+    # Each thread is among its own neighbours. Too many would reach across the small groups of a small study.
+    count = min(NEIGHBOURS, 2 + size // 10, max(round(size**0.5), 2), size)
     blocks = (profiles[first : first + 500] @ profiles.T for first in range(0, size, 500))
     nearest = np.vstack([np.argpartition(block, -count)[:, -count:].copy() for block in blocks])
     graph = sparse.csr_array((np.ones(nearest.size), nearest.ravel(), np.arange(size + 1) * count), (size, size))
