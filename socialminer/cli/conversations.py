@@ -39,9 +39,10 @@ def run(args: argparse.Namespace) -> None:
         selection = Selection(domain, args.start, args.end, args.query.strip())
         study = _finished_study(Scope(selection, args.method, args.rank))
         if study.caveat:
-            note(study.caveat + (" The most engaged-with are listed in place of experts." if study.messages else ""))
+            stand_ins = f" Others are listed in place of experts. {study.ranking}"
+            note(study.caveat + stand_ins * study.people.exists())
         if study.left_out:
-            note(f"Only the newest {study.messages:,} articles were read; {study.left_out:,} older ones were not.")
+            note(study.cut_off)
         with result_file(path) as out:
             out.writelines(text.encode() for text in FORMATS[args.format](study))
 
@@ -90,7 +91,7 @@ def _summary(study: "Study") -> Iterator[str]:
     for community in study.communities.defer("threads"):
         yield f"Community: {community.name} ({community.size:,} threads, {community.people:,} people)"
     for person in people_of(study).filter(score__gt=0)[:20]:
-        yield f"{'Engaged with' if study.caveat else 'Expert'} {person.rank}: {person.name}. {reason_for(person)}"
+        yield f"{study.measure.role} {person.rank}: {person.name}. {reason_for(person)}"
 
 
 FORMATS = {"json": _json, "text": _text, "csv": _csv}

@@ -14,6 +14,7 @@ from django.utils.text import slugify
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus import export
+from socialminer.corpus.remembering import remembering
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.snapshot import snapshot
 from socialminer.jobs.models import Job
@@ -63,7 +64,9 @@ class LiveContents:
     def report(self) -> Report:
         facts, findings = self._facts, self.design.findings
         sections = (import_string(f"socialminer.reports.sections.{SECTIONS[key][1]}") for key in self.design.sections)
-        panels = [replace(one, findings=findings.get(one.key, [])) for section in sections for one in section(facts)]
+        with remembering():
+            panels = [one for section in sections for one in section(facts)]
+        panels = [replace(one, findings=findings.get(one.key, [])) for one in panels]
         start, end = (str(day) if day else None for day in (self.selection.start, self.selection.end))
         domain = self.selection.domain
         report = Report(self._title, domain.name, facts.period_name, start, end, facts.count, panels, domain.is_example)

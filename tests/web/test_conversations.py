@@ -87,6 +87,15 @@ def test_headlines_get_the_caveat_and_the_most_engaged_with(web, domain):
     assert page.xpath("//a[@class='item-title']/text()") == ["Writer 2", "Writer 1", "Writer 0"]
 
 
+def test_a_study_that_was_cut_off_says_so_on_its_page_and_in_a_report(web, forum, monkeypatch):
+    monkeypatch.setattr("socialminer.analysis.conversations.loading.MOST_MESSAGES", 100)
+    add(forum, [record("One more")], source="more.csv")
+    work_off()
+    said = f"Only the newest 100 articles were read, and {forum.articles.count() - 100} older ones were not."
+    for name in ("experts", "report-preview"):
+        assert said in web.get(reverse(name, args=[forum.slug])).text
+
+
 def test_the_experts_page_asks_as_much_for_few_people_as_for_many(web, forum):
     counts = []
     for query in ("", "?q=gambit"):

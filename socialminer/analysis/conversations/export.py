@@ -21,6 +21,8 @@ _MEASURES = (
     "hub",
     "authority",
     "divergence",
+    "originals",
+    "pickups",
 )
 SHORTLIST_HEADER = (
     "rank",
@@ -50,7 +52,7 @@ def study_json(study: Study) -> dict[str, Any]:
         "period": study.grain,
         "caveat": study.caveat or None,
         "themes": [theme_json(t) | {"threads": [ids[pk] for pk in t.threads if pk in ids]} for t in themes],
-        "ranked_by": "engagement" if study.caveat else "expertise",
+        "ranked_by": study.ranked_by,
         "experts": [expert_json(e) | {"best": [ids[article.pk] for article in e.best]} for e in experts],
         "most_vocal": _leading(study, "messages"),
         "hits": {"hubs": _leading(study, "hub"), "authorities": _leading(study, "authority")},

@@ -45,7 +45,7 @@ def load_messages(selection: Selection, threads: Collection[int] | None = None) 
     wanted = {pk for row in family for pk in row if pk}.union(*cites.values())
     text = Left(Coalesce("body__text", "lead"), min(LONGEST_TEXT, TEXT_BUDGET // (len(wanted) + 1)))
     articles = visible(domain).filter(pk__in=id_list(wanted)).annotate(words=text)
-    rows = {row.pk: row for row in articles.values_list(*_COLUMNS, "author", "outlet", named=True)}
+    rows = {row.pk: row for row in articles.values_list(*_COLUMNS, "author", "outlet", "copy_key", named=True)}
 
     speakers, people = _speakers(rows)
     # By time and then content, so that the order of arrival cannot matter.
@@ -63,6 +63,7 @@ def load_messages(selection: Selection, threads: Collection[int] | None = None) 
             cites=tuple(cites.get(row.pk, ())),
             language=row.language,
             engagement=row.engagement or 0,
+            copy_key=row.copy_key,
             outside=row.pk not in inside,
         )
         for row in order

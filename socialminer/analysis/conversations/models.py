@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from socialminer.corpus.models import Domain
-from socialminer.mining.conversations.types import NO_THEME
+from socialminer.mining.conversations.types import MEASURES, NO_THEME, Measure
 
 MANY_VOICES = 8
 FEW_VOICES = 2
@@ -27,10 +27,25 @@ class Study(models.Model):
     left_out = models.PositiveIntegerField()  # Older articles beyond the limit.
     grain = models.CharField(max_length=5)
     caveat = models.TextField(blank=True)
+    ranked_by = models.CharField(max_length=10, default="expertise")  # One of the MEASURES.
     bridges = models.JSONField()  # [{"first", "second", "people", "connectors"}]
 
     class Meta:
         indexes = [models.Index(fields=["domain", "made_at"], name="study_by_age")]
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.ranked_by]
+
+    @property
+    def ranking(self) -> str:
+        return f"Ranked by {self.measure.basis}."
+
+    @property
+    def cut_off(self) -> str:
+        """In a sentence, if there were too many articles to read them all."""
+        read = f"Only the newest {self.messages:,} articles were read, and {self.left_out:,} older ones were not."
+        return f"{read} Choose a period to study those." if self.left_out else ""
 
     @property
     def too_thin(self) -> bool:
@@ -94,6 +109,8 @@ class Person(models.Model):
     citations_received = models.PositiveIntegerField()
     responders = models.PositiveIntegerField()
     engagement = models.FloatField()  # A sum of 64-bit counts need not be one.
+    originals = models.PositiveIntegerField(default=0)
+    pickups = models.PositiveIntegerField(default=0)
     on_theme = models.PositiveIntegerField()
     hub = models.FloatField()
     authority = models.FloatField()

@@ -32,7 +32,7 @@ class Expert:
 class Leaders:
     themes: list[Theme]
     experts: list[Expert]
-    caveat: str  # If set, there are no themes, and the experts are only the most engaged-with.
+    study: Study | None = None
 
 
 def latest_study(scope: Scope) -> Study | None:
@@ -46,7 +46,7 @@ def leaders_of(selection: Selection, *, themes: int = 6, experts: int = 10) -> L
     scope = Scope(selection)
     request_study(scope)  # Its row is what lets an old study be forgotten.
     study = fresh_study(scope)
-    return Leaders(leading_themes(study)[:themes], experts_among(study, outsiders(study)[:experts]), study.caveat)
+    return Leaders(leading_themes(study)[:themes], experts_among(study, outsiders(study)[:experts]), study)
 
 
 def themes_of(study: Study) -> QuerySet[Theme]:
@@ -108,6 +108,9 @@ def reason_for(person: Person) -> str:
     )
     got = [counted(person.replies_received, "reply,replies")] if person.replies_received else []
     got += [counted(person.citations_received, "citation")] if person.citations_received else []
-    heard = f"drew {' and '.join(got)}" if got else "drew no reply or citation"
-    heard += f" from {counted(person.responders, 'person,people')}" if person.responders else ""
-    return f"{wrote}; {heard}" + (f"; engagement {person.engagement:,.0f}." if person.engagement else ".")
+    wrote += f", {person.originals:,} of them original" if person.originals < person.messages and not got else ""
+    parts = [wrote, f"drew {' and '.join(got)}" if got else "drew no reply or citation"]
+    parts[-1] += f" from {counted(person.responders, 'person,people')}" if person.responders else ""
+    parts += [f"picked up {counted(person.pickups, 'time')} by others"] if person.pickups else []
+    parts += [f"engagement {person.engagement:,.0f}"] if person.engagement else []
+    return f"{'; '.join(parts)}."

@@ -29,11 +29,11 @@ def run_study(assignment: Assignment, domain_id: int, params: dict[str, str]) ->
 
 def study(scope: Scope, progress: Progress = lambda done, total: None, guard: Guard = transaction.atomic) -> Study:
     """The stored study of a scope, made anew first if it is out of date."""
-    from socialminer.mining.conversations.analysis import analyse_conversations
-
     version = scope.version()
     if current := Study.objects.filter(key=scope.key, version=version).first():
         return current
+    from socialminer.mining.conversations.analysis import analyse_conversations  # Loading it takes a second.
+
     name, threads = _community(scope, progress) if scope.community else ("", None)
     loaded = load_messages(scope.selection, threads)
     settings = Settings(scope.method, scope.rank, topic_settings_of(scope.domain).stop_words)
@@ -53,7 +53,7 @@ def _store(study: Study, findings: Findings, loaded: Loaded) -> Study:
         return [{**loaded.people[person], "weight": weight} for person, weight in entries]
 
     study.messages, study.left_out = findings.messages, loaded.left_out
-    study.grain, study.caveat = findings.grain, findings.caveat
+    study.grain, study.caveat, study.ranked_by = findings.grain, findings.caveat, findings.ranked_by
     study.bridges = [
         asdict(bridge)
         | {"first": bridge.first + 1, "second": bridge.second + 1, "connectors": people(bridge.connectors)}

@@ -22,7 +22,7 @@ def analyse_conversations(
     messages: Sequence[Message], settings: Settings, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> Findings:
     if all(message.outside for message in messages):
-        return Findings(0, "day", "There are no articles to analyse.", [], [], [], [])
+        return Findings(0, "day", "There are no articles to analyse.", "engagement", [], [], [], [])
     classic = settings.method == "classic"
     talk = read_talk(messages, stop_words=settings.stop_words, keep_signatures=classic)
     days = [None if message.outside else message.day for message in messages]
@@ -45,13 +45,14 @@ def analyse_conversations(
     progress(3, STEPS)
 
     if caveat:
-        scores = experts.engagement_scores(talk)
+        ranked_by, scores = experts.plain_scores(talk)
     else:
+        ranked_by = "expertise"
         scores = experts.importance_scores(fits) if classic else experts.expert_scores(talk, fits)
     lists = [t.authors + t.recipients for t in themes] + [c.members for c in communities]
     named = {entry.name for entries in lists + [bridge.connectors for bridge in bridges] for entry in entries}
     people = experts.describe_people(talk, fits, labels, scores, named) if talk.people else []
-    return Findings(int(talk.inside.sum()), periods.grain, caveat, themes, communities, bridges, people)
+    return Findings(int(talk.inside.sum()), periods.grain, caveat, ranked_by, themes, communities, bridges, people)
 
 
 def fit_tensors(talk: Talk, periods: Periods, settings: Settings) -> list[Fit]:

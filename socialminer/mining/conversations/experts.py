@@ -50,8 +50,23 @@ def importance_scores(fits: Sequence[Fit]) -> Floats:
     )
 
 
-def engagement_scores(talk: Talk) -> Floats:
-    return talk.per_person(talk.author >= 0, response(talk)[talk.author >= 0])
+def plain_scores(talk: Talk) -> tuple[str, Floats]:
+    """Where there are no themes to be expert in: the best measure that the data has, and the scores by it."""
+    known = talk.author >= 0
+    measures = {
+        "engagement": talk.per_person(known, response(talk)[known]),
+        "pickups": talk.per_person(_picked_up(talk)),
+        "originals": talk.per_person(np.unique(talk.origins)),
+    }
+    name = next((name for name, scores in measures.items() if scores.any()), "engagement")
+    return name, measures[name].astype(float)
+
+
+def _picked_up(talk: Talk) -> Ints:
+    """Each original, once for every other person who later ran it."""
+    writers = talk.author[talk.inside]
+    pairs = np.column_stack([talk.origins, writers])[talk.author[talk.origins] != writers]
+    return np.unique(pairs, axis=0)[:, 0]
 
 
 def describe_people(
@@ -70,6 +85,8 @@ def describe_people(
         "citations_received": talk.per_person(talk.target[talk.cited]),
         "responders": network.count_nonzero(axis=0),
         "engagement": talk.per_person(talk.signed, talk.engagement[talk.signed]),
+        "originals": talk.per_person(np.unique(talk.origins)),
+        "pickups": talk.per_person(_picked_up(talk)),
         "on_theme": talk.per_person(on_theme > 0),
     }
     order = np.lexsort((-counts["messages"], -counts["responders"], -scores))
@@ -111,7 +128,8 @@ def _merit(talk: Talk, on_theme: Floats) -> Floats:
     citing = Counter(key for m in talk.messages for key in set(m.cites) if person.get(key) != m.person)
     answers = np.bincount(talk.target[~talk.cited], minlength=len(talk.messages))
     heard = answers + np.array([citing[message.key] for message in talk.messages])
-    return 6 * np.log1p(heard) + np.log1p(talk.engagement) + on_theme * np.log1p(talk.lengths)
+    taken_up = np.bincount(_picked_up(talk), minlength=len(talk.messages))
+    return 6 * np.log1p(heard) + np.log1p(talk.engagement + taken_up) + on_theme * np.log1p(talk.lengths)
 
 
 def _volume(talk: Talk) -> Floats:

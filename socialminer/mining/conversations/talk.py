@@ -68,6 +68,13 @@ class Talk:
     def engagement(self) -> Floats:
         return np.array([max(message.engagement, 0) for message in self.messages], float) * self.inside
 
+    @cached_property
+    def origins(self) -> Ints:
+        """For each message under study, the first of its copies, which may be itself."""
+        firsts: dict[int, int] = {}
+        keys = ((n, message.copy_key) for n, message in enumerate(self.messages) if not message.outside)
+        return np.array([n if key is None else firsts.setdefault(key, n) for n, key in keys], np.intp)
+
     def keys(self, messages: Ints | list[int]) -> list[int]:
         return [self.messages[n].key for n in messages]
 

@@ -8,9 +8,24 @@ from socialminer.errors import UserError
 
 METHODS = ("default", "classic")
 MAX_RANK = 100
-ALGORITHM_VERSION = 1  # Raising it makes every stored analysis out of date.
+ALGORITHM_VERSION = 2  # Raising it makes every stored analysis out of date.
 NO_THEME = "No theme stands out from the rest: the articles are few, or share one subject."
 LONGEST_TEXT = 10_000  # Characters read of each message.
+
+
+class Measure(NamedTuple):
+    title: str  # Of the list.
+    role: str  # Of one who is on it.
+    basis: str
+
+
+# What people are ranked by: the first of these that the data allows.
+MEASURES = {
+    "expertise": Measure("Leading people", "Expert", "their part in the themes and the response of others"),
+    "engagement": Measure("Most engaged with", "Engaged with", "replies, citations and engagement"),
+    "pickups": Measure("Most picked up", "Picked up", "how often others later ran what they published first"),
+    "originals": Measure("Most original articles", "Prolific", "the number of their original articles"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +43,7 @@ class Message:
     cites: tuple[int, ...] = ()
     language: str = ""
     engagement: int = 0
+    copy_key: int | None = None  # Shared by syndicated copies.
     outside: bool = False  # Not under study, but answered or cited by a message that is.
 
 
@@ -96,6 +112,8 @@ class FoundPerson:
     citations_received: int
     responders: int  # Distinct other people who replied or cited.
     engagement: int
+    originals: int  # Messages that are no copy of an earlier one.
+    pickups: int  # Later copies of those, by others.
     on_theme: int  # Messages that belong to a theme.
     hub: float
     authority: float
@@ -111,7 +129,8 @@ class FoundPerson:
 class Findings:
     messages: int
     grain: str  # "day", "week" or "month"
-    caveat: str  # Why themes cannot be trusted here. If set, people are ranked by the response they get.
+    caveat: str  # Why themes cannot be trusted here. If set, people are not ranked by expertise.
+    ranked_by: str  # One of the MEASURES.
     themes: list[FoundTheme]
     communities: list[FoundCommunity]
     bridges: list[Bridge]

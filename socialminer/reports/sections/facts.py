@@ -46,7 +46,7 @@ class Facts:
         return (
             leaders_of(self.selection, themes=THEMES, experts=EXPERTS)
             if has_authors(self.selection)
-            else Leaders([], [], "")
+            else Leaders([], [])
         )
 
     @cached_property

@@ -8,10 +8,17 @@ from socialminer.reports.sections.parts import quoted
 from socialminer.reports.text import clipped
 from socialminer.wording import number
 
+_HEADLINES = {
+    "expertise": "The voices that others answer and cite",
+    "engagement": "The voices that drew the most engagement",
+    "pickups": "The voices that others picked up most",
+    "originals": "The voices with the most original articles",
+}
+
 
 def themes(facts: Facts) -> Iterator[Panel]:
     found = sorted(facts.leaders.themes, key=lambda theme: -theme.size)
-    if not found:
+    if not (found and (study := facts.leaders.study)):
         return
     columns = [
         Column("Theme", 3),
@@ -30,12 +37,12 @@ def themes(facts: Facts) -> Iterator[Panel]:
     ]
     headline = f"The largest theme in conversation was {quoted(found[0].name, 60)}"
     note = "A theme is words, people and days that go together. Messages include replies that do not name the subject."
-    yield Panel("themes", "Themes", headline, [Table(columns, rows)], note=note)
+    yield Panel("themes", "Themes", headline, [Table(columns, rows)], note=f"{note} {study.cut_off}".strip())
 
 
 def experts(facts: Facts) -> Iterator[Panel]:
     leaders = facts.leaders
-    if not leaders.experts:
+    if not (leaders.experts and (study := leaders.study)):
         return
     has_subjects = any(expert.subject for expert in leaders.experts)
     columns = [Column("Name", 2.4), *[Column("Mainly on", 3)] * has_subjects, Column("Evidence", 5.6)]
@@ -43,10 +50,5 @@ def experts(facts: Facts) -> Iterator[Panel]:
         [Cell(clipped(one.person.name, 40)), *[Cell(clipped(one.subject, 50))] * has_subjects, Cell(one.reason)]
         for one in leaders.experts
     ]
-    headline = (
-        "The voices that drew the most engagement" if leaders.caveat else "The voices that others answer and cite"
-    )
-    note = (
-        leaders.caveat or "Ranked by their part in the themes and by the response of others. Own accounts are left out."
-    )
-    yield Panel("experts", "Experts", headline, [Table(columns, rows)], note=note)
+    note = " ".join(filter(None, [study.caveat, study.ranking, "Own accounts are left out.", study.cut_off]))
+    yield Panel("experts", "Experts", _HEADLINES[study.ranked_by], [Table(columns, rows)], note=note)

@@ -124,7 +124,7 @@ class Experts(Schema):
     count: int
     next: str | None
     items: list[Expert]
-    caveat: str | None = Field(description="If set, the list is only of the most engaged-with, and this says why.")
+    caveat: str | None = Field(description="If set, the list is not by expertise, and this says why.")
 
 
 class Status(Schema):
