@@ -40,7 +40,7 @@ CSRF_COOKIE_NAME = "socialminer_csrf"
 
 _SQLITE: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "socialminer.sqlite3",
+    "NAME": DATA_DIR / environment.STORE_NAME,
     # Without IMMEDIATE, a transaction that reads and then writes fails at once instead of waiting its turn.
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",

@@ -1,6 +1,7 @@
 """The entry point. It loads only the module of the command that was asked for."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,8 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "socialminer.settings"
     tune_process()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows cannot spell every domain's name.
     try:
         return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except UserError as error:

@@ -108,3 +108,8 @@ def test_two_processes_share_a_large_analysis_and_find_what_one_does(program, tm
         analysis = "kind IN ('analysis.fit', 'opinion.rate', 'stories.link')"
         processes = f"SELECT count(DISTINCT worker_pid) FROM jobs_job WHERE {analysis} GROUP BY domain_id"
         assert store.execute(processes).fetchall() == [(1,), (2,)]
+
+
+def test_a_name_that_the_terminal_cannot_spell_is_escaped(program, articles):
+    program.environment["PYTHONIOENCODING"] = "cp1252"
+    assert program.run("import", articles, "--domain", "水壶").stdout.startswith("\\u6c34\\u58f6: 18 articles")
