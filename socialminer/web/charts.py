@@ -10,10 +10,11 @@ from html import escape
 from itertools import groupby
 from typing import Any, Literal
 
-from socialminer.corpus.periods import unit_start
+from socialminer.corpus.periods import Period, unit_start
 
 PALETTE_SIZE = 8
 OTHER = "var(--series-other)"
+_FLAG_WIDTH = 0.03  # Of the chart's.
 _DAY_MS = 86_400_000
 # A bar's label in the hover box (d3's notation) and in the table.
 _UNITS = {
@@ -44,6 +45,7 @@ class Mark:
     text: str
     kind: Literal["note", "peak", "warn"] = "note"
     url: str = ""
+    period: Period | None = None  # Where it is about several days.
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Chart:
     marks: Sequence[Mark] = ()
     height: int = 260
     has_blanks: bool = False
+    spans_years: bool = False
 
 
 def series_color(position: int) -> str:
@@ -87,8 +90,8 @@ def time_chart(
     if len(days) == 1:
         traces = [trace | {"width": 0.1 * _DAY_MS} if trace["type"] == "bar" else trace for trace in traces]
         layout["xaxis"]["range"] = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[0]} 12:00"]
-    if marks:
-        layout |= _flags(marks, unit)
+    if marks and days:
+        layout |= _flags(marks, unit, (days[-1] - days[0]) * _FLAG_WIDTH)
         layout["margin"]["t"] = 24
     shades = [] if suffix else _shades(days, series, unit)
     layout["shapes"] = [*shades, *layout.get("shapes", [])]
@@ -97,7 +100,10 @@ def time_chart(
         "labels": [day.strftime(table_format) for day in days],
         "names": [one.name for one in series],
     }
-    return Chart(title, {"data": traces, "layout": layout, "table": table}, series, marks, height, bool(shades))
+    spans_years = bool(days) and days[0].year != days[-1].year
+    return Chart(
+        title, {"data": traces, "layout": layout, "table": table}, series, marks, height, bool(shades), spans_years
+    )
 
 
 def _tick_format(days: Sequence[date], unit: str) -> str:
@@ -186,22 +192,22 @@ def _beside(day: date, offset: timedelta) -> str:
     return str(datetime.combine(day, time()) + offset)
 
 
-def _flags(marks: Sequence[Mark], unit: str) -> dict[str, Any]:
-    """One flag for each marked bar, bearing the numbers of its marks."""
-    by_day: dict[date, list[tuple[int, Mark]]] = {}
+def _flags(marks: Sequence[Mark], unit: str, width: timedelta) -> dict[str, Any]:
+    """A line on each marked bar, under a flag with its marks' numbers. Flags that would overlap are one."""
+    colors: dict[date, str] = {}
+    flags: dict[date, list[int]] = {}
     for number, mark in enumerate(marks, 1):
-        by_day.setdefault(unit_start(mark.day, unit), []).append((number, mark))
-    shapes, annotations = [], []
-    for day, numbered in by_day.items():
-        color = _MARK_COLORS[numbered[0][1].kind]
-        x = day.isoformat()
-        line = {"color": color, "width": 1, "dash": "dot"}
-        shapes.append(
-            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line, "layer": "below"}
-        )
-        annotations.append(
-            {"x": x, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False, "bgcolor": color}
-            | {"text": f" {', '.join(str(number) for number, _ in numbered)} "}
-            | {"font": {"size": 10, "color": "var(--surface)", "weight": 600}}
-        )
+        day = unit_start(mark.day, unit)
+        colors.setdefault(day, _MARK_COLORS[mark.kind])
+        flags.setdefault(next((other for other in flags if abs(day - other) <= width), day), []).append(number)
+    shapes = [
+        {"type": "line", "x0": str(day), "x1": str(day), "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+        | {"line": {"color": color, "width": 1, "dash": "dot"}}
+        for day, color in colors.items()
+    ]
+    annotations = [
+        {"x": str(day), "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False, "bgcolor": colors[day]}
+        | {"text": f" {', '.join(map(str, numbers))} ", "font": {"size": 10, "color": "var(--surface)", "weight": 600}}
+        for day, numbers in flags.items()
+    ]
     return {"shapes": shapes, "annotations": annotations}

@@ -17,7 +17,6 @@ from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import closing_note
 from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
 from socialminer.web.links import explore_url, links_for, selection_url
-from socialminer.wording import until
 
 MOST_PEAK_MARKS = 8
 
@@ -28,7 +27,7 @@ def marks_for(selection: Selection, peaks: Sequence[Peak] | None = None) -> list
     largest = sorted(peaks, key=lambda peak: (peak.usual or 0) - peak.count)[:MOST_PEAK_MARKS]
     milestones = selection.domain.milestones.filter(day__range=(selection.start or date.min, selection.end or date.max))
     marks = [
-        *(Mark(peak.busiest, _caption(peak), "peak", selection_url("peak", peak.selection)) for peak in largest),
+        *(_mark_of(peak) for peak in largest),
         *(Mark(notice.day, notice.text, "warn") for notice in notices_in(selection)),
         *(Mark(note.day, note.text) for note in notes_in(selection)),
         *(Mark(milestone.day, milestone.name) for milestone in milestones),
@@ -36,8 +35,9 @@ def marks_for(selection: Selection, peaks: Sequence[Peak] | None = None) -> list
     return sorted(marks, key=lambda mark: mark.day)
 
 
-def _caption(peak: Peak) -> str:
-    return peak.sentence if peak.start == peak.end else f"{until(peak.start, peak.end)}: {peak.sentence}"
+def _mark_of(peak: Peak) -> Mark:
+    period = Period(peak.start, peak.end) if peak.start < peak.end else None
+    return Mark(peak.busiest, peak.sentence, "peak", selection_url("peak", peak.selection), period)
 
 
 def stacked_chart(

@@ -1,5 +1,5 @@
 import gzip
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.template import Context, Template
@@ -67,3 +67,11 @@ def test_a_lone_day_on_a_long_line_has_a_marker():
 def test_blank_days_are_shaded_and_zeros_are_not():
     (band,) = time_chart("Volume", DAYS, [Series("All", [0, None, None])]).figure["layout"]["shapes"]
     assert (band["x0"], band["x1"]) == ("2024-01-01 12:00:00", "2024-01-03 12:00:00")
+
+
+def test_flags_that_would_overlap_are_one_and_each_day_keeps_its_line():
+    days = [date(2024, 1, 1) + timedelta(n) for n in range(100)]
+    chart = time_chart("Mentions", days, [Series("All", [1] * 100)], marks=[Mark(days[n], "") for n in (5, 6, 50)])
+    layout = chart.figure["layout"]
+    assert [flag["text"].strip() for flag in layout["annotations"]] == ["1, 2", "3"]
+    assert len(layout["shapes"]) == 3

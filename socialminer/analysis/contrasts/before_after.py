@@ -24,7 +24,9 @@ class Row:
     @property
     def points(self) -> float | None:
         before, after = self.percents
-        return None if before is None or after is None else round(after - before, 1)
+        if before is None or after is None or not self.comparison.basis.is_comparable:
+            return None
+        return round(after - before, 1)
 
     def sentiments(self) -> list[list[Part]]:
         found = (facets.by_property(one.selection)["sentiment"] for one in self.comparison.counts)
@@ -53,9 +55,16 @@ def before_and_after(selection: Selection, before: Period, after: Period) -> Bef
         name: compare_periods(one, [before, after], basis)
         for name, one in (selections if has_rivals else {"All mentions": selection}).items()
     }
-    shown = has_rivals and basis.is_comparable
-    columns = [percentages([one.counts[side].count * shown for one in compared.values()]) for side in (0, 1)]
+    columns = []
+    for side, period in enumerate([before, after]):
+        # Where the sources changed between the periods, each may still have been read alike for all brands.
+        shown = has_rivals and (basis.is_comparable or _is_even(coverages.basis([period], for_shares=True)))
+        columns.append(percentages([one.counts[side].count * shown for one in compared.values()]))
     return BeforeAfter(before, after, basis, list(map(Row, compared, compared.values(), zip(*columns, strict=True))))
+
+
+def _is_even(basis: Basis) -> bool:
+    return basis.is_comparable and not basis.left_out
 
 
 def latest_period(domain: Domain) -> Period:

@@ -103,3 +103,9 @@ def published(article: Article) -> str:
     if not article.published or article.day_only:
         return day(article.day)
     return format_date(localtime(article.published), "j M Y, H:i")
+
+
+@register.filter
+def adds_to(lead: str, title: str) -> bool:
+    """Many feeds give the title again as the summary."""
+    return "".join(filter(str.isalnum, lead)) not in "".join(filter(str.isalnum, title))

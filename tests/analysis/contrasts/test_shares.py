@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialminer.analysis.contrasts.apart import what_sets_apart
+from socialminer.analysis.contrasts.before_after import before_and_after
 from socialminer.analysis.contrasts.shares import compare_brands, compare_periods, percentages
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.domains import set_query
@@ -95,6 +96,14 @@ def test_a_baseline_file_and_a_later_service_give_shares_of_a_period_that_neithe
     service(domain, "later", rows, **{"_": later, f"_{rival.pk}": later})
     found = compare_brands(within(domain, days(-5, 25)))
     assert [(voice.count, voice.percent) for voice in found.voices] == [(39, 75), (13, 25)]
+
+
+def test_periods_of_different_sources_keep_their_own_shares_but_give_no_change(domain, rival):
+    add(domain, daily("Voltra", range(10), 3) + daily("Brewco", range(10)), source="baseline.csv")
+    later, rows = ("covered", range(10, 20)), daily("Voltra a", range(10, 20)) + daily("Brewco a", range(10, 20))
+    service(domain, "later", rows, **{"_": later, f"_{rival.pk}": later})
+    own, _ = before_and_after(Selection(domain), days(0, 9), days(10, 19)).rows
+    assert (own.percents, own.points, own.comparison.change) == ((75, 50), None, None)
 
 
 def test_a_rivals_file_for_fewer_days_gives_no_share(domain, rival):
