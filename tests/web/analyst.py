@@ -61,7 +61,7 @@ class Analyst:
         expect(self.page.get_by_role("main")).to_contain_text(text)
 
     def wait_for_analysis(self):
-        """A page with a progress bar reloads itself at the end, which would undo whatever was typed or ticked."""
+        """A page with a progress bar reloads itself at the end, and until then shows earlier results."""
         wait_for(self._is_analysed, "the analysis", 300)
         expect(self.page.locator("#progress")).to_have_count(0)
         self.page.wait_for_load_state()
