@@ -109,7 +109,7 @@ def _bare_count(domain: Any, text: str) -> int:
     from socialminer.corpus.index.storage import backend
     from socialminer.mining.query.parser import parse
 
-    ids = backend().matching_ids(domain.pk, bound(parse(text).root, upper=True))
+    ids = backend().matching_ids(domain.pk, bound(parse(text).root, upper=True), strictly=False)
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT count(*) FROM ({ids.sql}) AS found", ids.params)
         return cursor.fetchone()[0]
@@ -224,7 +224,8 @@ def _searches(domain: Any, words: _Words, chance: random.Random) -> Iterator[tup
         "prefix": f"{words.common()[:4]}*",
         "OR": f"{words.common()} OR {words.common()} OR {words.rare()}",
         "NOT": f"{words.very_common()} NOT {words.common()}",
-        "NEAR": f"{words.common()} NEAR/5 {words.common()}",
+        "NEAR": f"{words.very_common()} NEAR/5 {words.common()}",
+        "exact case": f"{{{words.common().title()}}}",
     }
     for kind, text in searches.items():
         for suffix, dates in (("", {}), (", any dates", _dates(days, chance))):

@@ -17,6 +17,7 @@ from socialminer.corpus.workbench.models import Tag, Tagging
 SENTIMENTS = {"positive": "Positive", "neutral": "Neutral", "negative": "Negative", UNKNOWN: "Not rated"}
 LEAST_WITH_CHANNEL = 0.1  # With fewer, a split by channel would only repeat the totals under "Unknown".
 _PROPERTIES = ("channel", "language", "country", "sentiment")
+_MOST_LOOKED_UP = 30_000  # For more articles, it is quicker to read all the links in their range.
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Part:
 
 def by_property(selection: Selection) -> dict[str, list[Part]]:
     """By channel, language, country and sentiment, in one pass. The parts of each add up to the whole."""
-    table = selection.table(*_PROPERTIES)
+    table = _table(selection)
     counts = {name: {value or UNKNOWN: count for value, count in table.counts(name)} for name in _PROPERTIES}
     parts = {
         name: [Part(property_label(name, value), n, selection.but(**{name: value})) for value, n in ranked(found)]
@@ -51,23 +52,23 @@ def ranked(counts: Mapping[Any, int]) -> list[tuple[Any, int]]:
 
 
 def by_outlet(selection: Selection, limit: int) -> list[Part]:
-    return named(selection, "outlet", Outlet.objects.all(), selection.table("outlet").largest("outlet", limit))
+    return named(selection, "outlet", Outlet.objects.all(), _table(selection).largest("outlet", limit))
 
 
 def by_author(selection: Selection, limit: int) -> list[Part]:
-    return named(selection, "author", Author.objects.all(), selection.table("author").largest("author", limit))
+    return named(selection, "author", Author.objects.all(), _table(selection).largest("author", limit))
 
 
 def by_story(selection: Selection, limit: int) -> list[Part]:
     muted = selection.domain.stories.filter(muted=True).count()
-    counts = selection.table("story").largest("story", limit + muted)
+    counts = _table(selection).largest("story", limit + muted)
     return named(selection, "story", Story.objects.filter(muted=False), counts)[:limit]
 
 
 def by_source(selection: Selection, limit: int) -> list[Part]:
     """An article that several sources supplied counts for each."""
     counts: Counter[int] = Counter()
-    for sources, count in selection.table("sources").counts("sources"):
+    for sources, count in _table(selection).counts("sources"):
         counts.update(dict.fromkeys(map(int, sources.split()), count))
     return named(selection, "source", selection.domain.sources.all(), ranked(counts)[:limit])
 
@@ -77,7 +78,7 @@ def by_tag(selection: Selection, limit: int) -> list[Part]:
     if not tags.exists():
         return []
     given, tagged = id_arrays(Tagging.objects.filter(tag__in=tags, removed=False).values("tag", "article"))
-    counts = Table({"id": tagged, "tag": given}, {}).take(np.isin(tagged, selection.table("day").ids))
+    counts = Table({"id": tagged, "tag": given}, {}).take(np.isin(tagged, _table(selection).ids))
     return named(selection, "tag", tags, counts.largest("tag", limit))
 
 
@@ -87,10 +88,12 @@ def outside_links(selection: Selection, limit: int) -> list[Part]:
     One outlet's footer link would otherwise top the list, so a link needs citers in two outlets.
     """
     outside = Link.objects.filter(LEADS_OUTSIDE, domain=selection.domain)
-    table = selection.table("outlet")
+    table = _table(selection)
     if not len(table):
         return []
     near = outside.filter(source__gte=int(table.ids[0]), source__lte=int(table.ids[-1]))
+    if len(table) <= _MOST_LOOKED_UP:
+        near = outside.filter(source__in=id_list(table.ids.tolist()))
     keys, citers = id_arrays(near.values("target_key", "source"))
     rows = np.searchsorted(table.ids, citers)
     selected = table.ids[rows] == citers
@@ -117,6 +120,11 @@ def copies_of(articles: Iterable[Article], among: Selection) -> dict[int, Part]:
     return {
         pk: Part("copies", sizes[key], among.but(copy_key=key)) for pk, key in keys.items() if sizes.get(key, 0) > 1
     }
+
+
+def _table(selection: Selection) -> Table:
+    """One for all the facets, so that a page reads it once."""
+    return selection.table("story", "outlet", "author", "sources", *_PROPERTIES)
 
 
 def named(selection: Selection, field: str, rows: QuerySet[Any], counts: list[tuple[int, int]]) -> list[Part]:

@@ -19,7 +19,7 @@ class Period:
         return (self.end - self.start).days + 1
 
     def __iter__(self) -> Iterator[date]:
-        return (self.start + timedelta(offset) for offset in range(len(self)))
+        return map(date.fromordinal, range(self.start.toordinal(), self.end.toordinal() + 1))
 
     def __contains__(self, day: date) -> bool:
         return self.start <= day <= self.end

@@ -1,7 +1,7 @@
 """The rows behind a report, read from the store. They are plain JSON values, so a frozen report can keep them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from itertools import groupby
@@ -83,16 +83,19 @@ class Rows:
                 candidates |= its_candidates
             yield {"start": str(run.start), "end": str(run.end), "topics": list(_topics(run, names, candidates))}
 
-    def stories(self) -> Iterator[Row]:
+    def stories(self, ids: Sequence[int] | None = None) -> Iterator[Row]:
+        """All of the `story_ids`, or these."""
+        for one in self._tally.counts(self.story_ids() if ids is None else ids):
+            story = {"id": _story_id(one.story.pk), "name": one.story.name, "kind": one.story.kind}
+            yield story | {"state": one.state, "articles": one.count, "muted": one.story.muted}
+
+    def story_ids(self) -> list[int]:
         """Largest first, and then any that a topic names although none of its articles is selected."""
-        tally = Tally(self.selection)
         topics = Topic.objects.filter(run__in=runs_of(self.selection), story__isnull=False)
         if self.selection != Selection(self.selection.domain):
             topics = topics.filter(memberships__article__in=self.selection.articles())
-        named = set(topics.values_list("story", flat=True))
-        for one in tally.counts([*tally.ranked(muted=True), *sorted(named - tally.sizes.keys())]):
-            story = {"id": _story_id(one.story.pk), "name": one.story.name, "kind": one.story.kind}
-            yield story | {"state": one.state, "articles": one.count, "muted": one.story.muted}
+        named = set(topics.order_by().values_list("story", flat=True).distinct())
+        return [*self._tally.ranked(muted=True), *sorted(named - self._tally.sizes.keys())]
 
     def peaks(self) -> Iterator[Row]:
         for peak in peaks_in(self.selection):
@@ -102,6 +105,10 @@ class Rows:
             ]
             days = {"start": str(peak.start), "end": str(peak.end)}
             yield days | {"articles": peak.count, "usual": peak.usual, "sentence": peak.sentence, "parts": parts}
+
+    @cached_property
+    def _tally(self) -> Tally:
+        return Tally(self.selection)
 
     @cached_property
     def _ids(self) -> PublicIds:

@@ -147,3 +147,9 @@ def test_the_migration_fills_the_columns_of_a_store_that_had_none(domain, settin
     migration = loader.get_migration_by_prefix("corpus", "0005_fill")
     migration.operations[0].code(loader.project_state(("corpus", migration.name)).apps, None)
     assert_columns_are_current(domain)
+
+
+def test_a_field_may_have_more_texts_than_a_byte_can_number(domain):
+    add(domain, [record(f"Kettle {number}", channel=f"network{number % 300}") for number in range(330)])
+    assert_columns_are_current(domain)
+    assert Selection(domain, channel="network7").count() == 2

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from socialminer.analysis.stories.levels import Raised, Volume, volume_of
 from socialminer.analysis.stories.notices import Notice, notices_in
+from socialminer.corpus import facets
 from socialminer.corpus.models import Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import NO_STORY, Selection
@@ -18,10 +19,7 @@ MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Part:
-    name: str
-    count: int
-    selection: Selection  # Holds exactly `count` articles.
+class Part(facets.Part):
     story: Story | None = None
 
 
@@ -55,7 +53,7 @@ class Peak:
             counts[int(sources.split()[0])] += count
         names = dict(self.selection.domain.sources.values_list("pk", "name"))
         parts = [Part(names[pk], count, self.selection.but(first_source=pk)) for pk, count in counts.items()]
-        return sorted(parts, key=lambda part: (-part.count, part.name))
+        return sorted(parts, key=lambda part: (-part.count, part.label))
 
     @cached_property
     def by_copies(self) -> list[Part]:
@@ -75,7 +73,7 @@ class Peak:
         sentences = [self.sentence]
         if len(self.by_source) > 1:
             leading = self.by_source[0]
-            sentences.append(f"{leading.name} supplied {percent(leading.count / self.count)}.")
+            sentences.append(f"{leading.label} supplied {percent(leading.count / self.count)}.")
         if (copies := self.by_copies[1].count) >= max(0.1 * self.count, 2):
             sentences.append(f"{copies:,} ({percent(copies / self.count)}) are copies of earlier articles.")
         return " ".join(sentences)
@@ -92,8 +90,8 @@ class Peak:
         if not named:
             return "No single story accounts for much of it."
         if 2 * named[0].count > self.count:
-            return f"Mostly “{named[0].name}” ({named[0].count:,})."
-        names = listed([f"“{part.name}” ({part.count:,})" for part in named])
+            return f"Mostly “{named[0].label}” ({named[0].count:,})."
+        names = listed([f"“{part.label}” ({part.count:,})" for part in named])
         verb = "make" if len(named) > 1 else "makes"
         return f"{names} {verb} up {percent(sum(part.count for part in named) / self.count)}."
 

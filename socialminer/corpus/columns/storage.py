@@ -185,8 +185,12 @@ def _unpack_numbers(parts: list[_Packed]) -> Numbers:
 
 def _unpack_texts(parts: list[_Packed]) -> tuple[Numbers, list[str]]:
     places: dict[str, int] = {}
-    arrays = [np.empty(0, np.int32)]
-    for part in parts:
-        own = [places.setdefault(text, len(places)) for text in json.loads(part.labels)]
-        arrays.append(np.array(own, np.int32).take(part.numbers()))
-    return np.concatenate(arrays), list(places)
+    translations = {
+        labels: [places.setdefault(text, len(places)) for text in json.loads(labels)]
+        for labels in dict.fromkeys(part.labels for part in parts)
+    }
+    if len(places) <= 256:  # As it nearly always is, and bytes are translated several times as fast.
+        tables = {labels: bytes(own).ljust(256) for labels, own in translations.items()}
+        joined = b"".join(bytes(part.data).translate(tables[part.labels]) for part in parts)
+        return np.frombuffer(joined, np.uint8), list(places)
+    return np.concatenate([np.take(translations[part.labels], part.numbers()) for part in parts]), list(places)

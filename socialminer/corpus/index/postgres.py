@@ -35,7 +35,8 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
     )
 
 
-def matching_ids(domain_id: int, node: Node) -> RawSQL:
+def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL:
+    """Always strictly the domain's, which costs nothing here."""
     params: list[int | str] = [domain_id]
     condition = _condition(node, params)
     return RawSQL(f"SELECT article_id FROM corpus_index WHERE domain_id = %s AND {condition}", params)

@@ -108,7 +108,10 @@ class _Masks(_Reading[Mask]):
 
     def _words(self, node: Node) -> Mask:
         ids = self.table.ids
-        return self.table.holding(_found(self.domain_id, node, int(ids[0]), int(ids[-1])) if len(ids) else ids)
+        if not len(ids):
+            return np.zeros(0, bool)
+        first, last = int(ids[0]), int(ids[-1])
+        return self.table.holding(_found(self.domain_id, node, first, last, strictly=last - first > 2 * len(ids)))
 
     def _field(self, field: Field) -> Mask:
         column = _COLUMNS[field.name]
@@ -118,8 +121,8 @@ class _Masks(_Reading[Mask]):
 
 
 @remembered
-def _found(domain_id: int, node: Node, first_id: int, last_id: int) -> NDArray[np.int64]:
-    ids = backend().matching_ids(domain_id, node)
+def _found(domain_id: int, node: Node, first_id: int, last_id: int, *, strictly: bool) -> NDArray[np.int64]:
+    ids = backend().matching_ids(domain_id, node, strictly=strictly)
     return id_array(RawSQL(f"{ids.sql} AND {backend().ID} BETWEEN %s AND %s", [*ids.params, first_id, last_id]))
 
 

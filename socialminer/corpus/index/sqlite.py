@@ -21,9 +21,10 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
     )
 
 
-def matching_ids(domain_id: int, node: Node) -> RawSQL:
+def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL:
+    """Unless `strictly`, other domains' articles may be among them: keeping those out costs as much as the search."""
     everything = f'"{_scope(domain_id)}"'
-    expression = f"{everything} AND {_expression(node, everything)}"
+    expression = f"{everything} AND " * strictly + _expression(node, everything)
     return RawSQL("SELECT rowid FROM corpus_index WHERE corpus_index MATCH %s", [expression])
 
 

@@ -56,7 +56,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         return
     shown, axis = sorted(drawn[:MOST_PEAKS], key=lambda peak: peak.start), facts.axis()
     drivers = {
-        part.story.pk: part.name
+        part.story.pk: part.label
         for peak in shown
         for part in peak.by_story(_SPLIT if len(shown) == 1 else 1)
         if part.story
@@ -95,7 +95,7 @@ def peak_in_words(facts: Facts, peak: Peak) -> str:
     when = until(peak.start, peak.end)
     leader = peak.by_story(1)[0]
     if leader.story and leader.count >= peak.count / 4 and not peak.notices:
-        return f"{opening}, on {when}, was led by {quoted(leader.name, 60)}"
+        return f"{opening}, on {when}, was led by {quoted(leader.label, 60)}"
     size = facts.mentions(peak.count, Period(peak.start, peak.end))
     return f"{opening}, on {when}, had {size}" + ("; collection changed then" if peak.notices else "")
 
@@ -104,7 +104,7 @@ def _split(peak: Peak, drawn: list[int]) -> Bars:
     """In the colours of the chart. The parts add up to the peak."""
     bars = [
         share_bar(
-            Part(clipped(part.name, 44), part.count, part.selection),
+            Part(clipped(part.label, 44), part.count, part.selection),
             peak.count,
             series_color(drawn.index(part.story.pk)) if part.story and part.story.pk in drawn else "other",
         )

@@ -10,6 +10,7 @@ from socialminer.analysis.conversations.reading import experts_among, latest_stu
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.runs import runs_of
 from socialminer.reports.contents import LiveContents
+from socialminer.reports.rows import Rows
 from socialminer.web.api import shapes
 from socialminer.web.api.lists import FILTERS, Page, Paging, paged, selection_of
 
@@ -37,7 +38,9 @@ def runs(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
 @router.get("/domains/{slug}/stories", response=Page[shapes.Story], openapi_extra=FILTERS)
 def stories(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """Largest first."""
-    return paged(request, paging, list(LiveContents(selection_of(request, slug)).rows("stories")))
+    rows = Rows(selection_of(request, slug), dict)
+    page = paged(request, paging, rows.story_ids())
+    return page | {"items": list(rows.stories(page["items"]))}
 
 
 @router.get("/domains/{slug}/peaks", response=Page[shapes.Peak], openapi_extra=FILTERS)
