@@ -92,7 +92,8 @@ def reading_order(candidates: Iterable[Candidate]) -> ReadingOrder:
     best_fit = max((one.fit for one in by_date), default=0) or 1
     picks = [_pick(family, best_fit) for family in families.values()]
     merits = _merits(*np.array([(one.fit, len(one.copies), one.engagement) for one in picks], float).reshape(-1, 3).T)
-    picks = [picks[place] for place in np.lexsort((-merits, [-one.candidate.authority for one in picks])).tolist()]
+    authorities = np.array([one.candidate.authority for one in picks])
+    picks = [picks[place] for place in np.lexsort((-merits, -authorities)).tolist()]
     return ReadingOrder(
         _without_repetition(picks),
         len(by_date),

@@ -174,7 +174,7 @@ def _read(blocks: QuerySet[Column], names: set[str]) -> Table:
 def _unpack_numbers(parts: list[_Packed]) -> Numbers:
     """Memory is most of the cost, so the array is as narrow as it can be, and is written once."""
     reach = max((max(part.high, -part.low) for part in parts), default=0)
-    kind = np.int8 if reach < 1 << 6 else np.int32 if reach < 1 << 30 else np.int64
+    kind: Any = np.int8 if reach < 1 << 6 else np.int32 if reach < 1 << 30 else np.int64
     offsets = [part.numbers() for part in parts]
     whole, end = np.empty(sum(map(len, offsets)), kind), 0
     for part, numbers in zip(parts, offsets, strict=True):

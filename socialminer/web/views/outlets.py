@@ -43,11 +43,8 @@ def outlets(request: HttpRequest, domain: Domain) -> HttpResponse:
     visible = domain.outlets.filter(hidden=False)
     if name := request.GET.get("name", "").strip():
         visible = visible.filter(Q(name__icontains=name) | Q(host__icontains=name))
-    rows = [
-        _Row(pk, *facts, counts.get(pk, 0))
-        for pk, *facts in visible.values_list(*_Row._fields[:-1])
-        if pk in counts or facts[-1]
-    ]
+    stored = (_Row._make((*row, counts.get(row[0], 0))) for row in visible.values_list(*_Row._fields[:-1]))
+    rows = [row for row in stored if row.mentions or row.listed_by]
     # Where links cannot tell outlets apart, the next measure ranks them, and the page says which.
     measures = [key for key, fields in _ORDERS.items() if any(map(attrgetter(fields[0]), rows))] or ["mentions"]
     order = request.GET["order"] if request.GET.get("order") in measures else measures[0]
