@@ -26,6 +26,8 @@ from socialminer.jobs.requests import interrupt
 from socialminer.operations import archive
 from socialminer.operations.schema import migrate
 
+_CACHE_KILOBYTES = 400_000  # Indexes on hashes grow in no order.
+
 
 def holds_anything() -> bool:
     return Domain.with_deleted.exists() or User.objects.exists()
@@ -112,6 +114,10 @@ def _replacement() -> Iterator[None]:
         connection.close()
         connection.settings_dict["NAME"] = Path(folder) / "restored.sqlite3"
         try:
+            # Nobody else reads this file, and a failure discards it, so its pages need be written only once.
+            with connection.cursor() as cursor:
+                for setting in ("journal_mode=MEMORY", "synchronous=OFF", f"cache_size=-{_CACHE_KILOBYTES}"):
+                    cursor.execute(f"PRAGMA {setting}")
             yield
             with closing(sqlite3.connect(store)) as target:
                 connection.connection.backup(target)
