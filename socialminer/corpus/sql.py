@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 
@@ -35,3 +35,9 @@ def id_arrays(rows: QuerySet[Any] | RawSQL, width: int = 2) -> list[NDArray[np.i
         found = f"WITH found ({', '.join(names)}) AS ({sql})"
         cursor.execute(f"{found} SELECT {', '.join(map(joined.format, names))} FROM found", params)
         return [np.fromstring(text or "", np.int64, sep=",") for text in cursor.fetchone()]
+
+
+def either(model: type[Model], *conditions: Q) -> Q:
+    """OR, for conditions with large subqueries. Under OR, PostgreSQL reads one that outgrows its memory once a row."""
+    first, *others = (model._base_manager.filter(condition).values("pk") for condition in conditions)
+    return Q(pk__in=first.union(*others, all=True))

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from socialminer.analysis.stories.expiry import excuse_runs
 from socialminer.analysis.stories.forgetting import forget_articles
+from socialminer.corpus.bulk import chunks
 from socialminer.corpus.changes import changing
 from socialminer.corpus.ingest import CHUNK_ROWS
 from socialminer.corpus.models import Article, Domain
@@ -24,8 +25,9 @@ def forget(
     expired: bool = False,
 ) -> None:
     """`before` sees each chunk of ids in the transaction that deletes it."""
-    total, done = articles.count(), 0
-    while ids := list(articles.values_list("pk", flat=True)[:CHUNK_ROWS]):
+    # Listed once: asking for the next few each time would walk over all the rows deleted so far.
+    doomed, done = sorted(articles.values_list("pk", flat=True)), 0
+    for ids in chunks(doomed, CHUNK_ROWS):
         with assignment.publishing(), changing(domain) as change:
             if before:
                 before(ids)
@@ -35,4 +37,4 @@ def forget(
             forget_articles(domain, ids, expired=expired)
             RivalStory.objects.filter(articles__in=ids).delete()
             delete_articles(change, ids)
-        assignment.report(done := done + len(ids), total)
+        assignment.report(done := done + len(ids), len(doomed))

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from socialminer.accounts.models import Role, User
 from socialminer.corpus import index
-from socialminer.corpus.bulk import delete_rows
+from socialminer.corpus.bulk import chunks, delete_rows
 from socialminer.corpus.domains import LONGEST_NAME, delete_domain
 from socialminer.corpus.ingest import CHUNK_ROWS
 from socialminer.corpus.models import Article, Domain
@@ -60,7 +60,7 @@ def purge(assignment: Assignment) -> None:
         return
     # In short transactions, aliases first, so that a large domain holds nobody up.
     for articles in (domain.articles.exclude(merged_into=None), domain.articles.all()):
-        while ids := list(articles.values_list("pk", flat=True)[:CHUNK_ROWS]):
+        for ids in chunks(sorted(articles.values_list("pk", flat=True)), CHUNK_ROWS):
             with assignment.publishing():
                 index.remove(ids)
                 delete_rows(Article.objects.filter(pk__in=ids))

@@ -13,10 +13,10 @@ from django.db.models import Q
 from socialminer.analysis.authority import citations, listings
 from socialminer.corpus.export import moment, sentiment_column
 from socialminer.corpus.keys import hashed
-from socialminer.corpus.models import AUTHORITY, Article, Author, Outlet, Standing
+from socialminer.corpus.models import AUTHORITY, Article, Author, Link, Outlet, Standing
 from socialminer.corpus.public_ids import PublicIds
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.sql import either, id_list
 
 Row = dict[str, Any]
 Pairs = Counter[tuple[int, int]]  # The weight of each edge, by its source and target.
@@ -71,7 +71,7 @@ class Network:
 
     def _citations(self) -> tuple[Pairs, Pairs]:
         selected = self.selection.articles().values("pk")
-        cited = citations(self.selection.domain).filter(Q(source__in=selected) | Q(target__in=selected))
+        cited = citations(self.selection.domain).filter(either(Link, Q(source__in=selected), Q(target__in=selected)))
         articles, outlets = Pairs(), Pairs()
         for row in cited.values_list("source", "target", "source__outlet", "target__outlet").iterator():
             if row[:2] not in articles and all(row[2:]):
@@ -84,7 +84,7 @@ class Network:
         shown = self.selection.domain.articles.filter(
             standing__lte=Standing.CONTEXT, parent__standing__lte=Standing.CONTEXT
         )
-        replies = shown.filter(Q(pk__in=selected) | Q(thread__in=selected))
+        replies = shown.filter(either(Article, Q(pk__in=selected, parent__isnull=False), Q(thread__in=selected)))
         articles, authors = Pairs(), Pairs()
         for reply, parent, author, answered in replies.values_list(
             "pk", "parent", "author", "parent__author"

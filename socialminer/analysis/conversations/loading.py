@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Left
 
 from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Standing
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.sql import either, id_list
 from socialminer.mining.conversations.types import LONGEST_TEXT, Message
 
 MOST_MESSAGES = 100_000
@@ -37,7 +37,7 @@ def load_messages(selection: Selection, threads: Collection[int] | None = None) 
     domain = selection.domain
     studied = _with_replies(selection)
     if threads is not None:
-        studied = studied.filter(Q(pk__in=id_list(threads)) | Q(thread__in=id_list(threads)))
+        studied = studied.filter(either(Article, Q(pk__in=id_list(threads)), Q(thread__in=id_list(threads))))
     newest = studied.order_by(F("published").desc(nulls_last=True), "title", "lead")
     family = list(newest.values_list("pk", "thread", "parent")[:MOST_MESSAGES])
     inside = {pk for pk, _, _ in family}
@@ -75,8 +75,8 @@ def _with_replies(selection: Selection) -> QuerySet[Article]:
     chosen = selection.articles().values("pk")
     dates = {"day__gte": selection.start, "day__lte": selection.end}
     in_period = Q(**{lookup: day for lookup, day in dates.items() if day})
-    answering = (Q(thread__in=chosen) | Q(parent__in=chosen)) & in_period
-    return visible(selection.domain).filter(Q(pk__in=chosen) | answering)
+    answering = (Q(thread__in=chosen) & in_period, Q(parent__in=chosen) & in_period)
+    return visible(selection.domain).filter(either(Article, Q(pk__in=chosen), *answering))
 
 
 def _citations(sources: Collection[int]) -> dict[int, list[int]]:
