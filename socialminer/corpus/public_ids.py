@@ -57,8 +57,8 @@ class PublicIds:
         """Articles without an address that begin alike, such as two replies of "Thanks", are numbered by the rest."""
         unaddressed = self._domain.articles.filter(standing__in=_UNMERGED, day=day, address=None)
         alike = defaultdict(list)
-        for pk, *content in unaddressed.values_list("pk", "external_id", "title", "lead", "published", "day_only"):
-            alike[_content_id(*content)].append(pk)
+        for row in unaddressed.values_list("pk", "external_id", "title", "lead", "published", "day_only"):
+            alike[_content_id(*row[1:])].append(row[0])
         ids = {pk: name for name, pks in alike.items() for pk in pks}
         if twins := [pk for pks in alike.values() if len(pks) > 1 for pk in pks]:
             rest = Article.objects.filter(pk__in=id_list(twins)).values_list(*_TELLING_TWINS_APART, "pk")

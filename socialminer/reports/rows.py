@@ -77,10 +77,8 @@ class Rows:
                 window.append((day or date.max, names, {row[1]: candidate(row[1], row[3:]) for row in rows}))
             while window[0][0] < run.start:
                 window.popleft()
-            names, candidates = {}, {}
-            for _, its_names, its_candidates in window:
-                names |= its_names
-                candidates |= its_candidates
+            names = {pk: name for _, its, _ in window for pk, name in its.items()}
+            candidates = {pk: one for _, _, its in window for pk, one in its.items()}
             yield {"start": str(run.start), "end": str(run.end), "topics": list(_topics(run, names, candidates))}
 
     def stories(self, ids: Sequence[int] | None = None) -> Iterator[Row]:
