@@ -14,6 +14,7 @@ from django.utils.text import slugify
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus import export
+from socialminer.corpus.bulk import chunks
 from socialminer.corpus.remembering import remembering
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.snapshot import snapshot
@@ -93,6 +94,11 @@ class LiveContents:
 
     def _compared(self) -> dict[str, Selection]:
         return self._facts.compared if self.report.panels else {}
+
+
+def batches(contents: Contents, kind: str) -> Iterator[list[Row]]:
+    """Few enough rows to hold at once. One run lists all the articles of its window."""
+    return chunks(contents.rows(kind), 4 if kind == "runs" else 2000)
 
 
 def waits_for_study(selection: Selection, design: Design) -> bool:

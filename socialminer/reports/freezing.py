@@ -16,11 +16,10 @@ from django.utils import timezone
 from pydantic_core import from_json, to_json
 
 from socialminer.accounts.models import User
-from socialminer.corpus.bulk import chunks
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
-from socialminer.reports.contents import LiveContents, file_stem
+from socialminer.reports.contents import LiveContents, batches, file_stem
 from socialminer.reports.layouts import design_of, remove_unused_assets
 from socialminer.reports.model import Report
 from socialminer.reports.models import FrozenReport, FrozenRows, Layout
@@ -30,7 +29,6 @@ from socialminer.reports.rows import KINDS, Row
 # Of the stored document and rows. New fields with defaults need no new version; for anything else, raise it and have
 # `read_document` convert what is older.
 FORMAT_VERSION = 1
-_CHUNK_ROWS = 2000
 
 
 class FrozenContents:
@@ -82,7 +80,7 @@ def freeze(
         with from_outside(progress) as report, contents.held_still():
             frozen, sizes = _unsaved(contents, layout, by, key), []
             for done, kind in enumerate(KINDS):
-                for rows in chunks(contents.rows(kind), _CHUNK_ROWS):
+                for rows in batches(contents, kind):
                     sizes.append((kind, spool.write(packed(rows))))
                     report(done, len(KINDS))
         spool.seek(0)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
@@ -14,6 +14,7 @@ from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus import export
+from socialminer.corpus.bulk import chunks
 from socialminer.corpus.models import AUTHORITY
 from socialminer.corpus.public_ids import PublicIds
 from socialminer.corpus.selection import Selection
@@ -83,7 +84,8 @@ class Rows:
 
     def stories(self, ids: Sequence[int] | None = None) -> Iterator[Row]:
         """All of the `story_ids`, or these."""
-        for one in self._tally.counts(self.story_ids() if ids is None else ids):
+        parts = chunks(self.story_ids() if ids is None else ids)
+        for one in chain.from_iterable(map(self._tally.counts, parts)):
             story = {"id": _story_id(one.story.pk), "name": one.story.name, "kind": one.story.kind}
             yield story | {"state": one.state, "articles": one.count, "muted": one.story.muted}
 

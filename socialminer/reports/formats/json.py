@@ -5,17 +5,14 @@ from typing import IO, Any
 
 from pydantic_core import to_json
 
-from socialminer.corpus.bulk import chunks
-from socialminer.reports.contents import Contents
-
-_ROWS_AT_ONCE = {"articles": 2000, "runs": 1, "stories": 2000, "peaks": 2000}
+from socialminer.reports.contents import Contents, batches
 
 
 def write(contents: Contents, out: IO[bytes]) -> None:
     report = asdict(contents.report, dict_factory=_public)
-    for position, (kind, size) in enumerate(_ROWS_AT_ONCE.items()):
+    for position, kind in enumerate(("articles", "runs", "stories", "peaks")):
         out.write(f'{"," if position else "{"}"{kind}":['.encode())
-        for number, rows in enumerate(chunks(contents.rows(kind), size)):
+        for number, rows in enumerate(batches(contents, kind)):
             out.write(b"," * bool(number) + to_json(rows)[1:-1])
         out.write(b"]")
     out.write(b',"report":%b}\n' % to_json(report))
