@@ -41,3 +41,17 @@ def either(model: type[Model], *conditions: Q) -> Q:
     """OR, for conditions with large subqueries. Under OR, PostgreSQL reads one that outgrows its memory once a row."""
     first, *others = (model._base_manager.filter(condition).values("pk") for condition in conditions)
     return Q(pk__in=first.union(*others, all=True))
+
+
+def binary_rows(rows: QuerySet[Any]) -> list[tuple[Any, ...]]:
+    """A `values_list` of many bytes. Django has PostgreSQL send them as hexadecimal, which takes thrice as long."""
+    if connection.vendor != "postgresql":
+        return list(rows)
+    import psycopg
+
+    connection.ensure_connection()
+    raw = psycopg.Cursor(connection.connection)
+    raw.format = psycopg.pq.Format.BINARY
+    with (connection.make_debug_cursor if connection.queries_logged else connection.make_cursor)(raw) as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        return cursor.fetchall()

@@ -14,7 +14,7 @@ from socialminer.corpus.bulk import chunks, insert_rows
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Column, Sighting
 from socialminer.corpus.remembering import forget, remembered
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.sql import binary_rows, id_list
 from socialminer.mining.reading import family_of
 
 from .table import NAMES, TEXTS, Numbers, Table
@@ -160,7 +160,7 @@ def _pack(table: Table, name: str) -> _Packed:
 
 def _read(blocks: QuerySet[Column], names: set[str]) -> Table:
     parts: dict[str, list[_Packed]] = {name: [] for name in names}
-    for row in sorted(blocks.filter(name__in=names).values_list(*_Packed._fields)):
+    for row in sorted(binary_rows(blocks.filter(name__in=names).values_list(*_Packed._fields))):
         parts[row[0]].append(_Packed(*row))
     arrays, labels = {}, {}
     for name, packed in parts.items():
