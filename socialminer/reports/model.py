@@ -46,7 +46,7 @@ class Terms:
 @dataclass(frozen=True)
 class Series:
     name: str
-    values: list[int | None]  # None is a blank, which is not a zero.
+    values: list[Any]  # Counts, or on a line any numbers. None is a blank, which is not a zero.
     color: str = "1"
     line: bool = False
 

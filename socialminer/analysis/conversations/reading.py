@@ -111,6 +111,6 @@ def reason_for(person: Person) -> str:
     wrote += f", {person.originals:,} of them original" if person.originals < person.messages and not got else ""
     parts = [wrote, f"drew {' and '.join(got)}" if got else "drew no reply or citation"]
     parts[-1] += f" from {counted(person.responders, 'person,people')}" if person.responders else ""
-    parts += [f"picked up {counted(person.pickups, 'time')} by others"] if person.pickups else []
+    parts += [f"{person.pickups:,} picked up by others"] if person.pickups else []
     parts += [f"engagement {person.engagement:,.0f}"] if person.engagement else []
     return f"{'; '.join(parts)}."

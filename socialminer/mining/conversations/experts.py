@@ -55,7 +55,7 @@ def plain_scores(talk: Talk) -> tuple[str, Floats]:
     known = talk.author >= 0
     measures = {
         "engagement": talk.per_person(known, response(talk)[known]),
-        "pickups": talk.per_person(_picked_up(talk)),
+        "pickups": talk.per_person(np.unique(_picked_up(talk))),
         "originals": talk.per_person(np.unique(talk.origins)),
     }
     name = next((name for name, scores in measures.items() if scores.any()), "engagement")
@@ -86,7 +86,7 @@ def describe_people(
         "responders": network.count_nonzero(axis=0),
         "engagement": talk.per_person(talk.signed, talk.engagement[talk.signed]),
         "originals": talk.per_person(np.unique(talk.origins)),
-        "pickups": talk.per_person(_picked_up(talk)),
+        "pickups": talk.per_person(np.unique(_picked_up(talk))),
         "on_theme": talk.per_person(on_theme > 0),
     }
     order = np.lexsort((-counts["messages"], -counts["responders"], -scores))

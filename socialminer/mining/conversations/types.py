@@ -23,7 +23,7 @@ class Measure(NamedTuple):
 MEASURES = {
     "expertise": Measure("Leading people", "Expert", "their part in the themes and the response of others"),
     "engagement": Measure("Most engaged with", "Engaged with", "replies, citations and engagement"),
-    "pickups": Measure("Most picked up", "Picked up", "how often others later ran what they published first"),
+    "pickups": Measure("Most picked up", "Picked up", "the number of their articles that others later ran too"),
     "originals": Measure("Most original articles", "Prolific", "the number of their original articles"),
 }
 
@@ -113,7 +113,7 @@ class FoundPerson:
     responders: int  # Distinct other people who replied or cited.
     engagement: int
     originals: int  # Messages that are no copy of an earlier one.
-    pickups: int  # Later copies of those, by others.
+    pickups: int  # Those of them that others later ran. One wire story counts once.
     on_theme: int  # Messages that belong to a theme.
     hub: float
     authority: float

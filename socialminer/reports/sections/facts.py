@@ -100,6 +100,10 @@ class Facts:
         return facets.by_property(self.selection)
 
     @cached_property
+    def outlet_ids(self) -> list[int]:
+        return [pk for pk, _ in self.selection.table("outlet").largest("outlet")]
+
+    @cached_property
     def peaks(self) -> list[Peak]:
         """Largest above the usual level first."""
         return sorted(peaks_in(self.selection, self.volume), key=lambda peak: (peak.usual or 0) - peak.count)

@@ -75,7 +75,7 @@ def _figures(facts: Facts) -> Iterator[Figure]:
             day(top),
             link,
         )
-    if count := facts.selection.articles().exclude(outlet=None).order_by().values("outlet").distinct().count():
+    if count := len(facts.outlet_ids):
         yield Figure("Outlets", facts.amount(count), count, "with a mention")
 
 

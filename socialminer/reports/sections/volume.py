@@ -127,7 +127,7 @@ def _top_day(facts: Facts, peak: Peak) -> date:
 def _usual(facts: Facts, axis: Axis) -> Iterator[Series]:
     levels = {level.day: level.usual for level in facts.volume.days if level.count is not None}
     values = [
-        round(sum(filter(None, found)))
+        round(sum(filter(None, found)), 1)
         if (found := [levels[d] for d in bar if d in levels]) and None not in found
         else None
         for bar in axis.bars

@@ -141,10 +141,11 @@ def test_where_the_method_fails_the_most_engaged_with_are_listed(change, caveat)
 
 def test_bare_headlines_are_ranked_by_pickups_or_else_by_originals():
     ran = [("wire", 1), ("echo", 1), ("echo", 1), ("daily", 1), ("wire", 1), ("daily", 2), ("daily", 3), ("echo", 2)]
+    ran.append(("echo", 3))
     messages = [Message(n, who, who, f"Headline {text}", copy_key=text) for n, (who, text) in enumerate(ran)]
     found = analyse(messages)
     ranked = [(one.person, one.pickups, one.originals) for one in found.people]
-    assert (found.ranked_by, ranked) == ("pickups", [("wire", 2, 1), ("daily", 1, 2), ("echo", 0, 0)])
+    assert (found.ranked_by, ranked) == ("pickups", [("daily", 2, 2), ("wire", 1, 1), ("echo", 0, 0)])
     found = analyse([messages[0], *messages[5:7]])
     assert (found.ranked_by, [one.person for one in found.people]) == ("originals", ["daily", "wire"])
 
