@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from django.db.models import Count, Q
+
 from socialminer.analysis.documents import load_documents
 from socialminer.analysis.models import Topic
-from socialminer.analysis.stories.models import StoryRecord
+from socialminer.analysis.stories.models import Placement, StoryRecord
 from socialminer.corpus.domains import topic_settings_of
-from socialminer.corpus.models import Article, Story
+from socialminer.corpus.models import Article, Standing, Story
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.mining.sampling import spread
@@ -16,6 +18,7 @@ from socialminer.mining.topics.detect import describe_groups
 from socialminer.mining.topics.types import Document, TopicSettings
 
 NAMING_SHARE = 0.3  # A topic that holds this much of a story lends it its name.
+LEAST_LEFT = 1 / 3
 SAMPLE = 60
 BACKGROUND_SAMPLE = 300
 
@@ -68,6 +71,13 @@ def name_today(story: Story) -> str:
     return (
         names_from_articles({story.pk: members}, others, topic_settings_of(story.domain))[story.pk] if members else ""
     )
+
+
+def mostly_gone(stories: Collection[int]) -> set[int]:
+    """Those whose names came mainly from articles that no longer count, as after a narrower query."""
+    placed = Placement.objects.filter(story__in=id_list(stories)).values_list("story")
+    counts = placed.annotate(all=Count("pk"), left=Count("pk", filter=Q(article__standing=Standing.MENTION)))
+    return {story for story, total, left in counts if left < LEAST_LEFT * total}
 
 
 def named_with(stop_words: Collection[str], stories: Collection[int]) -> set[int]:

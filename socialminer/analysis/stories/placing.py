@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from socialminer.analysis.models import Profile, Topic
 from socialminer.analysis.stories.models import Placement, StoryRecord, TopicPlacement
-from socialminer.analysis.stories.naming import name_stories, named_with
+from socialminer.analysis.stories.naming import mostly_gone, name_stories, named_with
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows, reserve_ids, update_rows
 from socialminer.corpus.models import Article, Domain, Story
@@ -39,7 +39,7 @@ def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Ma
     articles, remembered, sizes = linker.stories, linker.remembered(), Counter(linker.stories.values())
     before = dict(Placement.objects.filter(article__in=id_list(articles)).values_list("article", "story"))
     reused = reuse_ids(articles, before, {*remembered, *sizes})
-    misnamed = named_with(profile.settings.stop_words, reused.values())
+    misnamed = named_with(profile.settings.stop_words, reused.values()) | mostly_gone(reused.values())
     unnamed = {story for story in sizes if story < 0 and (story not in reused or reused[story] in misnamed)}
     unnamed |= {story for story, size in fresh.items() if sizes[story] > 2 * size}
     names = name_stories(unnamed, articles, topics, profile.settings)

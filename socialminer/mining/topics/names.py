@@ -29,6 +29,8 @@ _LEAST_SCORE = 0.2
 _VARIED = 5
 _LEAST_NEWS = 0.45  # The summed shares of a phrase's other words.
 _LEAST_NEWS_OF_EVENT = 0.15  # Headlines of the same few days tell one piece of news in different words.
+_LEAST_LASTING = 0.2  # Over months, every word of the phrase must keep coming up.
+_ONE_REPORT = 2 / 3  # A syndicated report that is this much of a group names it, whatever was swept up with it.
 _SAMPLE = 60
 _DAY = 86_400
 _ASPECTS = 2
@@ -79,7 +81,7 @@ class Namer:
             distinct.setdefault(wording, member)
         are_posts = not any(window.documents[member].title for member in members[:_HEADLINES])
         commonest, copies = Counter(wordings).most_common(1)[0]
-        if copies > max(len(members) / 2, 2):  # One syndicated report, whatever else was swept up with it.
+        if copies > max(_ONE_REPORT * len(members), 2):
             distinct = {wording: member for wording, member in distinct.items() if _is_like(wording, commonest)}
         subject = self._subject(list(distinct), _STRAY_IN_POST if are_posts else _STRAY_WORD)
         headlines = list(distinct.values())
@@ -99,7 +101,8 @@ class Namer:
         """Where `main` is given, a phrase must be just that, or add what other members say too."""
         known = {word.stem for word in main.words} if main else set()
         given = known | self._window.keywords
-        least = 0 if not main else _LEAST_NEWS_OF_EVENT if self._is_event(headlines) else _LEAST_NEWS
+        is_lasting = main is not None and not self._is_event(headlines)
+        least = _LEAST_NEWS if is_lasting else _LEAST_NEWS_OF_EVENT if main else 0
 
         def has_news(stems: Iterable[str]) -> bool:
             return not least or math.fsum(subject.shares.get(stem, 0) for stem in {*stems} - given) >= least
@@ -110,6 +113,8 @@ class Namer:
             if score < _LEAST_SCORE and len(headlines) >= _BROAD:
                 break
             stems = frozenset(word.stem for word in phrase.words if word.stem)
+            if is_lasting and any(subject.shares.get(stem, 0) < _LEAST_LASTING for stem in stems):
+                continue
             if (
                 stems not in self._taken
                 and (stems == known or has_news(stems))

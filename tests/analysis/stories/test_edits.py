@@ -9,7 +9,7 @@ from socialminer.corpus.domains import create_domain, update_domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from tests.factories import add, analyse, record
-from tests.story_examples import about, articles_about, story_of
+from tests.story_examples import about, articles_about, chatter, story_of
 
 
 def analyse_anew(domain):
@@ -138,3 +138,16 @@ def test_senseless_edits_are_refused_and_leave_nothing(kettles):
             attempt()
     assert not kettles.edits.exists()
     assert kettles.stories.count() == stories
+
+
+def test_a_story_that_loses_most_of_its_articles_is_named_after_those_that_stay(domain):
+    gone = [record(f"Brewlux recalls Whistler kettles over scalding lids {n}", 3 + n % 2) for n in range(12)]
+    staying = [record(f"Brewlux recalls kettles in Norway {n}", 3 + n % 2) for n in range(4)]
+    add(domain, [*chatter(range(8), 2), *gone, *staying])
+    analyse(domain)
+    story = domain.articles.filter(title__contains="Norway").first().story
+    assert "Whistler" in story.name
+    edits.hide_articles(domain, list(domain.articles.filter(title__contains="Whistler").values_list("pk", flat=True)))
+    analyse(domain)
+    story.refresh_from_db()
+    assert story.name.startswith("Brewlux recalls kettles in Norway")
