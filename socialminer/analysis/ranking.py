@@ -76,7 +76,9 @@ def _rows_of(ids: NDArray[np.int64], table: columns.Table) -> NDArray[np.intp]:
 
 
 def _by_row(values: Mapping[int, float], size: int) -> NDArray[np.float64]:
-    return np.bincount(np.fromiter(values, np.intp), np.fromiter(values.values(), float), size)
+    column = np.zeros(size)
+    column[list(values)] = list(values.values())
+    return column
 
 
 def _rank_outlets(assignment: Assignment, domain: Domain, edges: list[Any], cited: Counter[int]) -> None:

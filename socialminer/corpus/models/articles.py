@@ -115,8 +115,9 @@ class Article(models.Model):
     vendor_sentiment = models.TextField(blank=True)
 
     is_reply = models.BooleanField(default=False)  # Whether or not we hold what it answers.
-    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replies")
-    thread = models.ForeignKey("self", models.SET_NULL, null=True, related_name="thread_replies")  # Empty on openers.
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replies", db_index=False)
+    # Empty on openers.
+    thread = models.ForeignKey("self", models.SET_NULL, null=True, related_name="thread_replies", db_index=False)
 
     imported = models.BooleanField(default=False)  # Kept whatever the query says.
     matched_by_source = models.BooleanField(default=False)
@@ -124,10 +125,10 @@ class Article(models.Model):
     rejected = models.TextField(blank=True)
     overruled = models.BooleanField(default=False)  # The analyst keeps it although it was rejected.
     hidden = models.BooleanField(default=False)
-    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="aliases")
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="aliases", db_index=False)
 
     # Written by the analysis.
-    story = models.ForeignKey(Story, models.SET_NULL, null=True, related_name="articles")
+    story = models.ForeignKey(Story, models.SET_NULL, null=True, related_name="articles", db_index=False)
     sentiment = models.CharField(max_length=10, blank=True)
     link_authority = models.FloatField(default=0)  # On the article network, from 0 to 1.
     cited_by = models.PositiveIntegerField(default=0)
@@ -140,6 +141,11 @@ class Article(models.Model):
             models.Index(fields=["copy_key"], name="article_by_copy"),
             models.Index(fields=["domain", "cited_by"], name="article_by_citations"),
             models.Index(ExternalKey("domain", "external_id"), name="article_by_external_id"),
+            # Mostly empty. SQLite takes NULL to be as rare as any value, and would look for it in a whole index.
+            *(
+                models.Index(fields=[name], name=f"article_by_{name}", condition=models.Q(**{f"{name}__isnull": False}))
+                for name in ("parent", "thread", "merged_into", "story")
+            ),
         ]
 
     def __str__(self) -> str:
