@@ -114,7 +114,9 @@ def _median_factors(counts: Floats, present: NDArray[np.bool_], weekday: NDArray
     factors = np.ones_like(counts)
     for day in range(7):
         cells = present & (weekday == day)
-        factors = np.where(cells & (_total(cells) >= 3), _median(ratios, cells), factors)
+        # Of two in the middle, the one nearer 1: two peaks in four weeks are no pattern.
+        middle = np.clip(1, -_median(-ratios, cells), _median(ratios, cells))
+        factors = np.where(cells & (_total(cells) >= 3), middle, factors)
     return factors
 
 

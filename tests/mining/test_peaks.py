@@ -85,3 +85,9 @@ def test_peaks_are_apart_and_hold_their_days_counts(counts, elapsed):
     for surge in surges:
         assert surge.count == sum(counts[surge.first : surge.last + 1]) > surge.usual
     assert all(surges[n].last + 1 < surges[n + 1].first for n in range(len(surges) - 1))
+
+
+def test_two_peaks_on_one_weekday_make_no_weekly_pattern():
+    counts = [9] * 29
+    counts[14], counts[21] = 40, 45
+    assert read_series(counts).usual[28] == pytest.approx(9, abs=1)
