@@ -18,7 +18,7 @@ from socialminer.mining.query.parser import QueryError, parse
 from socialminer.web.marking import mark_matches, marking_query
 from socialminer.web.params import is_htmx, read_number
 from socialminer.web.routing import domain_page, user_of
-from socialminer.web.templatetags.kit import counted
+from socialminer.wording import counted
 
 EXAMPLES = 6
 SAMPLE = 20

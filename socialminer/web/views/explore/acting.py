@@ -20,7 +20,7 @@ from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
 from socialminer.web.params import go_back, is_htmx
 from socialminer.web.routing import absolute, domain_page, user_of
-from socialminer.web.templatetags.kit import counted
+from socialminer.wording import counted
 from socialminer.web.views.explore.listing import with_marks
 from socialminer.web.views.stories.editing import announce
 
