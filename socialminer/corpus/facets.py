@@ -105,7 +105,8 @@ def outside_links(selection: Selection, limit: int) -> list[Part]:
     shared = np.flatnonzero((articles > 1) & (outlets != 1))
     best = shared[np.lexsort((-articles[shared], -outlets[shared]))[:limit]]
     top = dict(zip(distinct[best].tolist(), articles[best].tolist(), strict=True))
-    addresses = dict(outside.filter(target_key__in=top).values_list("target_key").annotate(Min("url")))
+    cited_by_key = Link.objects.filter(domain=selection.domain, target_key__in=top).exclude(url="")
+    addresses = dict(cited_by_key.values_list("target_key").annotate(Min("url")))
     parts = [Part(addresses[key], count, selection.but(link=key)) for key, count in top.items() if key in addresses]
     return sorted(parts, key=lambda part: -part.count)
 

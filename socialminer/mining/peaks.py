@@ -41,9 +41,15 @@ class Reading:
 
 
 def read_series(
-    counts: Sequence[int | None], *, since: int = 0, today: int = -1, elapsed: float = 1.0, short: Sequence[int] = ()
+    counts: Sequence[int | None],
+    *,
+    since: int = 0,
+    until: int | None = None,
+    today: int = -1,
+    elapsed: float = 1.0,
+    short: Sequence[int] = (),
 ) -> Reading:
-    """Judge consecutive days from position `since` on. None is a day that nothing covered.
+    """Judge consecutive days from position `since` to before `until`. None is a day that nothing covered.
 
     Of the day at position `today`, only the share `elapsed` has passed. Neither it nor the days at `short`,
     which were collected only in part, set the usual level.
@@ -55,7 +61,7 @@ def read_series(
     if 0 <= today < len(series):
         known[today] = False
         share[today] = min(1.0, elapsed + 0.25)  # Posting is uneven, so allow for a busy morning.
-    judged = since + np.flatnonzero(~np.isnan(series[since:]))
+    judged = since + np.flatnonzero(~np.isnan(series[since:until]))
     if known.sum() <= MIN_REFERENCE_DAYS or not len(judged):
         return Reading((None,) * len(series), ())
 

@@ -95,6 +95,7 @@ def _judge(
     reading = read_series(
         series,
         since=max((wanted.start - comparable.start).days, 0),
+        until=(wanted.end + CONTEXT - comparable.start).days,
         today=(now.date() - comparable.start).days,
         elapsed=(now.hour * 60 + now.minute) / (24 * 60),
         short=[position for position, day in enumerate(days) if reach.is_short(day)],

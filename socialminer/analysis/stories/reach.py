@@ -1,7 +1,8 @@
 """How much of a domain's usual supply its sources could read on each day."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import accumulate, pairwise
 from statistics import median, median_low
@@ -47,19 +48,19 @@ class Reach:
         """Whether the day has no mentions because nothing read it."""
         if day in self.totals:
             return False
-        if self._live_supply[day]:
-            return self._lost[day] >= 0.9 * self._supply[day]
-        return not self._supply[day] or day in self._silent
+        if self._live_supply(day):
+            return self._lost[day] >= 0.9 * self._supply(day)
+        return not self._supply(day) or day in self._silent
 
     def is_short(self, day: date) -> bool:
         """Whether so much is missing that the day must not set the usual level."""
-        return bool(self.sources) and self._lost[day] >= DECISIVE_SHARE * self._supply[day]
+        return bool(self.sources) and self._lost[day] >= DECISIVE_SHARE * self._supply(day)
 
     def is_capped(self, day: date) -> bool:
-        return self._lost[day] + self._capped[day] > NOTABLE_SHARE * self._supply[day]
+        return self._lost[day] + self._capped[day] > NOTABLE_SHARE * self._supply(day)
 
     def is_notable(self, source: SourceCoverage, day: date) -> bool:
-        return self._weights[source] >= NOTABLE_SHARE * self._supply.get(day, 0)
+        return self._weights[source] >= NOTABLE_SHARE * self._supply(day)
 
     def fresh_starts(self) -> dict[date, list[SourceCoverage]]:
         """The days on which live sources begin that add much. Earlier days cannot be compared with later ones."""
@@ -70,18 +71,18 @@ class Reach:
         return {
             day: sources
             for day, sources in sorted(starting.items())
-            if sum(self._weights[source] for source in sources) >= DECISIVE_SHARE * self._supply[day]
+            if sum(self._weights[source] for source in sources) >= DECISIVE_SHARE * self._supply(day)
         }
 
-    def _by_day(self, sources: Iterable[SourceCoverage]) -> dict[date, float]:
-        if self.period is None:
-            return {}
-        start, length = self.period.start, len(self.period)
-        steps = [0.0] * (length + 1)
+    def _by_day(self, sources: Iterable[SourceCoverage]) -> Callable[[date], float]:
+        """The weight of those that cover a day of the period."""
+        steps: dict[int, float] = defaultdict(float)
         for source in sources:
-            steps[min(max((source.first - start).days, 0), length)] += self._weights[source]
-            steps[min(max((source.last - start).days + 1, 0), length)] -= self._weights[source]
-        return {day: round(weight, 9) for day, weight in zip(self.period, accumulate(steps), strict=False)}
+            steps[source.first.toordinal()] += self._weights[source]
+            steps[source.last.toordinal() + 1] -= self._weights[source]
+        days, period = sorted(steps), self.period
+        weights = [0, *(round(weight, 9) for weight in accumulate(steps[day] for day in days))]
+        return lambda day: weights[bisect_right(days, day.toordinal())] if period and day in period else 0
 
 
 _reach = remembered(Reach)

@@ -1,11 +1,10 @@
 """Reading the columns, and bringing them up to date. A block holds articles that are next to each other by id."""
 
-import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from django.db.models import Case, QuerySet, TextField, Value, When
@@ -17,7 +16,8 @@ from socialminer.corpus.remembering import forget, remembered
 from socialminer.corpus.sql import binary_rows, id_list
 from socialminer.mining.reading import family_of
 
-from .table import NAMES, TEXTS, Numbers, Table
+from .packing import Packed, pack, unpack
+from .table import NAMES, Table
 
 # A change rewrites the blocks that it touches, and a reader pays for each block that it reads.
 BLOCK_SIZE = 4096
@@ -29,32 +29,29 @@ _HEADLINE = Case(
 )
 
 
-class _Packed(NamedTuple):
-    name: str
-    block: int
-    low: int
-    high: int
-    labels: str
-    data: bytes
-
-    def numbers(self) -> Numbers:
-        return np.frombuffer(self.data, _width(self.low, self.high))
-
-
 @remembered
 def load(domain_id: int, names: frozenset[str], **spans: tuple[int, int]) -> Table:
     """The blocks that may hold values within all of the spans. One query, so all columns are of one moment."""
-    stored = blocks = Column.objects.filter(domain=domain_id)
-    for name, (low, high) in spans.items():
-        blocks = blocks.filter(block__in=stored.filter(name=name, low__lte=high, high__gte=low).values("block"))
-    return _read(blocks, {"id", *names})
+    return _read(_blocks(domain_id, spans), {"id", *names})
 
 
 def extend(domain_id: int, table: Table, *names: str) -> Table:
-    """The same articles with these fields, read from only the blocks that they lie in."""
+    """The same articles with these fields, of which no more than their own values are unpacked."""
     span = (int(table.ids[0]), int(table.ids[-1])) if len(table) else (1, 0)
-    near = load(domain_id, frozenset(names), id=span)
-    return near.take(near.holding(table.ids))
+    parts = _fetch(_blocks(domain_id, {"id": span}), {"id", *names})
+    wanted = unpack({"id": parts["id"]}).holding(table.ids)
+    ends = np.cumsum([len(part.numbers()) for part in parts["id"]], dtype=int)
+    rows = [np.flatnonzero(mask) for mask in np.split(wanted, ends)]
+    return unpack(
+        {
+            name: [
+                part._replace(data=part.numbers()[own].tobytes())
+                for part, own in zip(packed, rows, strict=False)
+                if len(own)
+            ]
+            for name, packed in parts.items()
+        }
+    )
 
 
 def refresh(domain_id: int, article_ids: Iterable[int], *names: str) -> None:
@@ -130,8 +127,8 @@ def _overwrite(domain_id: int, block: QuerySet[Column], fresh: Table) -> None:
 def _store(domain_id: int, block: QuerySet[Column], table: Table) -> None:
     block.filter(name__in=list(table.arrays)).delete()
     parts = (table.take(slice(first, first + BLOCK_SIZE)) for first in range(0, len(table), BLOCK_SIZE))
-    rows = [(domain_id, *_pack(part, name)) for part in parts for name in table.arrays]
-    insert_rows(Column, ["domain", *_Packed._fields], rows)
+    rows = [(domain_id, *pack(part, name)) for part in parts for name in table.arrays]
+    insert_rows(Column, ["domain", *Packed._fields], rows)
 
 
 def _joined(first: Table, second: Table) -> Table:
@@ -142,55 +139,19 @@ def _joined(first: Table, second: Table) -> Table:
     return Table(arrays, labels).take(np.argsort(arrays["id"]))
 
 
-def _width(low: int, high: int) -> str:
-    span = high - low
-    return "<u1" if span < 1 << 8 else "<u2" if span < 1 << 16 else "<u4" if span < 1 << 32 else "<u8"
-
-
-def _pack(table: Table, name: str) -> _Packed:
-    numbers, labels = table[name].astype(np.int64), ""
-    if name in TEXTS:
-        used, places = np.unique(numbers, return_inverse=True)
-        texts = [table.labels[name][number] for number in used]
-        distinct = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        numbers, labels = np.array([distinct[text] for text in texts])[places], json.dumps(list(distinct))
-    low, high = int(numbers.min()), int(numbers.max())
-    return _Packed(name, int(table.ids[0]), low, high, labels, (numbers - low).astype(_width(low, high)).tobytes())
+def _blocks(domain_id: int, spans: Mapping[str, tuple[int, int]]) -> QuerySet[Column]:
+    stored = blocks = Column.objects.filter(domain=domain_id)
+    for name, (low, high) in spans.items():
+        blocks = blocks.filter(block__in=stored.filter(name=name, low__lte=high, high__gte=low).values("block"))
+    return blocks
 
 
 def _read(blocks: QuerySet[Column], names: set[str]) -> Table:
-    parts: dict[str, list[_Packed]] = {name: [] for name in names}
-    for row in sorted(binary_rows(blocks.filter(name__in=names).values_list(*_Packed._fields))):
-        parts[row[0]].append(_Packed(*row))
-    arrays, labels = {}, {}
-    for name, packed in parts.items():
-        if name in TEXTS:
-            arrays[name], labels[name] = _unpack_texts(packed)
-        else:
-            arrays[name] = _unpack_numbers(packed)
-    return Table(arrays, labels)
+    return unpack(_fetch(blocks, names))
 
 
-def _unpack_numbers(parts: list[_Packed]) -> Numbers:
-    """Memory is most of the cost, so the array is as narrow as it can be, and is written once."""
-    reach = max((max(part.high, -part.low) for part in parts), default=0)
-    kind: Any = np.int8 if reach < 1 << 6 else np.int32 if reach < 1 << 30 else np.int64
-    offsets = [part.numbers() for part in parts]
-    whole, end = np.empty(sum(map(len, offsets)), kind), 0
-    for part, numbers in zip(parts, offsets, strict=True):
-        start, end = end, end + len(numbers)
-        np.add(numbers, part.low, out=whole[start:end], dtype=kind, casting="unsafe")
-    return whole
-
-
-def _unpack_texts(parts: list[_Packed]) -> tuple[Numbers, list[str]]:
-    places: dict[str, int] = {}
-    translations = {
-        labels: [places.setdefault(text, len(places)) for text in json.loads(labels)]
-        for labels in dict.fromkeys(part.labels for part in parts)
-    }
-    if len(places) <= 256:  # As it nearly always is, and bytes are translated several times as fast.
-        tables = {labels: bytes(own).ljust(256) for labels, own in translations.items()}
-        joined = b"".join(bytes(part.data).translate(tables[part.labels]) for part in parts)
-        return np.frombuffer(joined, np.uint8), list(places)
-    return np.concatenate([np.take(translations[part.labels], part.numbers()) for part in parts]), list(places)
+def _fetch(blocks: QuerySet[Column], names: set[str]) -> dict[str, list[Packed]]:
+    parts: dict[str, list[Packed]] = {name: [] for name in names}
+    for row in sorted(binary_rows(blocks.filter(name__in=names).values_list(*Packed._fields))):
+        parts[row[0]].append(Packed(*row))
+    return parts

@@ -18,6 +18,7 @@ TEXTS = ("channel", "language", "country", "sentiment", "vendor_sentiment", "sou
 FLAGS = ("in_thread", "matched_by_source", "overruled")
 NAMES = ("id", "standing", "day", "story", "outlet", "author", "engagement", "link_authority", "family", *FLAGS, *TEXTS)
 _MOST_BINS = 1 << 21
+_SPARSEST = 50  # Ids that lie further apart than this are searched for, and not looked up.
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,15 @@ class Table:
 
     def holding(self, ids: Numbers) -> Mask:
         """The rows of those of these articles that are here."""
-        if len(ids) >= len(self) // 16:
-            return np.isin(self.ids, ids)
-        places = np.searchsorted(self.ids, ids.clip(self.ids[0], self.ids[-1]).astype(self.ids.dtype))
-        mask = np.zeros(len(self), bool)
+        if not len(self):
+            return np.zeros(0, bool)
+        first, last = int(self.ids[0]), int(self.ids[-1])
+        ids = ids[(ids >= first) & (ids <= last)].astype(self.ids.dtype)
+        if last - first < _SPARSEST * len(self):
+            present = np.zeros(last - first + 1, bool)
+            present[ids - first] = True
+            return present if len(present) == len(self) else present[self.ids - first]
+        places, mask = np.searchsorted(self.ids, ids), np.zeros(len(self), bool)
         mask[places[self.ids[places] == ids]] = True
         return mask
 

@@ -4,8 +4,8 @@ from socialminer.corpus.models.arrival import Source
 from socialminer.corpus.models.articles import Article, Outlet
 from socialminer.corpus.models.domains import Domain
 
-# A citation of an address that the domain does not hold.
-LEADS_OUTSIDE = models.Q(kind=0, target__isnull=True, url__gt="")
+# A citation of an address that the domain does not hold. Asked for a NULL target, SQLite would take that index.
+LEADS_OUTSIDE = models.Q(kind=0) & ~models.Q(target__isnull=False)
 
 
 class Link(models.Model):
@@ -27,7 +27,11 @@ class Link(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["domain", "target_key"], name="link_by_target_key"),
-            models.Index(fields=["domain", "source", "target_key"], condition=LEADS_OUTSIDE, name="outside_links"),
+            models.Index(
+                fields=["domain", "source", "target_key", "kind", "target"],
+                condition=LEADS_OUTSIDE,
+                name="outside_links",
+            ),
         ]
 
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from datetime import date, timedelta
 
 from django.core.paginator import Paginator
-from django.db.models import Count, F
+from django.db.models import Exists, F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -44,7 +45,9 @@ def find_run(domain: Domain, day: str) -> Run:
 def latest(request: HttpRequest, domain: Domain) -> HttpResponse:
     """The newest run with topics. The very last window often holds only the tail of the one before."""
     runs = runs_of(Selection(domain))
-    newest = list(runs.filter(topics__number=1).reverse()[:2]) or list(runs.reverse()[:1])
+    newest = list(runs.filter(Exists(Topic.objects.filter(run=OuterRef("pk")))).reverse()[:2]) or list(
+        runs.reverse()[:1]
+    )
     if not newest:
         return render(request, "topics/none.html", {"has_articles": domain.articles.exists()})
     last_day = max(Selection(domain, newest[0].start).daily_counts(), default=newest[0].end)
@@ -55,7 +58,10 @@ def latest(request: HttpRequest, domain: Domain) -> HttpResponse:
 def all_runs(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
     runs = runs_of(selection).reverse()
-    page = Paginator(runs.annotate(topic_count=Count("topics")), PAGE_SIZE).get_page(request.GET.get("page"))
+    last = Topic.objects.filter(run=OuterRef("pk")).order_by("-number").values("number")[:1]
+    page = Paginator(runs.annotate(topic_count=Coalesce(Subquery(last), 0)), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     leading = defaultdict(list)
     for topic in Topic.objects.filter(run__in=list(page), number__lte=_NAMED_PER_RUN).defer("stored_terms"):
         leading[topic.run_id].append(topic)

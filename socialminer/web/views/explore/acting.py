@@ -20,9 +20,9 @@ from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
 from socialminer.web.params import go_back, is_htmx
 from socialminer.web.routing import absolute, domain_page, user_of
-from socialminer.wording import counted
 from socialminer.web.views.explore.listing import with_marks
 from socialminer.web.views.stories.editing import announce
+from socialminer.wording import counted
 
 MOST_SHARED = 50
 
