@@ -39,7 +39,10 @@ def analyse(domain, also=()):
 def assert_columns_are_current(domain):
     """Whatever writes to articles must also refresh their columns."""
     stored = columns.load(domain.pk, frozenset(NAMES))
-    assert plain(stored) == plain(from_articles(domain.pk, domain.articles.values_list("pk", flat=True), set(NAMES)))
+    rows = from_articles(domain.pk, domain.articles.values_list("pk", flat=True), set(NAMES))
+    packed = plain(stored)
+    for name, values in sorted(plain(rows).items()):
+        assert packed[name] == values, f"{name}: {packed[name]} in the columns, {values} in the rows"
 
 
 def plain(table):

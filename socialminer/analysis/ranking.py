@@ -41,7 +41,7 @@ def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
     edges = _citations(domain, table)
     ranked = authority(edges, domain.authority_method)
     scores, counts = _by_row(ranked, len(table)), np.bincount(edges[:, 1], minlength=len(table))
-    moved = scores != table["link_authority"].astype(np.int64).view(np.float64)
+    moved = scores != table.floats("link_authority")
     moved |= counts != _stored_counts(domain, table)
     rows = zip(scores[moved].tolist(), counts[moved].tolist(), table.ids[moved].tolist(), strict=True)
     for chunk in chunks(rows):

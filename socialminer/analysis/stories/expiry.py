@@ -9,6 +9,7 @@ from collections.abc import Callable
 from django.db.models import F
 
 from socialminer.analysis.models import Membership, Profile, Run
+from socialminer.analysis.stories.fits import store_fits
 from socialminer.analysis.stories.models import LinkedRun, Placement, TopicPlacement
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows, update_rows
@@ -41,6 +42,7 @@ def carry_stories_over(assignment: Assignment, profile: Profile) -> None:
         runs = [link.run for link in refitted if last_change(link.run) <= link.excused_revision]
         for run in runs:
             _place_topics(profile.domain, run)
+            store_fits(profile.domain_id, run.start, run.end)
         update_rows(LinkedRun, ["fitted_revision"], [(run.fitted_revision, run.pk) for run in runs])
 
 

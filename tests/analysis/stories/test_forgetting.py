@@ -6,10 +6,9 @@ from socialminer.analysis.models import Topic
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.forgetting import forget_articles
 from socialminer.analysis.stories.models import Checkpoint
-from socialminer.corpus.bulk import delete_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.models import Article
+from socialminer.corpus.removal import delete_articles
 from socialminer.mining.stories.linker import Linker
 from socialminer.mining.stories.saving import load_linker
 from tests.factories import START, add, analyse, record
@@ -21,7 +20,7 @@ def delete(domain, articles):
     with changing(domain) as change:
         change.include_ids(ids)
         forget_articles(domain, ids)
-        delete_rows(Article.objects.filter(pk__in=ids))
+        delete_articles(change, ids)
     analyse(domain)
 
 
