@@ -50,7 +50,7 @@ def binary_rows(rows: QuerySet[Any]) -> list[tuple[Any, ...]]:
     import psycopg
 
     connection.ensure_connection()
-    raw = psycopg.Cursor(connection.connection)
+    raw: Any = psycopg.Cursor(connection.connection)
     raw.format = psycopg.pq.Format.BINARY
     with (connection.make_debug_cursor if connection.queries_logged else connection.make_cursor)(raw) as cursor:
         cursor.execute(*rows.query.sql_with_params())
