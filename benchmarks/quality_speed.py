@@ -15,11 +15,13 @@ import sys
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
 from benchmarks.quality import PEER
+from socialminer.cli.tuning import tune_process
 from socialminer.mining.topics.detect import METHODS, find_topics
 from socialminer.mining.topics.types import Document, TopicSettings
 
@@ -32,6 +34,11 @@ def timed(titles: list[str], method: str = "seeded") -> tuple[float, float]:
     return time.perf_counter() - started, time.process_time() - cpu_before
 
 
+def _new_process(**options: int) -> ProcessPoolExecutor:
+    """Set up as the program's own are. In this process, that would bind the peer too."""
+    return ProcessPoolExecutor(1, get_context("spawn"), tune_process, **options)
+
+
 def warm_seconds(path: Path, bertopic: str | None) -> dict[str, float]:
     """By method, the median time of a window."""
     by_window = defaultdict(list)
@@ -39,7 +46,10 @@ def warm_seconds(path: Path, bertopic: str | None) -> dict[str, float]:
         for row in csv.DictReader(file):
             by_window[row["window"]].append(row["title"])
     windows = list(by_window.values())
-    timings = {method: [timed(titles, method)[0] for titles in windows] for method in METHODS}
+    timings = {}
+    for method in METHODS:
+        with _new_process() as process:
+            timings[method] = [seconds for seconds, _ in process.map(timed, windows, repeat(method))]
     if bertopic:
         answer = subprocess.check_output([bertopic, PEER, "warm"], input=json.dumps(windows).encode())
         timings["BERTopic"] = json.loads(answer)
@@ -56,7 +66,7 @@ def large_windows(path: Path) -> None:
     with gzip.open(path, "rt", newline="", encoding="utf-8") as file:
         titles = [title for _, title in sorted((row["published"], row["title"]) for row in csv.DictReader(file))]
     print("One large window, each in a new process")
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+    with _new_process(max_tasks_per_child=1) as pool:
         for size, (cpu, memory) in zip(SIZES, pool.map(large_window, (titles[:n] for n in SIZES)), strict=True):
             print(f"  {size:6,} titles  {cpu:5.1f} CPU s  {cpu / size * 1e6:4.0f} µs a title  {memory:5.0f} MB")
 

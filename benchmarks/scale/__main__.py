@@ -28,8 +28,9 @@ def parts(args: argparse.Namespace, bench: features.Bench) -> Iterator[tuple[str
     if args.bertopic:
         from benchmarks.scale import peers
 
-        yield "peers/report", partial(peers.whole_report, args.data, bench.scratch, args.bertopic)
+        # First, so that BERTopic's download and compilation are in none of its whole-process times.
         yield "peers/window", partial(peers.warm_window, args.data, args.bertopic)
+        yield "peers/report", partial(peers.whole_report, args.data, bench.scratch, args.bertopic)
         yield "peers/domain", partial(peers.whole_domain, args.data, bench.scratch, args.bertopic)
     for database, url in databases.items():
         yield f"workers/a command, {database}", partial(workers.by_command, bench, url)

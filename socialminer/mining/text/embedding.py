@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from scipy import sparse
 from tokenizers import Tokenizer
+from tokenizers.models import Model
 
 Vectors = NDArray[np.float32]
 
@@ -49,15 +50,15 @@ def unit_rows(vectors: Vectors) -> Vectors:
 @lru_cache(maxsize=200_000)
 def _tokens(word: str) -> tuple[int, ...]:
     """No token spans a space, so each word need be cut up only once. "▁" is how the model marks a word's start."""
-    return tuple(token.id for token in _static_model()[0].model.tokenize(f"▁{word}"))
+    return tuple([token.id for token in _static_model()[0].tokenize(f"▁{word}")])
 
 
 @cache
-def _static_model() -> tuple[Tokenizer, Vectors]:
+def _static_model() -> tuple[Model, Vectors]:
     # Only WordLlama's two files are read: importing it takes half a second and reconfigures the root logger.
     spec = find_spec("wordllama")
     assert spec and spec.origin
     folder = Path(spec.origin).parent
     tokenizer = Tokenizer.from_file(str(folder / "tokenizers" / "l2_supercat_tokenizer_config.json"))
     table = load_file(folder / "weights" / "l2_supercat_256.safetensors")["embedding.weight"]
-    return tokenizer, table.astype(np.float32)
+    return tokenizer.model, table.astype(np.float32)

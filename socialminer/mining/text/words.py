@@ -5,6 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import Stemmer
@@ -39,7 +40,7 @@ class Word(NamedTuple):
 
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each word starts and ends. "4.4.2", "AT&T" and "C++" are one word each, and a URL is none."""
-    for match in _WORD.finditer(text):
+    for match in (_ASCII_WORD if _is_plain(text) else _WORD).finditer(text):
         if match.lastgroup is None:
             yield match.span()
         elif match.lastgroup == "unspaced":
@@ -48,8 +49,8 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def all_words(text: str, language: str = "") -> list[Word]:
     """Every word of a text in order, stop words too."""
-    if text.isascii() and "://" not in text and "www." not in text:  # The usual case, at a third of the cost.
-        return [read_word(word, language) for word in _ASCII_WORD.findall(text)]
+    if _is_plain(text):
+        return list(map(read_word, _ASCII_WORD.findall(text), repeat(language)))
     return [read_word(text[start:end], language) for start, end in word_spans(text)]
 
 
@@ -60,15 +61,19 @@ def content_words(text: str, language: str = "") -> list[Word]:
 
 @lru_cache(maxsize=200_000)
 def read_word(text: str, language: str = "") -> Word:
+    text, lower = (text, text.lower()) if text.isascii() and text.isalnum() else _without_marks(text, language)
+    if (len(lower) < 2 and not lower.isdigit()) or _is_stop_word(text, lower, language):
+        return Word(text, lower, "")
+    return Word(text, lower, stem(lower, language))
+
+
+def _without_marks(text: str, language: str) -> tuple[str, str]:
+    """As written and in lower case."""
     if language in _ELIDING_LANGUAGES:
         text = _ELISION.sub("", text)
     text = _POSSESSIVE.sub("", text)
     lower = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-    if lower.endswith("."):
-        lower = lower.replace(".", "")
-    if (len(lower) < 2 and not lower.isdigit()) or _is_stop_word(text, lower, language):
-        return Word(text, lower, "")
-    return Word(text, lower, stem(lower, language))
+    return text, lower.replace(".", "") if lower.endswith(".") else lower
 
 
 def stem(lower: str, language: str = "") -> str:
@@ -84,6 +89,11 @@ def stem(lower: str, language: str = "") -> str:
     if stemmed.isascii():
         return stemmed
     return re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", stemmed))
+
+
+def _is_plain(text: str) -> bool:
+    """The usual case, which a simpler pattern reads at a third of the cost."""
+    return text.isascii() and "://" not in text and "www." not in text
 
 
 def _is_stop_word(text: str, lower: str, language: str) -> bool:

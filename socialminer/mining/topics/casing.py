@@ -14,14 +14,18 @@ _INNER_WORD = re.compile(r"(?<=\W)\w+(?:['’](?!s\b)\w+)?")
 
 
 def is_sentence_case(words: Sequence[Word]) -> bool:
-    return any(word.stem and word.text.islower() and word.text.isalpha() and len(word.text) > 3 for word in words)
+    return any(map(_shows_sentence_case, words))
+
+
+def _shows_sentence_case(word: Word) -> bool:
+    return word.text.islower() and len(word.text) > 3 and word.text.isalpha() and word.stem != ""
 
 
 class Casing:
     """How each word is written in the middle of the window's sentence-case headlines."""
 
     def __init__(self, window: Window) -> None:
-        plain = {word for word in window.lexicon if is_sentence_case([word])}
+        plain = set(filter(_shows_sentence_case, window.lexicon))
         uses = Counter(chain.from_iterable(row[1:] for row in window.words if not plain.isdisjoint(row)))
         self._lower: dict[str, int] = defaultdict(int)  # By stem: lower-case uses less the others.
         commonest_last = [window.lexicon[n] for n in window.uses.sum(axis=0).argsort(kind="stable").tolist()]

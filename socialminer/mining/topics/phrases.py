@@ -73,7 +73,7 @@ def _cut(headline: str, clause: list[_Token], spans: Iterator[tuple[int, int, fl
         if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
             if first == 0 and clause[last].gap.lstrip().startswith("?"):
                 end = headline.index("?", end) + 1
-            yield Phrase(_text(headline, start, end), tuple(token.word for token in clause[first : last + 1]), cost)
+            yield Phrase(_text(headline, start, end), tuple([token.word for token in clause[first : last + 1]]), cost)
 
 
 def without_asides(headline: str) -> str:
@@ -98,7 +98,8 @@ def _clauses(headline: str, language: str) -> Iterator[list[_Token]]:
     clause: list[_Token] = []
     for (start, end), (following, _) in pairwise([*word_spans(headline), (len(headline), 0)]):
         text, gap = headline[start:end], headline[end:following]
-        is_tag = headline[start - 1 : start] == "@" or (headline[start - 1 : start] == "#" and "#" in gap)
+        sign = headline[start - 1 : start]
+        is_tag = sign == "@" or (sign == "#" and "#" in gap)
         if not is_tag:  # A handle, or a hashtag in a row of them, is no part of a sentence.
             clause.append(_Token(read_word(text, language), start, end, gap))
         if clause and (is_tag or following == len(headline) or _ends_clause(text, gap, headline[following], language)):
@@ -107,10 +108,10 @@ def _clauses(headline: str, language: str) -> Iterator[list[_Token]]:
 
 
 def _ends_clause(text: str, gap: str, next_letter: str, language: str) -> bool:
-    if gap in (":", "–") and text[-1].isdigit():  # A time or a score.
-        return False
     if gap == " ":
         return language in ("zh", "ja") and not text.isascii()
+    if gap in (":", "–") and text[-1].isdigit():  # A time or a score.
+        return False
     ends_sentence = ". " in gap and not next_letter.islower() and not _ABBREVIATION.match(text)
     return ends_sentence or _BREAK.search(gap) is not None
 
@@ -138,7 +139,7 @@ def _edged_spans(clause: list[_Token], language: str) -> Iterator[tuple[int, int
 def _cost_of_stopping_before(clause: list[_Token], position: int, language: str) -> float | None:
     """None where the words so far cannot stand without the rest."""
     word = clause[position].word
-    if word.stem or sum(bool(token.word.stem) for token in clause[:position]) < 3:
+    if word.stem or position < 3 or sum([token.word.stem != "" for token in clause[:position]]) < 3:
         return None
     if not _is_english(language):
         return _BEFORE_STOP_WORD if clause[position - 1].gap else _FRAGMENT
@@ -177,4 +178,6 @@ def _whole_compounds(clause: list[_Token], first: int, last: int) -> tuple[int, 
 def _text(headline: str, start: int, end: int) -> str:
     start -= start > 0 and headline[start - 1] in "$£€¥#"
     end += headline[end : end + 1] == "%"
-    return " ".join(_QUOTES.sub("", headline[start:end]).split())
+    text = headline[start:end]
+    is_plain = text.isascii() and '"' not in text and "'" not in text
+    return " ".join((text if is_plain else _QUOTES.sub("", text)).split())

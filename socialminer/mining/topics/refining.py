@@ -40,7 +40,9 @@ def refine(space: Space, labels: Labels, threshold: float) -> Labels:
     for rows in whole_groups(space.points.meaning, labels):
         block, local = _block(space, rows, background), renumber(labels[rows])
         for _ in range(_PASSES):
-            local = _reassign(block, local, threshold)
+            before, local = local, _reassign(block, local, threshold)
+            if np.array_equal(before, local):
+                break
         refined[rows] = rows[local]
     return renumber(refined)
 

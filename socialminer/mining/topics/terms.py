@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -18,9 +19,9 @@ _BARE_NUMBER = re.compile(r"[\d,]+(?:st|nd|rd|th)?")
 class Vocabulary:
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._forms = defaultdict(set)
-        for word in window.lexicon:
-            self._forms[word.stem].add(word.lower)
+        self._forms = defaultdict(list)
+        for _, lower, stem in window.lexicon:
+            self._forms[stem].append(lower)
         self.is_filler = cache(self._is_filler)
 
     def _is_filler(self, stem: str) -> bool:
@@ -32,10 +33,11 @@ class Vocabulary:
         strongest = np.argsort(-factor.weights, kind="stable")[: 4 * _MAX_TERMS]
         pairs = zip(factor.columns[strongest].tolist(), factor.weights[strongest].tolist(), strict=True)
         weighted = [(self._window.stems[column], weight) for column, weight in pairs if weight > 0]
-        weighted = ([pair for pair in weighted if not self.is_filler(pair[0])] or weighted)[:_MAX_TERMS]
-        used = Counter(word.lower for member in factor.members.tolist() for word in self._window.words[member])
+        telling = list(islice((pair for pair in weighted if not self.is_filler(pair[0])), _MAX_TERMS))
+        weighted = telling or weighted[:_MAX_TERMS]
+        used = Counter([word.lower for member in factor.members.tolist() for word in self._window.words[member]])
         terms = []
         for stem, weight in weighted:
-            forms = tuple(sorted(self._forms[stem]))
+            forms = tuple(sorted(set(self._forms[stem])))
             terms.append(Term(max(forms, key=used.__getitem__), round(weight / weighted[0][1], 4), forms))
         return tuple(terms)

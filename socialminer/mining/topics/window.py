@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, compress, repeat
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -29,7 +30,7 @@ class Window:
     languages: list[str]  # A document whose own language is unknown takes the window's commonest.
     headlines: list[str]  # Titles without their outlets' additions; for an untitled post, its opening.
     words: list[tuple[Word, ...]]  # Each document's content words.
-    lexicon: list[Word]  # The columns of `uses`: each distinct word once, sorted.
+    lexicon: list[Word]  # The columns of `uses`: each distinct word once, sorted by its text.
     uses: sparse.csr_array  # (documents, lexicon)
     stems: list[str]  # The columns of `counts`, sorted.
     counts: sparse.csr_array  # (documents, stems)
@@ -53,7 +54,7 @@ def read_window(documents: Sequence[Document], settings: TopicSettings, *, with_
             row += _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
         headlines.append(headline)
         words.append(tuple(word for word in row if word.stem not in banned) if banned else row)
-    lexicon = sorted(set(chain.from_iterable(words)))
+    lexicon = sorted(dict.fromkeys(chain.from_iterable(words)), key=itemgetter(0))
     uses = count_matrix(words, lexicon)
     stems, counts = pool_columns(uses, [word.stem for word in lexicon])
     return Window(documents, languages, headlines, words, lexicon, uses, stems, counts, keywords, banned)
@@ -72,7 +73,7 @@ def count_matrix(rows: Sequence[Sequence[Hashable]], columns: Sequence[Hashable]
 
 def pool_columns(counts: sparse.csr_array, names: Sequence[Name]) -> tuple[list[Name], sparse.csr_array]:
     """Add up the columns that share a name, and drop the empty ones. Returns the remaining names too, sorted."""
-    distinct = sorted(set(compress(names, document_frequencies(counts).tolist())))
+    distinct = sorted(dict.fromkeys(compress(names, document_frequencies(counts).tolist())))
     index = {name: column for column, name in enumerate(distinct)}
     columns = np.fromiter(map(index.get, names, repeat(-1)), np.int32, len(names))[counts.indices]
     pooled = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(distinct)), copy=True)
