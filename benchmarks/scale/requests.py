@@ -3,7 +3,7 @@
 It uses the store that the environment names, and adds to it a user, a token and a rival. A page's time and queries
 include the parts that it loads afterwards, unless its label says "list alone". Times are wall-clock milliseconds:
 `first_ms` is the first request for that address and `ms` the median of the following ones. `bare_ms` is the index's
-count of the same terms, with no dates and no join. NEAR and exact case need the matcher, whose verdicts a process
+count of the same terms, with no dates and no join. Exact case needs the matcher, whose verdicts a process
 keeps: their whole cost shows only in `first_ms` of the first search for them, which is the "list alone".
 
 Terms and dates are drawn from the seed and the latest headlines, so histories that end alike get the same terms.

@@ -5,11 +5,12 @@ from hypothesis import HealthCheck, given, settings
 
 from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain
+from socialminer.corpus.index.bounds import bound
 from socialminer.corpus.selection import Selection
 from socialminer.mining.query.matcher import Candidate, matches
 from socialminer.mining.query.parser import MAX_DEPTH, MAX_TERMS, parse
 from tests.factories import add, record
-from tests.mining.query.strategies import WORDS, queries
+from tests.mining.query.strategies import WORDS, near_queries, queries
 
 
 def found(domain, query):
@@ -54,6 +55,13 @@ def test_the_index_agrees_with_the_matcher(domain, candidates, text):
     assert found(domain, text) == {key for key, one in candidates.items() if matches(parse(text), one)}
 
 
+@settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
+@given(text=near_queries)
+def test_the_index_agrees_with_the_matcher_on_distances(domain, candidates, text):
+    query = parse(text)
+    assert found(domain, text) == {pk for pk, candidate in candidates.items() if matches(query, candidate)}
+
+
 def test_phrases_are_found_anywhere_in_a_very_long_text(domain):
     repeats = "the kettle " * 9000 + "the end"
     vast = " ".join(f"w{number}" for number in range(140_000)) + " the end " + "x" * 3000
@@ -81,3 +89,8 @@ def test_kept_verdicts_follow_changed_articles(domain, django_capture_on_commit_
     add(domain, [record("US prices", text="Off again", local_id="1", url="https://example.com/1")])
     add(domain, [record("The US", local_id="3")])
     assert found(domain, "{US} -{Off}") == {"3"}
+
+
+def test_the_index_alone_answers_near_between_plain_words():
+    root = parse('(price OR "list price") NEAR/5 (cut OR drop)').root
+    assert bound(root, upper=True) == bound(root, upper=False)

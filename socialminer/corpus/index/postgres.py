@@ -8,7 +8,7 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 from socialminer.mining.query.matcher import wildcard_pattern
-from socialminer.mining.query.tree import And, Node, Not, Or, Term
+from socialminer.mining.query.tree import And, Near, Node, Not, Or, Term
 
 ID = "article_id"
 SCHEMA = [
@@ -54,6 +54,8 @@ def _condition(node: Node, params: list[int | str]) -> str:
     match node:
         case Term():
             return _term(node, params)
+        case Near(left=Term() as left, right=Term() as right):
+            return _near(left, right, node.distance, params)
         case And() | Or():
             operator = " AND " if isinstance(node, And) else " OR "
             return f"({operator.join(_condition(part, params) for part in node.parts)})"
@@ -63,14 +65,32 @@ def _condition(node: Node, params: list[int | str]) -> str:
 
 
 def _term(term: Term, params: list[int | str]) -> str:
-    words = " & ".join(f"'{word[:-1]}':*" if word.endswith("*") else f"'{word}'" for word in term.words)
     if any(word.endswith("*") for word in term.words):
-        test, pattern = "{} ~ %s", f" {' '.join(map(wildcard_pattern, term.words))} "
+        test, pattern = "{} ~ %s", f" {_pattern(term)} "
     else:
         test, pattern = "strpos({}, %s) > 0", f" {' '.join(term.words)} "
     columns = ["title"] if term.in_title else ["title", "text"]
     checks = [test.format(column) for column in columns]
-    params += [f"{words} | '{_UNINDEXED}'", *[pattern] * len(columns)]
+    params += [_having(term.words), *[pattern] * len(columns)]
     if len(term.words) == 1 and not term.in_title:
         checks.insert(0, "length(words) > 1")  # Any indexed article with the word matches: spare reading its text.
     return f"(words @@ %s::tsquery AND ({' OR '.join(checks)}))"
+
+
+def _near(left: Term, right: Term, distance: int, params: list[int | str]) -> str:
+    first, second, between = _pattern(left), _pattern(right), f"(?: [^ ]+){{0,{distance}}}"
+    columns = ["title"] if left.in_title or right.in_title else ["title", "text"]
+    params += [
+        _having(left.words + right.words),
+        *[f" {first}{between} {second} | {second}{between} {first} "] * len(columns),
+    ]
+    return f"(words @@ %s::tsquery AND ({' OR '.join(f'{column} ~ %s' for column in columns)}))"
+
+
+def _having(words: tuple[str, ...]) -> str:
+    wanted = " & ".join(f"'{word[:-1]}':*" if word.endswith("*") else f"'{word}'" for word in words)
+    return f"{wanted} | '{_UNINDEXED}'"
+
+
+def _pattern(term: Term) -> str:
+    return " ".join(map(wildcard_pattern, term.words))

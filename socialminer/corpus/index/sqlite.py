@@ -4,7 +4,7 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 from socialminer.mining.query.tokens import SYMBOLS
-from socialminer.mining.query.tree import And, Node, Not, Or, Term
+from socialminer.mining.query.tree import And, Near, Node, Not, Or, Term
 
 ID = "rowid"
 SCHEMA = [
@@ -36,8 +36,12 @@ def _scope(domain_id: int) -> str:
 def _expression(node: Node, everything: str) -> str:
     match node:
         case Term():
-            phrase = "+".join(f'"{word[:-1]}"*' if word.endswith("*") else f'"{word}"' for word in node.words)
-            return f"title:{phrase}" if node.in_title else phrase
+            return "title:" * node.in_title + _phrase(node)
+        case Near(left=Term() as left, right=Term() as right):
+            return (
+                "title:" * (left.in_title or right.in_title)
+                + f"NEAR({_phrase(left)} {_phrase(right)}, {node.distance})"
+            )
         case Or():
             return f"({' OR '.join(_expression(part, everything) for part in node.parts)})"
         case And(parts=(*wanted, Not(part=unwanted))):
@@ -48,3 +52,7 @@ def _expression(node: Node, everything: str) -> str:
         case Not():
             return f"({everything} NOT {_expression(node.part, everything)})"
     raise AssertionError(node)
+
+
+def _phrase(term: Term) -> str:
+    return "+".join(f'"{word[:-1]}"*' if word.endswith("*") else f'"{word}"' for word in term.words)

@@ -29,3 +29,7 @@ queries = st.recursive(
     ),
     max_leaves=5,
 )
+
+_plain = st.sampled_from(["xbox", "one", "price", "disney", "c++", "at&t", "小米", "covid-19", "19", "pri*", "di*"])
+_sides = st.one_of(_plain, _plain, _plain.map("title:{}".format), st.builds("({} OR {})".format, _plain, _plain))
+near_queries = st.builds("{} {}/{} {}".format, _sides, st.sampled_from(["NEAR", "ONEAR"]), st.integers(0, 4), _sides)
