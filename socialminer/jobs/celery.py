@@ -4,15 +4,18 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
 from socialminer.jobs import requests
 from socialminer.jobs.kinds import COMPUTE, FETCH, JobKind, all_kinds
-from socialminer.jobs.leases import claimable, stopping
+from socialminer.jobs.leases import claimable, holds_any, stopping
 from socialminer.jobs.models import Job
 from socialminer.jobs.outages import outage_of
 from socialminer.jobs.worker import drain, plan
@@ -56,11 +59,20 @@ def work(queue: str) -> None:
         return
     with outlasting_outages():
         try:
-            worked = drain(_kinds_of(queue), Job.objects.all())
+            worked = drain(_kinds_of(queue), _offered(queue))
         finally:
             _slots[queue].release()
         if worked and not stopping.is_set():
             sweep()
+
+
+def _offered(queue: str) -> QuerySet[Job]:
+    """A process's threads share one core, so one that is computing leaves a new job to idle workers for a moment."""
+    kinds = _kinds_of(queue)
+    if queue != COMPUTE or not settings.REDIS_URL or not holds_any(kinds):
+        return Job.objects.all()
+    passed_over = Q(requested_at__lt=timezone.now() - timedelta(seconds=2 * SWEEP_SECONDS))
+    return Job.objects.filter(passed_over | Q(kind__in=[kind.name for kind in kinds if kind.urgent]))
 
 
 def send_sweep() -> None:

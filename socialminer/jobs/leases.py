@@ -103,6 +103,10 @@ class Assignment:
 _held: dict[str, Assignment] = {}
 
 
+def holds_any(kinds: Iterable[JobKind]) -> bool:
+    return not {kind.name for kind in kinds}.isdisjoint(held.job.kind for held in list(_held.values()))
+
+
 def claimable(kinds: Iterable[JobKind], jobs: QuerySet[Job]) -> QuerySet[Job]:
     return jobs.filter(_has_its_turn(kinds), state=Job.State.WAITING, not_before__lte=timezone.now())
 

@@ -10,8 +10,8 @@ from django.db import connection
 from django.utils import timezone
 
 from socialminer.errors import UserError
-from socialminer.jobs import leases, worker
-from socialminer.jobs.kinds import FETCH, JobKind, all_kinds
+from socialminer.jobs import celery, leases, worker
+from socialminer.jobs.kinds import COMPUTE, FETCH, JobKind, all_kinds
 from socialminer.jobs.leases import LeaseLost, claim, free_abandoned
 from socialminer.jobs.models import Job
 from socialminer.jobs.progress import progress_of
@@ -151,3 +151,15 @@ def test_racing_workers_do_each_job_once(transactional_db):
     for thread in threads:
         thread.join()
     assert Counter(handled) == {str(n): 1 for n in range(60)}
+
+
+def test_a_computing_process_leaves_a_new_job_to_idle_workers_for_a_moment(db, settings, monkeypatch):
+    monkeypatch.setattr(leases, "_held", {})
+    settings.REDIS_URL = "redis://127.0.0.1:1/0"
+    request_all(FIRST, [Wanted("held"), Wanted("new")])
+    assert celery._offered(COMPUTE).count() == 2
+    held = claim(KINDS, Job.objects.filter(key="held"))
+    assert not celery._offered(COMPUTE).exists()
+    Job.objects.update(requested_at=timezone.now() - timedelta(minutes=1))
+    assert celery._offered(COMPUTE).filter(key="new").exists()
+    held.hand_back()
