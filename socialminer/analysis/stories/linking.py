@@ -14,7 +14,7 @@ from socialminer.analysis.stories.models import Checkpoint, LinkedRun
 from socialminer.analysis.stories.naming import read_documents
 from socialminer.analysis.stories.placing import judge, store
 from socialminer.analysis.stories.replay import replay
-from socialminer.corpus.bulk import follow_growth, insert_rows
+from socialminer.corpus.bulk import chunks, follow_growth, insert_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article, Domain, Standing
 from socialminer.corpus.periods import Period
@@ -59,9 +59,13 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     changed = profile.domain.articles.filter(revision__gt=seen)
     outside_runs = changed.exclude(thread=None, day__isnull=False, standing=Standing.MENTION)
     returned = changed.filter(story=None, placement__isnull=False)
+    unsettled = {pk for articles in (outside_runs, returned) for pk in articles.values_list("pk", flat=True)}
+    *earlier, last = list(chunks(sorted(unsettled), STRETCH_ARTICLES)) or [[]]
+    for part in earlier:
+        with assignment.publishing(), changing(profile.domain):
+            replay(profile.domain, part)
     with assignment.publishing(), changing(profile.domain):
-        unsettled = {pk for articles in (outside_runs, returned) for pk in articles.values_list("pk", flat=True)}
-        replay(profile.domain, unsettled, stories=_emptied(profile.domain))
+        replay(profile.domain, last, stories=_emptied(profile.domain))
     return {"revision": profile.published_revision}
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import Count, F
 from django.db.models.functions import Coalesce
 
 from socialminer.analysis.models import Membership, Topic
@@ -81,11 +81,12 @@ def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges
 
 
 def _follow_openers(openers: Iterable[int], replies: Iterable[int]) -> set[int]:
-    """Returns all the replies that were given their thread's story."""
-    followers = {*replies, *Article.objects.filter(thread__in=id_list(openers)).values_list("pk", flat=True)}
-    story = Subquery(Article.objects.filter(pk=OuterRef("thread")).values("story"))
-    Article.objects.filter(pk__in=id_list(followers)).update(story=story)
-    return followers
+    """Give replies their thread's story, and return those that had another."""
+    followers = (Article.objects.filter(thread__in=id_list(openers)), Article.objects.filter(pk__in=id_list(replies)))
+    rows = (row for articles in followers for row in articles.values_list("pk", "story", "thread__story"))
+    moved = {pk: wanted for pk, story, wanted in rows if story != wanted}
+    update_rows(Article, ["story"], [(story, pk) for pk, story in moved.items()])
+    return set(moved)
 
 
 def _settle_topics(ids: Iterable[int], merges: Merges, edits: Sequence[Edit]) -> None:
