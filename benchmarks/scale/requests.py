@@ -1,7 +1,7 @@
-"""Times every page and GET endpoint of an analysed domain: python -m benchmarks.scale.requests DOMAIN_NAME [--seed N]
+"""Times the pages and the API of an analysed domain: python -m benchmarks.scale.requests DOMAIN_NAME [--seed N]
 
-It uses the store that the environment names, and adds to it a user, a token and a rival. A page's time and queries
-include the parts that it loads afterwards, unless its label says "list alone". Times are wall-clock milliseconds:
+It uses the store that the environment names, and adds to it a user, a token, a rival and some edits. A page's time and
+queries include the parts that it loads afterwards, unless its label says "list alone". Times are wall-clock ms:
 `first_ms` is the first request for that address and `ms` the median of the following ones. `bare_ms` is the index's
 count of the same terms, with no dates and no join. Exact case needs the matcher, whose verdicts a process
 keeps: their whole cost shows only in `first_ms` of the first search for them, which is the "list alone".
@@ -22,7 +22,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import count, islice, pairwise
 from typing import Any
 from urllib.parse import urlencode
 
@@ -37,6 +37,7 @@ class Case:
     address: str
     searches: tuple[str, ...] = ()  # To count in the bare index.
     with_parts: bool = True
+    posted: Callable[[], dict[str, Any] | list[Any]] | None = None  # Makes a new form, or JSON list, for each request.
 
 
 class Visitor:
@@ -51,7 +52,7 @@ class Visitor:
         user, _ = User.objects.get_or_create(username="benchmark")
         membership, _ = Membership.objects.get_or_create(user=user, team=domain.team, defaults={"role": Role.OWNER})
         membership.tokens.all().delete()
-        token = create_token(membership, "benchmark")
+        token = create_token(membership, "benchmark", may_write=True)
         self.client = Client(SERVER_NAME="localhost", headers={"Authorization": f"Bearer {token}"})
         self.client.force_login(user)
 
@@ -61,6 +62,11 @@ class Visitor:
         for part in _LOADED_AFTERWARDS.findall(response.getvalue().decode()) if with_parts else ():
             self.visit(html.unescape(part), headers={"HX-Request": "true"})
 
+    def post(self, address: str, data: dict[str, Any] | list[Any]) -> None:
+        kind = {"content_type": "application/json"} if isinstance(data, list) else {}
+        response = self.client.post(address, data, **kind)
+        assert response.status_code in (200, 201, 302), (address, response.status_code)
+
 
 def measure(domain_name: str, seed: int = 0, only: str = "") -> dict[str, dict[str, float]]:
     from socialminer.corpus.models import Domain
@@ -69,7 +75,7 @@ def measure(domain_name: str, seed: int = 0, only: str = "") -> dict[str, dict[s
     visitor, chance = Visitor(domain), random.Random(seed)
     words = _Words(domain, chance)
     _add_rival(domain, words)
-    cases = {**dict(_pages(domain, chance)), **dict(_searches(domain, words, chance))}
+    cases = {**dict(_pages(domain, chance)), **dict(_searches(domain, words, chance)), **dict(_changes(domain, words))}
     visitor.visit(cases["Overview"].address + "?from=1970-01-01&to=1970-01-02")  # Loads the program's modules.
     return {label: _figures(visitor, domain, case) for label, case in cases.items() if re.search(only, label)}
 
@@ -78,7 +84,10 @@ def _figures(visitor: Visitor, domain: Any, case: Case) -> dict[str, float]:
     from django.db import connection
 
     def visit() -> None:
-        visitor.visit(case.address, with_parts=case.with_parts)
+        if case.posted:
+            visitor.post(case.address, case.posted())
+        else:
+            visitor.visit(case.address, with_parts=case.with_parts)
 
     statements: list[str] = []
     with connection.execute_wrapper(lambda execute, sql, *rest: statements.append(sql) or execute(sql, *rest)):
@@ -237,6 +246,36 @@ def _searches(domain: Any, words: _Words, chance: random.Random) -> Iterator[tup
     three = (words.very_common(), words.common(), words.rare())
     yield "Trend, three terms", Case(_url(domain, "trend", terms=",".join(three)), three)
     yield "API search", Case(_url(domain, "api:articles", q=three[1]), three[1:2])
+
+
+def _changes(domain: Any, words: _Words) -> Iterator[tuple[str, Case]]:
+    """Until the answer comes. The analysis follows in the background."""
+    from socialminer.corpus import facets
+    from socialminer.corpus.selection import Selection
+
+    everything, last_day = Selection(domain), _days(domain)[-1]
+    latest = iter(everything.but(start=last_day).table("day").ids.tolist())
+    story, numbers = facets.by_story(everything, 1)[0].selection.story, count()
+
+    def ticked(action: str) -> Case:
+        return Case(_url(domain, "explore-act"), posted=lambda: {"action": action, "ids": list(islice(latest, 10))})
+
+    def articles() -> list[dict[str, str]]:
+        return [
+            {"title": f"{words.common()} {words.rare()} {n}", "published": str(last_day)} for n in islice(numbers, 100)
+        ]
+
+    yield (
+        "Query, preview of an exclusion",
+        Case(_url(domain, "query", draft=f"{domain.query_text} NOT {words.common()}", imports=1)),
+    )
+    yield "Star ten articles", ticked("star")
+    yield "Hide ten articles", ticked("hide")
+    yield (
+        "Rename the largest story",
+        Case(_url(domain, "rename-story", story), posted=lambda: {"name": f"Story {next(numbers)}"}),
+    )
+    yield "API, add 100 articles", Case(_url(domain, "api:articles"), posted=articles)
 
 
 def main() -> None:
