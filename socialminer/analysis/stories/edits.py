@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -123,7 +123,7 @@ def _take_effect(edit: Edit) -> None:
     others = domain.edits.filter(kind=edit.kind, undone_at=None).exclude(pk=edit.pk)
     named = edit.articles.values_list(Coalesce("merged_into", "pk"), flat=True)
     if edit.kind == Kind.HIDE_ARTICLES:
-        articles = domain.articles.filter(Q(pk__in=named) | Q(pk__in=edit.articles.all()))
+        articles = domain.articles.filter(pk__in=id_list({*named, *edit.articles.values_list("pk", flat=True)}))
         flag_articles(domain, articles if applies else articles.exclude(edits__in=others), hidden=applies)
     elif edit.outlet_id:
         hide_outlets(domain, [edit.outlet_id], hidden=applies or others.filter(outlet=edit.outlet_id).exists())
