@@ -37,7 +37,7 @@ _DESK_NOTES = (
     r"\.?@[\w.@]+:?\s",  # Whom a post answers.
     r"(?:组图|图文|视频|快讯)\s*[:：-]",
 )
-_DESK_NOTE = re.compile(rf"^(?:(?:{'|'.join(_DESK_NOTES)})\s*)+", re.IGNORECASE)
+_DESK_NOTE = re.compile(rf"(?:(?:{'|'.join(_DESK_NOTES)})\s*)+", re.IGNORECASE)
 _FORMAT_NOTE = re.compile(r" ?[(\[](?:pdf|video|photos?|audio|updated?|图|组图)[)\]]$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(\s+(?:[-–—»·•]|--|::)\s+|\s*[|｜]\s*)")
 _PUBLISHER = re.compile(
@@ -69,7 +69,8 @@ def bare_title(title: str, outlet_name: str = "") -> str:
     """The title without what a publisher adds to it: "UPDATE 2-" before, or "| The Motley Fool" after."""
     if len(title) > _LONGEST_TITLE:
         return title
-    title = _DESK_NOTE.sub("", title) or title
+    if note := _DESK_NOTE.match(title):
+        title = title[note.end() :] or title
     if title.endswith(("]", ")")):
         title = _FORMAT_NOTE.sub("", title) or title
     if "|" not in title and " - " not in title and title.isascii() and "--" not in title and "::" not in title:

@@ -196,17 +196,18 @@ class Namer:
 def _score(phrase: Phrase, subject: _Subject, terms: Sequence[Term]) -> float:
     words = phrase.words
     stems = [word.stem for word in words if word.stem]
-    score = sum(map(subject.worth.get, dict.fromkeys(stems), repeat(-subject.stray_cost))) - phrase.cost
-    score -= _REPEATED_WORD * (len(stems) - len(set(stems)))
+    distinct = dict.fromkeys(stems)
+    score = sum(map(subject.worth.get, distinct, repeat(-subject.stray_cost))) - phrase.cost
+    score -= _REPEATED_WORD * (len(stems) - len(distinct))
     score -= _LONG * max(len(words) - _EASY_LENGTH, 0) + _SHORT.get(len(stems), 0)
     if not is_sentence_case(words):
         score -= _TITLE_CASE
     lower = {word.lower for word in words}
     for cost, term in zip(_MISSED_TERMS, terms, strict=False):
         score -= cost * lower.isdisjoint(term.forms)
-    if lower & CALENDAR_WORDS:
+    if not lower.isdisjoint(CALENDAR_WORDS):
         score -= _DATED
-    if lower & _CHATTY_WORDS:
+    if not lower.isdisjoint(_CHATTY_WORDS):
         score -= _CHATTY
     if words[0].lower in _LOOSE_START or words[-1].lower in _LOOSE_END:
         score -= _LOOSE

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from socialminer.mining.text.embedding import Vectors, embed, token_sums, unit_rows
 from socialminer.mining.topics.links import link_features, link_matrix
-from socialminer.mining.topics.window import Window, document_frequencies, pool_columns, weigh
+from socialminer.mining.topics.window import Window, document_frequencies, pool_columns, row_numbers, weigh
 
 _MEANING_SHARE = 0.45  # Of a similarity; the rest comes from shared words.
 _LINK_BONUS = 0.35  # Added for two documents with the same links.
@@ -45,7 +45,8 @@ class Points:
 
     def squares(self) -> Vectors:
         """Each point's similarity to itself."""
-        return self.exact.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.meaning, self.meaning)
+        exact = np.bincount(row_numbers(self.exact), self.exact.data**2, len(self)).astype(np.float32)
+        return exact + np.einsum("ij,ij->i", self.meaning, self.meaning)
 
 
 @dataclass(frozen=True, slots=True)

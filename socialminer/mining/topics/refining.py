@@ -27,7 +27,9 @@ class _Block:
     points: Points
     present: sparse.csr_array
     links: sparse.csr_array
-    trust: NDArray[np.floating]  # For each value of `present`, how much it counts as evidence.
+    squares: NDArray[np.float32]  # Each point's similarity to itself.
+    trusted: sparse.csr_array  # `present`, with how much each word counts as evidence.
+    chance: NDArray[np.floating]  # The evidence that each point's words give by chance.
     background: NDArray[np.floating]  # Each stem's share of the whole window's words.
     copies: NDArray[np.intp]  # How many documents each point stands for.
 
@@ -52,9 +54,9 @@ def _block(space: Space, rows: NDArray[np.intp], background: NDArray[np.floating
     # The words of a long text are far from independent.
     damping = np.sqrt(_TYPICAL_LENGTH / np.maximum(np.diff(present.indptr), _TYPICAL_LENGTH))
     trust = (space.specificity[present.indices] * damping[row_numbers(present)]).astype(np.float32)
-    return _Block(
-        space.points.take(rows), present, space.links[rows], trust, background, np.bincount(space.point_of)[rows]
-    )
+    trusted = sparse.csr_array((trust, present.indices, present.indptr), present.shape)
+    points, chance, copies = space.points.take(rows), np.log(2) * trusted.sum(axis=1), np.bincount(space.point_of)[rows]
+    return _Block(points, present, space.links[rows], points.squares(), trusted, chance, background, copies)
 
 
 def _reassign(block: _Block, labels: Labels, threshold: float) -> Labels:
@@ -65,7 +67,7 @@ def _reassign(block: _Block, labels: Labels, threshold: float) -> Labels:
     members = summing(labels)[topics]
     inside = np.flatnonzero(np.isin(labels, topics))
     own = np.searchsorted(topics, labels[inside])
-    scores = _closeness(block.points, members, inside, own)
+    scores = _closeness(block, members, inside, own)
     scores += _WORD_EVIDENCE * _word_evidence(block, members, inside, own)
     scores += _SIZE_EVIDENCE * np.log(sizes[topics], dtype=np.float32)
     if block.links.nnz:
@@ -79,13 +81,13 @@ def _reassign(block: _Block, labels: Labels, threshold: float) -> Labels:
 
 
 def _closeness(
-    points: Points, members: sparse.csr_array, inside: NDArray[np.intp], own: NDArray[np.intp]
+    block: _Block, members: sparse.csr_array, inside: NDArray[np.intp], own: NDArray[np.intp]
 ) -> NDArray[np.float32]:
     """(points, groups): a point's mean similarity to a group, over the group's own. No point vouches for itself."""
-    totals = points.combine(members)
+    totals = block.points.combine(members)
     sizes, squares = np.diff(members.indptr), totals.squares()
-    sums = points.similarities(totals)
-    with_self, alone = sums[inside, own], points.squares()[inside]
+    sums = block.points.similarities(totals)
+    with_self, alone = sums[inside, own], block.squares[inside]
     closeness = sums * _scale(sizes, squares)
     closeness[inside, own] = (with_self - alone) * _scale(sizes[own] - 1, squares[own] - 2 * with_self + alone)
     return closeness
@@ -111,22 +113,19 @@ def _word_evidence(
     block: _Block, members: sparse.csr_array, inside: NDArray[np.intp], own: NDArray[np.intp]
 ) -> NDArray[np.float32]:
     """(points, groups): how much likelier a point's words are if half come from the group than if none do."""
-    present = block.present
-    counts = members @ present
+    counts = members @ block.present
     counts.sort_indices()  # Its values are then looked up by bisection.
     totals = counts.sum(axis=1) + _UNSEEN_WORDS
-    lifts = counts.copy()
     ratios = counts.data / totals[row_numbers(counts)] / block.background[counts.indices]
-    lifts.data = np.log1p(ratios, dtype=np.float32)
-    trusted = sparse.csr_array((block.trust, present.indices, present.indptr), present.shape)
-    evidence = (trusted @ lifts.T).toarray()
+    lifts = sparse.csc_array((np.log1p(ratios, dtype=np.float32), counts.indices, counts.indptr), counts.shape[::-1])
+    evidence = (block.trusted @ lifts).toarray()
 
-    held = trusted[inside]
+    held = block.trusted[inside]
     rows = row_numbers(held)
     if len(rows):
         shares = (counts[own[rows], held.indices] - 1) / (totals[own] - np.diff(held.indptr))[rows]
         evidence[inside, own] = np.bincount(
             rows, held.data * np.log1p(shares / block.background[held.indices]), len(inside)
         )
-    evidence -= (np.log(2) * trusted.sum(axis=1))[:, None]
+    evidence -= block.chance[:, None]
     return evidence
