@@ -23,7 +23,7 @@ LEASE = timedelta(seconds=90)
 MAX_FAILURES = 3
 MAX_DEATHS = 5
 RETRY_DELAY = timedelta(seconds=2)
-PROGRESS_INTERVAL_SECONDS = 0.25
+PROGRESS_INTERVAL_SECONDS = 1  # On SQLite, each report waits for whatever another job is writing.
 
 # Set when the process is shutting down. Long jobs give way the next time they report progress.
 stopping = threading.Event()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from django.db.models import Exists, F, OuterRef, Sum
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 
 from socialminer.analysis.models import Membership, Profile, Run, Topic
 from socialminer.analysis.runs import window_of
@@ -34,8 +34,8 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
         return assignment.job.result
     carry_stories_over(assignment, profile)
     linker, runs = _resume(profile)
-    done, linked = 0, _linked_size(profile)
-    follow_growth(linked, sum(run.size for run in runs))  # The topics that were just stored.
+    done, growth = 0, (_total_size(profile.runs.filter(linked__isnull=False)), _total_size(profile.runs.all()))
+    follow_growth(*growth)  # For the topics that were just stored.
     fresh: dict[int, int] = {}
     for stretch in _stretches(runs, profile):
         topics: dict[int, int] = {}
@@ -51,7 +51,8 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
             linker.renumber(ids)
             linker.forget_settled()
             _mark_linked(profile, stretch, linker if done < len(runs) else None)
-        follow_growth(linked, linked := _linked_size(profile))
+        if done == len(stretch):
+            follow_growth(*growth)  # For the stories, of which the first stretch is a fair sample.
         fresh |= {ids.get(story, story): size for story, size in verdicts.named_from.items()}
 
     # Replies, and articles that were hidden or lost their date, are in no run but still bear on stories.
@@ -69,8 +70,8 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     return {"revision": profile.published_revision}
 
 
-def _linked_size(profile: Profile) -> int:
-    return profile.runs.filter(linked__isnull=False).aggregate(total=Sum("size", default=0))["total"]
+def _total_size(runs: QuerySet[Run]) -> int:
+    return runs.aggregate(total=Sum("size", default=0))["total"]
 
 
 def _emptied(domain: Domain) -> list[int]:
