@@ -142,7 +142,9 @@ class Namer:
         name = self._casing.as_sentence(main.text, main.words)
         leads = max(subject.shares[word.stem] for word in main.words) >= _CORE_SHARE
         least = max(_ASPECT_SHARE * size, 3) if leads and name.casefold() not in self._given else 1
-        aspects = [self._aspect(one, main) for one in islice(others, _ASPECTS) if len(one.uses) >= least]
+        found = [self._aspect(one, main) for one in islice(others, _ASPECTS) if len(one.uses) >= least]
+        # Of "KitKat" and "KitKat update", the second says both.
+        aspects = [one for one in found if not any(set(one.split()) < set(other.split()) for other in found)]
         return f"{name}{': ' if leads else ', '}{', '.join(aspects)}" if aspects else name
 
     def _aspect(self, shared: Shared, main: Shared) -> str:
