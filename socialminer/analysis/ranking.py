@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from socialminer.corpus.bulk import chunks, update_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Domain, Outlet, Standing
+from socialminer.corpus.sql import id_arrays
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.authority import authority
 
@@ -53,8 +53,7 @@ def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
 
 def _citations(domain: Domain, table: columns.Table) -> NDArray[np.intp]:
     """What `authority.citations` selects, as distinct pairs of rows in `table`. Its joins take seconds at this size."""
-    ids = np.fromiter(chain.from_iterable(joined_links(domain).values_list("source", "target").iterator()), np.int64)
-    sources, targets = _rows_of(ids, table).reshape(-1, 2).T
+    sources, targets = (_rows_of(ids, table) for ids in id_arrays(joined_links(domain).values("source", "target")))
     known = (sources >= 0) & (targets >= 0) & (sources != targets)
     sources, targets = sources[known], targets[known]
     outlet, author, visible = table["outlet"], table["author"], table["standing"] <= Standing.CONTEXT
@@ -65,9 +64,9 @@ def _citations(domain: Domain, table: columns.Table) -> NDArray[np.intp]:
 
 
 def _stored_counts(domain: Domain, table: columns.Table) -> NDArray[np.float64]:
-    stored = dict(domain.articles.filter(cited_by__gt=0).values_list("pk", "cited_by"))
-    rows = _rows_of(np.fromiter(stored, np.int64), table).tolist()
-    return _by_row({row: count for row, count in zip(rows, stored.values(), strict=True) if row >= 0}, len(table))
+    ids, counts = id_arrays(domain.articles.filter(cited_by__gt=0).values("pk", "cited_by"))
+    rows = _rows_of(ids, table)
+    return _by_row(dict(zip(rows[rows >= 0].tolist(), counts[rows >= 0].tolist(), strict=True)), len(table))
 
 
 def _rows_of(ids: NDArray[np.int64], table: columns.Table) -> NDArray[np.intp]:
