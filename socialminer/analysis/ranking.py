@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from socialminer.analysis.authority import joined_links, listings
 from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks, update_rows
-from socialminer.corpus.changes import changing
+from socialminer.corpus.changes import locked
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Domain, Outlet, Standing
 from socialminer.corpus.sql import id_arrays
@@ -45,7 +45,7 @@ def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
     moved |= counts != _stored_counts(domain, table)
     rows = zip(scores[moved].tolist(), counts[moved].tolist(), table.ids[moved].tolist(), strict=True)
     for chunk in chunks(rows):
-        with assignment.publishing(), changing(domain):
+        with assignment.publishing(), locked(domain):
             update_rows(Article, ["link_authority", "cited_by"], chunk)
             columns.refresh(domain.pk, (pk for *_, pk in chunk), "link_authority")
     return Counter(dict(table.take(edges[:, 1], ["outlet"]).largest("outlet")))
@@ -87,5 +87,5 @@ def _rank_outlets(assignment: Assignment, domain: Domain, edges: list[Any], cite
     before = {pk: tuple(values) for pk, *values in scored.values_list("pk", *fields)}
     after = {pk: (scores.get(pk, 0.0), listed[pk], cited[pk]) for pk in sorted({*before, *listed, *cited})}
     for chunk in chunks((*values, pk) for pk, values in after.items() if values != before.get(pk)):
-        with assignment.publishing(), changing(domain):
+        with assignment.publishing(), locked(domain):
             update_rows(Outlet, fields, chunk)

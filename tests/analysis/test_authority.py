@@ -3,11 +3,12 @@ import random
 import networkx as nx
 import pytest
 
+from socialminer.analysis import ranking
 from socialminer.analysis.authority import citing, listing
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.lists import set_blogroll
-from socialminer.corpus.models import AUTHORITY
+from socialminer.corpus.models import AUTHORITY, Domain
 from socialminer.mining.authority import authority
 from tests.factories import add, analyse, record
 
@@ -84,3 +85,16 @@ def test_every_count_of_citations_opens_a_list_of_that_length(domain, seed):
     counts = {article.pk: article.cited_by for article in domain.articles.all()}
     assert counts == {article.pk: citing(article).count() for article in domain.articles.all()}
     assert sum(counts.values()) == sum(domain.outlets.values_list("cited_by", flat=True)) > 0
+
+
+def test_an_article_hidden_while_links_are_ranked_stops_counting(domain, monkeypatch):
+    cited = "https://a.example/1"
+    add(domain, [record("Cited", url=cited), record("Citing", url="https://b.example/1", links=(cited,))])
+
+    def hiding(edges, method):
+        flag_articles(Domain.objects.get(pk=domain.pk), domain.articles.filter(title="Citing"), hidden=True)
+        return authority(edges, method)
+
+    monkeypatch.setattr(ranking, "authority", hiding)
+    analyse(domain)
+    assert domain.articles.get(title="Cited").cited_by == 0
