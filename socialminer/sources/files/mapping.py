@@ -7,6 +7,7 @@ from typing import Any
 from socialminer.sources.dates import DateOrder, parse_date, time_zone
 from socialminer.sources.files import cells
 from socialminer.sources.files.csv_writing import unquoted_formula
+from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.files.table import Table
 from socialminer.sources.locales import country_name, language_code
@@ -46,9 +47,10 @@ _READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-def table_rows(table: Table, zone: str, order: DateOrder | None) -> Iterator[Row]:
+def table_rows(table: Table, options: ReadOptions, order: DateOrder | None) -> Iterator[Row]:
     format = table.layout.format
-    readers = _READERS | {"published": partial(parse_date, zone=time_zone(zone or format.zone or "UTC"), order=order)}
+    zone = time_zone(options.zone or format.zone or options.local_zone or "UTC")
+    readers = _READERS | {"published": partial(parse_date, zone=zone, order=order)}
     plan = [(_RECORD_FIELDS.get(field, field), readers[field]) for field in table.fields]
     build: Callable[[dict[str, Any]], Row | None] = partial(_record, origin=format.date_origin)
     if format is LINK_LIST or table.layout.lists_outlets:

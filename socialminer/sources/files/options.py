@@ -32,16 +32,17 @@ FIELDS = {
 class ReadOptions:
     """An empty value leaves the choice to the file and its format."""
 
-    zone: str = ""  # For times that state none. UTC if nobody says.
+    zone: str = ""  # For times that state none. It outranks the zone that a vendor is known to write.
     date_order: str = ""  # A DateOrder.
     encoding: str = ""
     columns: tuple[tuple[str, str], ...] = ()  # (field, column). An empty column leaves the field unread.
     sheet: str = ""
     channel: str = ""  # For articles whose channel neither their row nor their host tells.
+    local_zone: str = ""  # The domain's, for times whose zone nothing else tells. Empty is UTC.
 
     def __post_init__(self) -> None:
-        if self.zone:
-            time_zone(self.zone)
+        for zone in filter(None, (self.zone, self.local_zone)):
+            time_zone(zone)
         if self.date_order and self.date_order not in list(DateOrder):
             raise UserError(f"The date order must be one of {', '.join(DateOrder)}.")
         if self.channel and self.channel not in KINDS_OF_SITE:

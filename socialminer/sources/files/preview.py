@@ -100,7 +100,7 @@ def preview(path: Path, options: ReadOptions, name: str) -> Preview:
         return Preview(problem=str(error))
     parts = list(zip(tables, orders, strict=True))
     return Preview(
-        rows=[row for table, order in parts for row in islice(table_rows(table, options.zone, order), SAMPLE_ROWS)],
+        rows=[row for table, order in parts for row in islice(table_rows(table, options, order), SAMPLE_ROWS)],
         tables=[table.name for table in tables],
         passed_over=[str(problem) for problem in passed_over if not isinstance(problem, limits.Empty)],
         order=next(filter(None, orders), None),

@@ -84,7 +84,7 @@ def _rows(
     reused = _reuse_ids(tables)
     for index, (table, order, amended) in enumerate(zip(tables, orders, amendments, strict=True)):
         place = f"{table.name}: " if len(tables) > 1 else ""
-        for position, row in enumerate(table_rows(table, options.zone, order)):
+        for position, row in enumerate(table_rows(table, options, order)):
             if isinstance(row, Skipped):
                 yield replace(row, content=storable(place + row.content[:_KEPT_CONTENT]))
             elif isinstance(row, Record):
