@@ -2,4 +2,14 @@
 
 
 class UserError(Exception):
-    """Something the user can put right. Its message is one plain sentence, shown as it is, without a traceback."""
+    """Something the user can put right. Its message is one plain sentence, shown as it is, without a traceback.
+
+    `field` names the input at fault, so that a form can show the message beside it.
+    """
+
+    field = ""
+
+    def __init__(self, *args: object, field: str = "") -> None:
+        super().__init__(*args)
+        if field:
+            self.field = field

@@ -61,6 +61,7 @@ ACTIONS: dict[str, str | None] = {
     "hide-outlet": "Hid an outlet",
     "take-window-advice": "Took the suggested window",
     "pin-note": "Pinned a note to {day}",
+    "change-note": "Changed the note pinned to {day}",
     "unpin-note": "Removed a pinned note",
     "selection-topics": None,
     "selection-topic": "Made the story “{name}” from a topic",

@@ -20,7 +20,7 @@ def read_day(request: HttpRequest, name: str) -> date | None:
     try:
         return date.fromisoformat(text) if text else None
     except ValueError:
-        raise UserError(f"“{text[:20]}” is not a date.") from None
+        raise UserError(f"“{text[:20]}” is not a date.", field=name) from None
 
 
 def read_number(text: str) -> int | None:

@@ -160,3 +160,18 @@ def test_renaming_offers_the_name_that_its_articles_would_give_a_story(web, kett
     web.post(url("rename-story", kettles, story.pk), {"name": "Something else"})
     (offered,) = read(web.get(url("suggest-story-name", kettles, story.pk))).xpath("//button/@value")
     assert "recall" in offered.lower()
+
+
+def test_a_note_starts_on_a_charted_day_and_says_when_it_is_on_no_chart(web, kettles):
+    assert read(web.get(url("peaks", kettles))).xpath("//input[@name='day']/@value") == ["2024-01-21"]
+    answer = web.post(url("pin-note", kettles), {"day": "2031-05-01", "text": "Launch"}, follow=True).text
+    assert "is on none of them" in answer
+    assert "is pinned" not in answer
+
+
+def test_a_note_is_kept_from_reports_unless_ticked_and_can_be_changed(web, kettles):
+    web.post(url("pin-note", kettles), {"day": "2024-01-10", "text": "Price rise"})
+    note = kettles.day_notes.get()
+    assert not note.in_reports
+    web.post(url("change-note", kettles, note.pk), {"day": "2024-01-11", "text": "Price cut", "in_reports": "on"})
+    assert kettles.day_notes.values_list("day", "text", "in_reports").get() == (date(2024, 1, 11), "Price cut", True)

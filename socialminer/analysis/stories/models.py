@@ -79,6 +79,7 @@ class DayNote(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="day_notes")
     day = models.DateField()
     text = models.TextField()
+    in_reports = models.BooleanField(default=False)  # Reports go to clients, so a note is the team's own unless ticked.
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -13,11 +13,17 @@ from socialminer.errors import UserError
 LONGEST_NOTE = 1000
 
 
-def pin_note(domain: Domain, day: date, text: str, by: User | None = None) -> DayNote:
+def pin_note(domain: Domain, day: date, text: str, by: User | None = None, *, in_reports: bool = False) -> DayNote:
+    return change_note(DayNote(domain=domain, created_by=by), day, text, in_reports=in_reports)
+
+
+def change_note(note: DayNote, day: date, text: str, *, in_reports: bool) -> DayNote:
     text = " ".join(text.replace("\0", "").split())
     if not 0 < len(text) <= LONGEST_NOTE:
-        raise UserError(f"A note needs a text of 1 to {LONGEST_NOTE:,} characters.")
-    return DayNote.objects.create(domain=domain, day=day, text=text, created_by=by)
+        raise UserError(f"A note needs a text of 1 to {LONGEST_NOTE:,} characters.", field="text")
+    note.day, note.text, note.in_reports = day, text, in_reports
+    note.save()
+    return note
 
 
 def notes_in(selection: Selection) -> QuerySet[DayNote]:

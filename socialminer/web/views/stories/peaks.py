@@ -5,13 +5,17 @@ from datetime import timedelta
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from socialminer import wording
 from socialminer.analysis.reading import Reading, reading_list_of
 from socialminer.analysis.stories.levels import volume_of
 from socialminer.analysis.stories.listing import Tally
-from socialminer.analysis.stories.notes import notes_in, pin_note
+from socialminer.analysis.stories.notes import change_note, notes_in, pin_note
 from socialminer.analysis.stories.peaks import Part, peaks_in, period_as_peak
+from socialminer.analysis.stories.reach import reach_of
 from socialminer.corpus import facets
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
@@ -35,6 +39,7 @@ def peaks(request: HttpRequest, domain: Domain) -> HttpResponse:
         "peaks": found[::-1],
         "chart": stacked_chart(selection, volume, marks=marks_for(selection, ()), picked_out=found, height=180),
         "notes": notes_in(selection).reverse(),
+        "note_day": volume.period.end if volume.period else domain.today(),
     }
     return render(request, "stories/peaks.html", context)
 
@@ -70,12 +75,21 @@ def _best_of(part: Part) -> list[Reading]:
 
 
 @require_POST
-def add_note(request: HttpRequest, domain: Domain) -> HttpResponse:
-    day = read_day(request, "day")
+def save_note(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpResponse:
+    day, text, in_reports = read_day(request, "day"), request.POST.get("text", ""), "in_reports" in request.POST
     if day is None:
-        raise UserError("A note needs a day.")
-    pin_note(domain, day, request.POST.get("text", ""), user_of(request))
-    messages.success(request, "The note is pinned to the charts.")
+        raise UserError("A note needs a day.", field="day")
+    if pk is None:
+        pin_note(domain, day, text, user_of(request), in_reports=in_reports)
+    else:
+        change_note(get_object_or_404(domain.day_notes, pk=pk), day, text, in_reports=in_reports)
+    charted = reach_of(Selection(domain)).period
+    if charted and day in charted:
+        messages.success(request, f"The note is pinned to {wording.day(day)}.")
+    else:
+        extent = f"Charts cover {wording.until(charted.start, charted.end)}" if charted else "The charts are empty"
+        sentence = '{}, so the note for {} is on none of them. You can change its day under <a href="{}">Peaks</a>.'
+        messages.warning(request, format_html(sentence, extent, wording.day(day), reverse("peaks", args=[domain.slug])))
     return go_back(request, domain, "peaks")
 
 
@@ -88,6 +102,7 @@ def remove_note(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 urlpatterns = [
     domain_page("peaks/", peaks, "peaks"),
     domain_page("peaks/explain/", peak_page, "peak"),
-    domain_page("peaks/notes/", add_note, "pin-note"),
+    domain_page("peaks/notes/", save_note, "pin-note"),
+    domain_page("peaks/notes/<int:pk>/", save_note, "change-note"),
     domain_page("peaks/notes/<int:pk>/remove/", remove_note, "unpin-note"),
 ]
