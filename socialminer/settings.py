@@ -46,8 +46,9 @@ _SQLITE: dict[str, Any] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         # A large import rewrites the same index pages in every transaction; a rarer checkpoint copies them once.
+        # Without `secure_delete`, an erased author's text would stay in the file's free pages.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-65536; "
-        "PRAGMA wal_autocheckpoint=50000; PRAGMA journal_size_limit=268435456",
+        "PRAGMA wal_autocheckpoint=50000; PRAGMA journal_size_limit=268435456; PRAGMA secure_delete=ON",
     },
 }
 DATABASES = {

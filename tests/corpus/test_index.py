@@ -1,9 +1,12 @@
 import random
+from pathlib import Path
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, given, settings
 
 from socialminer.accounts.teams import first_team
+from socialminer.corpus import index
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.index.bounds import bound
 from socialminer.corpus.selection import Selection
@@ -94,3 +97,28 @@ def test_kept_verdicts_follow_changed_articles(domain, django_capture_on_commit_
 def test_the_index_alone_answers_near_between_plain_words():
     root = parse('(price OR "list price") NEAR/5 (cut OR drop)').root
     assert bound(root, upper=True) == bound(root, upper=False)
+
+
+def stored_bytes():
+    """SQLite's file and log, or the file of PostgreSQL's index of words."""
+    if connection.vendor == "sqlite":
+        store = Path(connection.settings_dict["NAME"])
+        return b"".join(path.read_bytes() for path in store.parent.glob(f"{store.name}*"))
+    with connection.cursor() as cursor:
+        cursor.execute("CHECKPOINT")
+        cursor.execute("SELECT pg_read_binary_file(pg_relation_filepath('corpus_index_words'))")
+        return bytes(cursor.fetchone()[0])
+
+
+def test_purging_leaves_no_trace_of_a_removed_entry(transactional_db):
+    index.write(1, [(pk, f"Kettle {pk}", "The lid leaks") for pk in range(900_001, 900_200)])
+    index.write(1, [(900_200, "", "my private quuxmalady")])
+    index.remove([900_200])
+    assert b"quuxmalady" in stored_bytes()
+    index.purge()
+    assert b"quuxmalady" not in stored_bytes()
+    with connection.cursor() as cursor:
+        leaking = index.storage.backend().matching_ids(1, parse("leaks").root)
+        cursor.execute(leaking.sql, leaking.params)
+        assert len(cursor.fetchall()) == 199
+    index.remove(range(900_001, 900_200))

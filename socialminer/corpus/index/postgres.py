@@ -4,6 +4,7 @@ The tsvector holds no positions. PostgreSQL keeps only 255 a word and none past 
 would miss matches in long articles.
 """
 
+from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
@@ -33,6 +34,15 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
            SET domain_id = excluded.domain_id, title = excluded.title, text = excluded.text, words = excluded.words""",
         [domain_id, ids, titles, texts, [_vocabulary(title, text) for _, title, text in rows]],
     )
+
+
+def purge() -> None:
+    """A GIN index keeps every word that it ever held, until it is built again."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM corpus_index")
+        # What an interrupted rebuild leaves behind.
+        cursor.execute("DROP INDEX IF EXISTS corpus_index_words_ccnew, corpus_index_words_ccold")
+        cursor.execute("REINDEX INDEX CONCURRENTLY corpus_index_words")
 
 
 def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL:

@@ -1,8 +1,12 @@
 """The index in FTS5. Its `ascii` tokenizer, told to keep our symbols, only splits our tokens at the spaces."""
 
+import time
+
+from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
+from socialminer.errors import UserError
 from socialminer.mining.query.tokens import SYMBOLS
 from socialminer.mining.query.tree import And, Near, Node, Not, Or, Term
 
@@ -12,6 +16,9 @@ SCHEMA = [
     f"tokenize=\"ascii tokenchars '{SYMBOLS}'\")"
 ]
 
+_PAGES_A_STEP = 2000
+_LOG_TRIES = 150
+
 
 def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]]) -> None:
     scope = _scope(domain_id)
@@ -19,6 +26,39 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
         "INSERT OR REPLACE INTO corpus_index (rowid, title, text, domain) VALUES (%s, %s, %s, %s)",
         [(*row, scope) for row in rows],
     )
+
+
+def purge() -> None:
+    """FTS5 deletes by adding a note, and drops a word only when it merges all of its segments into one."""
+    # In steps, so that other writers get their turn: https://www.sqlite.org/fts5.html#the_merge_command
+    _merge(-_PAGES_A_STEP)
+    while _merge(_PAGES_A_STEP):
+        time.sleep(0.1)
+    _empty_log()
+
+
+def _merge(pages: int) -> bool:
+    """Whether there was anything to merge."""
+    with connection.cursor() as cursor:
+        before = connection.connection.total_changes
+        cursor.execute("INSERT INTO corpus_index (corpus_index, rank) VALUES ('merge', %s)", [pages])
+        return connection.connection.total_changes - before > 1
+
+
+def _empty_log() -> None:
+    """`secure_delete` blanks what is deleted, but the earlier pages of any table stay in the write-ahead log."""
+    with connection.cursor() as cursor:
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute("PRAGMA busy_timeout=1000")  # While it waits for readers, it holds up writers.
+        try:
+            for _ in range(_LOG_TRIES):
+                is_blocked, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not is_blocked:
+                    return
+                time.sleep(1)
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={patience}")
+    raise UserError("Deleted text is still in the store's log, which a backup or another program is reading.")
 
 
 def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL:

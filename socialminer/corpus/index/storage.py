@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from types import ModuleType
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from socialminer.corpus.sql import id_list
@@ -37,6 +37,14 @@ def remove(article_ids: Iterable[int]) -> None:
     ids = id_list(article_ids)
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM corpus_index WHERE {backend().ID} IN ({ids.sql})", ids.params)
+
+
+def purge() -> None:
+    """Clear the words of removed entries out of the index, where both databases would keep them indefinitely.
+
+    It rewrites the whole index, while searches and writers go on. Inside a transaction, it waits for the commit.
+    """
+    transaction.on_commit(backend().purge)
 
 
 def _indexed(text: str) -> str:
