@@ -3,16 +3,19 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from socialminer.corpus import index
+from socialminer.analysis.stories.fits import store_fits
+from socialminer.corpus import columns, index
+from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 
 
@@ -29,12 +32,33 @@ def upgrade() -> Path | None:
         return None
     copy = _copy_store() if connection.vendor == "sqlite" else None
     migrate()
+    if copy:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")  # Free pages may hold text that was deleted without `secure_delete`.
     return copy
 
 
 def migrate() -> None:
-    executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes())
+    """All of the missing migrations or none, and then the columns, which no migration need keep current."""
+    executor = MigrationExecutor(connection, _check_constraints)
+    newest = executor.loader.graph.leaf_nodes()
+    if executor.migration_plan(newest):
+        # SQLite cannot switch foreign keys off within a transaction, and it must for altering a table.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            executor.migrate(newest)
+            _rebuild_columns()
+
+
+def _check_constraints(event: str, *_: object) -> None:
+    """PostgreSQL alters no table while checks on rows that an earlier migration wrote are still to come."""
+    if event == "apply_start" and connection.vendor == "postgresql":
+        connection.check_constraints()
+
+
+def _rebuild_columns() -> None:
+    for domain_id in Domain.with_deleted.values_list("pk", flat=True):
+        columns.rebuild(domain_id)
+        store_fits(domain_id, date.min, date.max)
 
 
 def create_tables(in_place_of: Sequence[tuple[str, str]] = ()) -> None:
