@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.encoding import escape_uri_path
 
 from socialminer.accounts.models import Role, User
+from socialminer.accounts.teams import teams_of
 from socialminer.corpus.access import domains_of
 from socialminer.web.routing import user_of
 
@@ -74,6 +75,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     context: dict[str, Any] = {
         "navigation": lambda: _entries(request, domain.slug if domain else None),
         "my_domains": lambda: domains_of(user_of(request)),
+        "may_create": lambda: teams_of(user_of(request), Role.ANALYST).exists(),
     }
     if domain:
         context |= {"domain": domain, "can_change": domain.role >= Role.ANALYST}
