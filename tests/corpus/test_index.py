@@ -111,14 +111,14 @@ def stored_bytes():
 
 
 def test_purging_leaves_no_trace_of_a_removed_entry(transactional_db):
-    index.write(1, [(pk, f"Kettle {pk}", "The lid leaks") for pk in range(900_001, 900_200)])
-    index.write(1, [(900_200, "", "my private quuxmalady")])
+    index.write(900_000, [(pk, f"Kettle {pk}", "The lid leaks") for pk in range(900_001, 900_200)])
+    index.write(900_000, [(900_200, "", "my private quuxmalady")])
     index.remove([900_200])
     assert b"quuxmalady" in stored_bytes()
     index.purge()
     assert b"quuxmalady" not in stored_bytes()
     with connection.cursor() as cursor:
-        leaking = index.storage.backend().matching_ids(1, parse("leaks").root)
+        leaking = index.storage.backend().matching_ids(900_000, parse("leaks").root)
         cursor.execute(leaking.sql, leaking.params)
         assert len(cursor.fetchall()) == 199
     index.remove(range(900_001, 900_200))
