@@ -80,6 +80,8 @@ def print_holdings(domain: Domain, before: int | None = None) -> None:
 
 def _print_account(path: Path, batch: Batch) -> None:
     note(f"{path.name}: {describe(batch)}")
+    for sentence in batch.notes:
+        note(f"  {sentence}")
     reasons = batch.skipped_rows.values_list("reason").annotate(rows=Count("pk"))
     for reason, count in reasons.order_by("-rows", "reason"):
         note(f"  {count:,} skipped: {reason}")

@@ -20,7 +20,7 @@ LEAD_LENGTH = 400
 _COLUMNS = (
     *("domain", "revision", "external_id", "title", "lead", "url", "address", "published", "day", "day_only"),
     *("date_origin", "outlet", "author", "channel", "language", "country", "engagement", "copy_key", "headline_only"),
-    *("vendor_sentiment", "is_reply", "imported", "matched_by_source", "mention", "rejected"),
+    *("vendor_sentiment", "rating", "is_reply", "imported", "matched_by_source", "mention", "rejected", "withdrawn"),
 )
 
 
@@ -89,11 +89,13 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
                 keys.hashed("copy", copy) if copy else None,
                 record.headline_only,
                 record.sentiment,
+                record.rating,
                 is_reply,
                 one.imported,
                 record.matched_by_source,
                 mention,
                 record.rejected,
+                False,
                 pk,
             )
         )

@@ -17,6 +17,7 @@ from socialminer.jobs.requests import wake
 
 _STANDING = Case(
     When(merged_into__isnull=False, then=Standing.MERGED),
+    When(withdrawn=True, then=Standing.WITHDRAWN),
     When(Q(hidden=True) | Exists(Outlet.objects.filter(pk=OuterRef("outlet_id"), hidden=True)), then=Standing.HIDDEN),
     When(overruled=True, then=Standing.MENTION),
     When(~Q(rejected=""), then=Standing.REJECTED),

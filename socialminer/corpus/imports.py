@@ -5,6 +5,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -22,7 +23,7 @@ from socialminer.jobs.leases import Assignment
 from socialminer.jobs.requests import Wanted, request
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.reader import read_file
-from socialminer.sources.records import Citation
+from socialminer.sources.records import Citation, Remark, Row
 
 
 def start_import(
@@ -34,7 +35,7 @@ def start_import(
         shutil.copyfileobj(file, copy)
     with kept.open("rb") as copy:
         digest = hashlib.file_digest(copy, "sha256").hexdigest()
-    options = options or ReadOptions()
+    options = replace(options or ReadOptions(), local_zone=domain.time_zone)
     # The part before the colon says which rows these are, and the rest how they were read.
     key = f"{digest}{hashed(options.sheet):+x}:{hashed(repr((options, filtered))):+x}"
     with transaction.atomic():
@@ -71,7 +72,9 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
             if not path.exists():
                 raise UserError(f"The server no longer has {batch.source.name}; import it again.")
             # After an interruption, the account says how many rows are stored already.
-            rows = islice(read_file(path, ReadOptions.from_json(options), batch.source.name), batch.read, None)
+            remarks: list[Remark] = []
+            read = read_file(path, ReadOptions.from_json(options), batch.source.name)
+            rows = islice(_without_remarks(read, remarks), batch.read, None)
             first = list(islice(rows, 1))
             if first and isinstance(first[0], Citation) and assignment.job.kind == IMPORT.name:
                 request(IMPORT_LINKS, Wanted(str(batch.pk), assignment.job.domain_id, "", assignment.job.arguments))
@@ -83,6 +86,7 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
                 ingest(batch, chunk, assignment.publishing, len(chunk))
                 assignment.report(batch.read)
                 follow_growth(held, held := held + len(chunk))
+            ingest(batch, remarks, assignment.publishing)
             _remove_earlier_readings(batch)
             with assignment.publishing():
                 finish_batch(batch)
@@ -92,6 +96,14 @@ def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict
 def run_undo(assignment: Assignment, source_id: int) -> None:
     if source := Source.objects.filter(pk=source_id).first():
         remove_source(source)
+
+
+def _without_remarks(rows: Iterator[Row], remarks: list[Remark]) -> Iterator[Row]:
+    for row in rows:
+        if isinstance(row, Remark):
+            remarks.append(row)
+        else:
+            yield row
 
 
 def _chunk_rows(stored: int) -> int:

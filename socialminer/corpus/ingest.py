@@ -19,13 +19,13 @@ from socialminer.corpus.models import Article, ArticleKey, Batch, Sighting, Skip
 from socialminer.corpus.sightings import Seen, day_of
 from socialminer.mining.text.language import detect_languages
 from socialminer.mining.text.titles import tidy_title
-from socialminer.sources.records import Citation, ListedOutlet, Record, Row, Skipped
+from socialminer.sources.records import Citation, ListedOutlet, Record, Remark, Row, Skipped
 
 Guard = Callable[[], AbstractContextManager[object]]
 
 # One transaction's worth: large enough to be fast, short enough not to hold up SQLite's other writers.
 CHUNK_ROWS = 4000
-_ACCOUNT = ("added", "duplicates", "skipped", "undated", "first_day", "last_day", "holds")
+_ACCOUNT = ("added", "duplicates", "skipped", "undated", "first_day", "last_day", "holds", "changed", "notes")
 
 
 def ingest(batch: Batch, rows: Iterable[Row], guard: Guard = nullcontext, chunk_rows: int = 0) -> None:
@@ -109,6 +109,8 @@ def _store_articles(change: Change, arrivals: list[Arrival]) -> None:
 
 
 def _store_other_rows(change: Change, batch: Batch, rows: Sequence[Row]) -> None:
+    batch.notes = list(dict.fromkeys([*batch.notes, *(row.text for row in rows if isinstance(row, Remark))]))
+    rows = [row for row in rows if not isinstance(row, Remark)]
     citations = {number: row for number, row in enumerate(rows, batch.read + 1) if isinstance(row, Citation)}
     lists.store_outlets(change, batch, [row for row in rows if isinstance(row, ListedOutlet)])
     skipped = lists.store_citations(change, batch, citations) + [row for row in rows if isinstance(row, Skipped)]

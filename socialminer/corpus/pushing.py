@@ -1,6 +1,6 @@
 """Articles that another program sends. They are read as a file is, and stored at once."""
 
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,6 +9,7 @@ from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
 from socialminer.sources.files.reader import ReadOptions, read_file
+from socialminer.sources.records import Remark
 
 KIND = "push"
 MOST_ROWS = 5_000
@@ -24,8 +25,8 @@ def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions,
     with TemporaryDirectory() as folder:
         path = Path(folder, "request")
         path.write_bytes(content)
-        rows = list(islice(read_file(path, options, "The request", is_part=True), MOST_ROWS + 1))
-    if len(rows) > MOST_ROWS:
+        rows = list(read_file(path, replace(options, local_zone=domain.time_zone), "The request", is_part=True))
+    if sum(not isinstance(row, Remark) for row in rows) > MOST_ROWS:
         raise UserError(f"One request may carry {MOST_ROWS:,} articles. Send them in parts.")
     source, _ = Source.objects.get_or_create(
         domain=domain,

@@ -14,6 +14,7 @@ from socialminer.sources.outlets import OutletRef, outlet_of
 from socialminer.sources.records import DateOrigin, Record
 
 _STORED = [field for field in fields(Record) if field.name != "engagement"]
+_STORED_NAMES = {field.name for field in _STORED}  # A stored sighting may have fields that are no longer read.
 _stored_values = attrgetter(*(field.name for field in _STORED))
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()).encode
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -61,7 +62,7 @@ class Seen:
 
 def read_record(stored: str, engagement: int | None = None) -> Record:
     """The Record that a Sighting row holds."""
-    values = json.loads(stored)
+    values = {name: value for name, value in json.loads(stored).items() if name in _STORED_NAMES}
     if when := values.get("published"):
         values["published"] = datetime.fromisoformat(when) if "T" in when else date.fromisoformat(when)
     values["date_origin"] = DateOrigin(values.get("date_origin", DateOrigin.FILE))

@@ -33,14 +33,18 @@ class Record:
     links: tuple[str, ...] = ()
     local_id: str = ""  # Counts only within its file.
     vendor_id: str = ""  # Unique everywhere, with its issuer in front: "hn:8863".
+    entry_id: str = ""  # A feed's own name for the entry, which outlasts a new title or address.
+    repeat: int = 0  # How many rows before it in its file gave the same unsigned answer.
     thread: str = ""  # The opener, as a URL, a vendor id or a local id.
     parent: str = ""  # Likewise, the article that this one answers.
     channel: str = ""  # "news", "blog", "forum", "review", or a network's name in lower case.
     language: str = ""  # ISO 639-1.
     country: str = ""
     sentiment: str = ""  # A vendor's label: "positive", "neutral" or "negative".
+    rating: float | None = None  # The writer's own stars, from 1 to 5.
     labels: tuple[str, ...] = ()  # A vendor's own groupings, such as query names.
     headline_only: bool = False  # The page was behind a paywall, a consent page, a bot check or robots.txt.
+    from_page: bool = False  # Read from the page that its source listed, so it adds to that entry and corrects nothing.
     matched_by_source: bool = False  # The service matched the query on text that it does not return.
     rejected: str = ""  # Why validation dropped it, in words for the analyst.
 
@@ -71,4 +75,11 @@ class ListedOutlet:
     local_id: str = ""
 
 
-Row = Record | Skipped | Citation | ListedOutlet
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A sentence about how a file was read, for its account. It counts as no row."""
+
+    text: str
+
+
+Row = Record | Skipped | Citation | ListedOutlet | Remark

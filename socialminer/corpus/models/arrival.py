@@ -38,6 +38,9 @@ class Batch(models.Model):
     duplicates = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
     undated = models.PositiveIntegerField(default=0)  # Among those added.
+    changed = models.PositiveIntegerField(default=0)  # Among the duplicates: entries that their feed has corrected.
+    notes = models.JSONField(default=list)  # Sentences on how the rows were read.
+    reading = models.CharField(max_length=20, blank=True)  # A digest of the options that a file was read with.
     first_day = models.DateField(null=True)
     last_day = models.DateField(null=True)
 
@@ -62,6 +65,8 @@ class Sighting(models.Model):
     digest = models.BigIntegerField()
     engagement = models.BigIntegerField(null=True)  # Apart from the rest, because it moves with every poll.
     record = models.TextField()  # The other fields of the Record, as JSON.
+    row = models.PositiveIntegerField(null=True)  # Its place in its batch, by which a file's next reading finds it.
+    revised = models.BooleanField(default=False)  # It replaced an earlier version in the same feed.
 
 
 class ArticleKey(models.Model):

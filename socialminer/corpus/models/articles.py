@@ -76,6 +76,7 @@ class Standing(models.IntegerChoices):
     REJECTED = 2
     HIDDEN = 3
     MERGED = 4
+    WITHDRAWN = 5  # Its sources are gone. It is kept for the work on it, and counts again if it returns.
 
 
 class ExternalKey(Func):
@@ -113,6 +114,7 @@ class Article(models.Model):
     copy_key = models.BigIntegerField(null=True)  # Shared by syndicated copies.
     headline_only = models.BooleanField(default=False)
     vendor_sentiment = models.TextField(blank=True)
+    rating = models.FloatField(null=True)  # The writer's own stars, from 1 to 5.
 
     is_reply = models.BooleanField(default=False)  # Whether or not we hold what it answers.
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replies", db_index=False)
@@ -125,6 +127,7 @@ class Article(models.Model):
     rejected = models.TextField(blank=True)
     overruled = models.BooleanField(default=False)  # The analyst keeps it although it was rejected.
     hidden = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="aliases", db_index=False)
 
     # Written by the analysis.

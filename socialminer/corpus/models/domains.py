@@ -38,6 +38,7 @@ class Domain(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
 
     retention_days = models.PositiveIntegerField(null=True)  # Older articles are deleted, and not taken in.
+    expired_before = models.DateField(null=True)  # Retention has deleted the articles before this day.
     deleted_at = models.DateTimeField(null=True)  # It is kept for a while, so that this can be undone.
 
     objects = _LivingDomains()
