@@ -58,7 +58,7 @@ class LiveContents:
         self.style, self.made_at = self.design.style, timezone.now()
         self.columns: Sequence[str] = export.COLUMNS
         self._title = self.design.title or selection.domain.name
-        self._facts = Facts(selection)
+        self._facts = Facts(selection, self.design)
         self._rows = Rows(selection, self._compared)
 
     @cached_property

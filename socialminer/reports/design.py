@@ -40,6 +40,9 @@ class Design:
     def needs_study(self) -> bool:
         return not set(STUDIED).isdisjoint(self.sections)
 
+    def shows(self, section: str) -> bool:
+        return section in self.sections
+
     def without(self, sections: Iterable[str]) -> "Design":
         return replace(self, sections=tuple(key for key in self.sections if key not in set(sections)))
 

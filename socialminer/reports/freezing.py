@@ -16,19 +16,21 @@ from django.utils import timezone
 from pydantic_core import from_json, to_json
 
 from socialminer.accounts.models import User
-from socialminer.corpus.models import Domain
+from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.reports.contents import LiveContents, batches, file_stem
+from socialminer.reports.first_format import without_internals
 from socialminer.reports.layouts import design_of, remove_unused_assets
-from socialminer.reports.model import Report
+from socialminer.reports.model import Report, map_text
 from socialminer.reports.models import FrozenReport, FrozenRows, Layout
 from socialminer.reports.progress import Progress, from_outside
 from socialminer.reports.rows import KINDS, Row
+from socialminer.reports.text import writable
 
 # Of the stored document and rows. New fields with defaults need no new version; for anything else, raise it and have
 # `read_document` convert what is older.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class FrozenContents:
@@ -39,7 +41,7 @@ class FrozenContents:
 
     @cached_property
     def report(self) -> Report:
-        return read_document(self.frozen)
+        return map_text(read_document(self.frozen), writable)
 
     @property
     def name(self) -> str:
@@ -51,6 +53,18 @@ class FrozenContents:
 
     def held_still(self, *, rows_only: bool = False) -> AbstractContextManager[None]:
         return nullcontext()
+
+
+class ClientContents(FrozenContents):
+    """What a share link or a mail may show."""
+
+    @cached_property
+    def report(self) -> Report:
+        report = super().report
+        if not self.frozen.may_hold_internals:
+            return report
+        public = self.frozen.domain.sources.exclude(kind=Source.FILE).values_list("name", flat=True)
+        return without_internals(report, list(public))
 
 
 def frozen_reports(domain: Domain) -> QuerySet[FrozenReport]:

@@ -80,6 +80,11 @@ class FrozenReport(Styled):
     def __str__(self) -> str:
         return f"{self.title} · {self.period}"
 
+    @property
+    def may_hold_internals(self) -> bool:
+        """Since format 2, a report names no file and has only the notes that were ticked for it."""
+        return self.format_version == 1
+
 
 class FrozenRows(models.Model):
     """Some of a frozen report's rows of one kind, as compressed JSON. Their order is that of the primary key."""

@@ -10,7 +10,7 @@ from django.utils import timezone
 from socialminer.accounts.models import User
 from socialminer.errors import UserError
 from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import FrozenContents
+from socialminer.reports.freezing import ClientContents
 from socialminer.reports.models import FrozenReport, ShareLink
 
 DEFAULT_DAYS, MOST_DAYS = 30, 366
@@ -44,4 +44,4 @@ def shared_file(frozen: FrozenReport, format_name: str) -> bytes:
 
 @lru_cache(maxsize=8)
 def _rendered(frozen: FrozenReport, format_name: str, *version: datetime | int) -> bytes:
-    return FORMATS[format_name].as_bytes(FrozenContents(frozen))
+    return FORMATS[format_name].as_bytes(ClientContents(frozen))

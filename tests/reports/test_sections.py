@@ -61,7 +61,7 @@ def test_a_period_that_was_covered_only_in_part_is_not_compared(domain):
     add(domain, chatter(range(20, 59), 2))
     report = report_on(domain)
     assert "Change" not in [figure.label for figure in report.panels[0].main[0].figures]
-    assert "Not comparable with the month before: file.csv covers only 22 Jan" in panel(report, "volume").note
+    assert "Not comparable with the month before: a data file covers only 22 Jan" in panel(report, "volume").note
     (months,) = panel(report, "volume").aside
     assert months.title == "Mentions by month, not comparable"
     assert [bar.text for bar in months.bars] == ["20 in 10 days", "58"]
@@ -72,7 +72,7 @@ def test_a_source_that_began_lately_does_not_count_as_growth(domain):
     add(domain, [record(f"Late {n}", 30 + n % 29) for n in range(200)], source="late.csv")
     volume = panel(report_on(domain), "volume")
     assert volume.headline.startswith("Volume was about the same as in January 2024")
-    assert "Left out: late.csv" in volume.note
+    assert "Left out: a data file covers only 1 Feb" in volume.note
 
 
 def test_days_that_were_not_collected_are_blank_and_named(domain):

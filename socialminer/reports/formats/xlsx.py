@@ -120,7 +120,8 @@ def _grid(block: Block) -> tuple[list[str], list[list[Any]]]:
     """A block's header and rows."""
     match block:
         case Figures():
-            return [], [[one.label, _number(one.text, one.value), one.note] for one in block.figures]
+            figures = [[one.label, _number(one.text, one.value), one.text, one.note] for one in block.figures]
+            return ["Name", "Value", "As shown", "Note"], figures
         case Sentences():
             return [], [[sentence] for sentence in block.sentences]
         case Terms():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
-from socialminer.analysis.contrasts.basis import Coverages
+from socialminer.analysis.contrasts.basis import Basis, Coverages
 from socialminer.analysis.contrasts.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
 from socialminer.analysis.conversations.reading import Leaders, leaders_of
 from socialminer.analysis.stories.levels import Volume, volume_of
@@ -15,6 +15,8 @@ from socialminer.corpus import facets
 from socialminer.corpus.filter_labels import filter_labels
 from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
 from socialminer.corpus.selection import Selection
+from socialminer.reports.client_wording import without_file_names
+from socialminer.reports.design import Design
 from socialminer.reports.model import Mark, Series, Timeline
 from socialminer.reports.periods import period_name, stepped
 from socialminer.reports.text import clipped
@@ -22,6 +24,7 @@ from socialminer.wording import counted, number, until
 
 EARLIER_PERIODS = 3
 LEADING_STORIES, THEMES, EXPERTS = 8, 6, 7
+_MOST_LEFT_OUT = 3
 _EMPTY_MARGIN = timedelta(92)  # Chosen dates further than this from any mention are not drawn.
 
 
@@ -31,8 +34,8 @@ def has_authors(selection: Selection) -> bool:
 
 
 class Facts:
-    def __init__(self, selection: Selection) -> None:
-        self.selection, self.domain = selection, selection.domain
+    def __init__(self, selection: Selection, design: Design) -> None:
+        self.selection, self.domain, self.design = selection, selection.domain, design
         # By label, the articles that figures count although they lie outside the selection.
         self.compared: dict[str, Selection] = {}
 
@@ -74,7 +77,10 @@ class Facts:
     @cached_property
     def narrowing(self) -> str:
         """The selection's query and filters, in words."""
-        labels = (label for _, label in filter_labels(self.selection))
+        labels = (
+            without_file_names(self.domain, label) if "source" in name else label
+            for name, label in filter_labels(self.selection)
+        )
         return clipped("; ".join(filter(None, [self.selection.query, *labels])), 420)
 
     @cached_property
@@ -148,6 +154,14 @@ class Facts:
         # Stories and sentiment belong to the own brand, so they cannot narrow its rivals.
         shared = self.selection.without("brand", "story", "other_than", "sentiment")
         return compare_brands(shared.but(start=shared.start or self.period.start, end=shared.end or self.period.end))
+
+    def left_out(self, basis: Basis) -> str:
+        """The sources that a comparison does without, and why."""
+        shown = basis.left_out[:_MOST_LEFT_OUT]
+        reasons = [f"{clipped(without_file_names(self.domain, name), 40)} {reason}" for name, reason in shown]
+        if more := len(basis.left_out) - len(reasons):
+            reasons.append(f"{more:,} more")
+        return "; ".join(reasons)
 
     def daily_without(self, curves: Iterable[Mapping[date, int]]) -> dict[date, int]:
         rest = Counter(self.daily)

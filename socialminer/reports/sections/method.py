@@ -8,6 +8,7 @@ from socialminer.analysis.stories.notices import notices_in
 from socialminer.corpus import facets
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.selection import UNKNOWN
+from socialminer.reports.client_wording import file_names, notice_text
 from socialminer.reports.model import Cell, Column, Panel, Table
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.text import clipped
@@ -34,15 +35,17 @@ def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
     else:
         yield "Query", "None: every article that was imported or collected counts."
     yield "Narrowed to", facts.narrowing
-    sources = facets.by_source(selection, 1000)
-    yield "Sources", _some([f"{clipped(part.label, 40)} ({part.count:,})" for part in sources])
+    yield "Sources", _some(_sources(facts))
     channels = [part.label for part in facts.properties["channel"] if part.selection.channel != UNKNOWN]
     covered = _some([clipped(name, 30) for name in channels])
     unknown = sum(part.count for part in facts.properties["channel"] if part.selection.channel == UNKNOWN)
     rest = f"Not known for {counted(unknown, 'mention')}." if unknown else "No other channel had a mention."
     yield "Channels", f"{covered} {rest}".strip() if unknown < _MOST_UNKNOWN * facts.count else ""
     yield "Gaps", " ".join(_gaps(facts)) or ("None is known." if facts.period else "")
-    yield "Changes", " ".join(f"{day(one.day)}: {clipped(one.text, 130)}" for one in notices_in(selection)[-3:])
+    changes = notices_in(selection)[-3:]
+    yield "Changes", " ".join(f"{day(one.day)}: {clipped(notice_text(domain, one), 130)}" for one in changes)
+    if not facts.design.shows("stories") and not facts.design.shows("peaks"):
+        return
     how = (
         "NMF on TF-IDF of titles" if topic_settings_of(domain).method == "classic" else "grouped by wording and meaning"
     )
@@ -54,6 +57,17 @@ def _entries(facts: Facts) -> Iterator[tuple[str, str]]:
             "A mention is in one story or in none. A syndicated copy counts as a mention, and is listed once."
         ),
     )
+
+
+def _sources(facts: Facts) -> list[str]:
+    """Largest first, with all files as one."""
+    parts, files = facets.by_source(facts.selection, 1000), file_names(facts.domain)
+    counts = [(part.count, clipped(part.label, 40)) for part in parts if part.selection.source not in files]
+    if imported := len(parts) - len(counts):
+        supplied = facts.selection.table("sources").counts("sources")
+        total = sum(count for sources, count in supplied if not files.keys().isdisjoint(map(int, sources.split())))
+        counts.append((total, counted(imported, "data file")))
+    return [f"{name} ({count:,})" for count, name in sorted(counts, key=lambda pair: -pair[0])]
 
 
 def _gaps(facts: Facts) -> Iterator[str]:

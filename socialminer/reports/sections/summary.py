@@ -1,4 +1,4 @@
-"""The headline figures, and the leading sentence of each other section."""
+"""The headline figures, and the leading sentence of each other section that was chosen."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def summary(facts: Facts) -> Iterator[Panel]:
     figures = list(_figures(facts))[:MOST_FIGURES]
     sentences = [f"{sentence}." for sentence in _sentences(facts)]
     headline = capital(facts.mentions(facts.count))
-    if change := change_in_words(facts):
+    if facts.design.shows("volume") and (change := change_in_words(facts)):
         headline += f": volume was {change}"
     elif facts.daily:
         name = facts.period_name
@@ -48,24 +48,24 @@ def _nothing(facts: Facts) -> Panel:
 
 
 def _figures(facts: Facts) -> Iterator[Figure]:
-    link, days = facts.selection.query_string(), len(facts.collected)
+    link, days, shows = facts.selection.query_string(), len(facts.collected), facts.design.shows
     rate = sum(facts.daily.values()) / days if days > 1 else 0
     note = f"{rate:,.{0 if rate >= 10 else 1}f} a day" if rate >= 0.05 else ""
     yield Figure("Mentions", facts.amount(facts.count), facts.count, note, link)
-    if facts.earlier and (change := facts.earlier.change) is not None:
+    if shows("volume") and facts.earlier and (change := facts.earlier.change) is not None:
         before, now = facts.earlier.counts[-2:]
         note = f"{'a day, ' * (before.days != now.days)}on {period_name(before.period)}"
         yield Figure("Change", f"{change:+,.0%}".replace("-", "−") if abs(change) >= 0.005 else "0%", change, note)
-    if facts.brands and (share := facts.brands.voices[0].percent) is not None:
+    if shows("voice") and facts.brands and (share := facts.brands.voices[0].percent) is not None:
         yield Figure("Share of voice", f"{share:.1f}%", share / 100, f"among {len(facts.brands.voices)} brands")
-    if shares := sentiment_shares(facts):
+    if shows("sentiment") and (shares := sentiment_shares(facts)):
         yield Figure(
             "Positive",
             percent(shares["positive"]),
             shares["positive"],
             f"against {percent(shares['negative'])} negative",
         )
-    if len(facts.daily) > 1:
+    if shows("volume") and len(facts.daily) > 1:
         top = max(facts.daily, key=facts.daily.__getitem__)
         link = facts.selection.but(start=top, end=top).query_string()
         yield Figure(
@@ -75,22 +75,23 @@ def _figures(facts: Facts) -> Iterator[Figure]:
             day(top),
             link,
         )
-    if count := len(facts.outlet_ids):
+    if shows("outlets") and (count := len(facts.outlet_ids)):
         yield Figure("Outlets", facts.amount(count), count, "with a mention")
 
 
 def _sentences(facts: Facts) -> Iterator[str]:
-    if facts.stories:
+    shows = facts.design.shows
+    if shows("stories") and facts.stories:
         yield leader_in_words(facts)
-    if runners_up := [f"{quoted(one.story.name, 60)} ({one.count:,})" for one in facts.stories[1:3]]:
-        yield f"Next came {listed(runners_up)}"
-    if facts.peaks:
-        yield peak_in_words(facts, facts.peaks[0])
-    if facts.brands and facts.brands.voices[0].percent is not None:
+        if runners_up := [f"{quoted(one.story.name, 60)} ({one.count:,})" for one in facts.stories[1:3]]:
+            yield f"Next came {listed(runners_up)}"
+    if shows("peaks") and facts.peaks:
+        yield peak_in_words(facts, facts.peaks[0], with_story=shows("stories"))
+    if shows("voice") and facts.brands and facts.brands.voices[0].percent is not None:
         yield voice_in_words(facts.brands)
-    if sentiment_shares(facts):
+    if shows("sentiment") and sentiment_shares(facts):
         yield sentiment_in_words(facts)
-    if has_channel_mix(facts):
+    if shows("channels") and has_channel_mix(facts):
         yield channel_in_words(facts)
     if facts.blank and facts.period:
         days = f"{len(facts.blank):,} of the {len(facts.period):,} days"

@@ -8,10 +8,11 @@ from socialminer.analysis.stories.notes import notes_in
 from socialminer.analysis.stories.peaks import Peak
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
+from socialminer.reports.client_wording import notice_text, peak_explanation
 from socialminer.reports.model import Bar, Bars, Block, Item, Items, Mark, Panel, Series
 from socialminer.reports.periods import period_name, period_noun
 from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import capital, is_lower_bound, left_out, quoted, share_bar
+from socialminer.reports.sections.parts import capital, is_lower_bound, quoted, share_bar
 from socialminer.reports.style import series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, day, number, until
@@ -69,10 +70,8 @@ def peaks(facts: Facts) -> Iterator[Panel]:
     for place, peak in enumerate(shown, 1):
         places.setdefault(axis.position(_top_day(facts, peak)) or 0, []).append(str(place))
     marks = [Mark(position, ",".join(labels)) for position, labels in places.items()]
-    items = Items(
-        "What drove them" if len(shown) > 1 else "What drove it", [_peak_item(p, n) for n, p in enumerate(shown, 1)]
-    )
-    aside: list[Block] = [items]
+    items = [_peak_item(facts, peak, place) for place, peak in enumerate(shown, 1)]
+    aside: list[Block] = [Items("What drove them" if len(shown) > 1 else "What drove it", items)]
     if len(shown) == 1 and drivers:
         aside.append(_split(drawn[0], list(drivers)))
     note = f"The {len(shown)} of {len(drawn):,} peaks that rose most. " if len(drawn) > len(shown) else ""
@@ -88,13 +87,13 @@ def peaks(facts: Facts) -> Iterator[Panel]:
     )
 
 
-def peak_in_words(facts: Facts, peak: Peak) -> str:
+def peak_in_words(facts: Facts, peak: Peak, *, with_story: bool = True) -> str:
     # Peaks are ranked by their rise above the usual level, so another may hold more.
     rank = "largest" if peak.count == max(one.count for one in facts.peaks) else "sharpest"
     opening = f"The {rank if len(facts.peaks) > 1 else 'one'} peak"
     when = until(peak.start, peak.end)
     leader = peak.by_story(1)[0]
-    if leader.story and leader.count >= peak.count / 4 and not peak.notices:
+    if with_story and leader.story and leader.count >= peak.count / 4 and not peak.notices:
         return f"{opening}, on {when}, was led by {quoted(leader.label, 60)}"
     size = facts.mentions(peak.count, Period(peak.start, peak.end))
     return f"{opening}, on {when}, had {size}" + ("; collection changed then" if peak.notices else "")
@@ -113,11 +112,12 @@ def _split(peak: Peak, drawn: list[int]) -> Bars:
     return Bars(f"{until(peak.start, peak.end)}, by story", bars)
 
 
-def _peak_item(peak: Peak, place: int) -> Item:
-    remarks = [*(notice.text for notice in peak.notices[:1]), *(note.text for note in notes_in(peak.selection)[:2])]
-    byline = clipped(" ".join(remarks), 260)
+def _peak_item(facts: Facts, peak: Peak, place: int) -> Item:
+    notes = notes_in(peak.selection).filter(in_reports=True)[:2]
+    remarks = [*(notice_text(facts.domain, notice) for notice in peak.notices[:1]), *(note.text for note in notes)]
+    text, byline = clipped(peak_explanation(peak), 340), clipped(" ".join(remarks), 260)
     link = peak.selection.query_string()
-    return Item(until(peak.start, peak.end), clipped(peak.explanation, 340), byline, badge=str(place), link=link)
+    return Item(until(peak.start, peak.end), text, byline, badge=str(place), link=link)
 
 
 def _top_day(facts: Facts, peak: Peak) -> date:
@@ -173,7 +173,8 @@ def _caveats(facts: Facts, period: Period) -> Iterator[str]:
     if outside := facts.count - period.total(facts.daily):
         yield f"Not drawn: {counted(outside, 'mention')} with no date or a distant one."
     if facts.earlier and not facts.earlier.basis.is_comparable:
-        reason = left_out(facts.earlier.basis) or "no source covered both"
+        reason = facts.left_out(facts.earlier.basis) or "no source covered both"
         yield f"Not comparable with the {period_noun(facts.periods[-1])} before: {reason}."
     elif facts.earlier and facts.earlier.basis.left_out:
-        yield f"Periods are compared on the sources that covered them all. Left out: {left_out(facts.earlier.basis)}."
+        yield "Periods are compared on the sources that covered them all."
+        yield f"Left out: {facts.left_out(facts.earlier.basis)}."

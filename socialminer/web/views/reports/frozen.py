@@ -12,7 +12,7 @@ from socialminer.reports import sharing
 from socialminer.reports.downloads import request_freezing, request_frozen_file
 from socialminer.reports.formats.html import document, paper_context
 from socialminer.reports.formats.table import FORMATS, format_named
-from socialminer.reports.freezing import FrozenContents, delete_frozen, frozen_reports
+from socialminer.reports.freezing import ClientContents, FrozenContents, delete_frozen, frozen_reports
 from socialminer.reports.layouts import remember_period
 from socialminer.web.errors import error_page
 from socialminer.web.routing import absolute_url, domain_page, user_of
@@ -80,7 +80,7 @@ def shared(request: HttpRequest, token: str, name: str = "") -> HttpResponseBase
         )
     if name and name not in sharing.SHARED_FORMATS:
         raise Http404
-    contents = FrozenContents(frozen)
+    contents = ClientContents(frozen)
     if name:
         response: HttpResponseBase = attachment(sharing.shared_file(frozen, name), contents.name, FORMATS[name])
     else:
