@@ -44,6 +44,7 @@ ACTIONS: dict[str, str | None] = {
     "delete-note": "Deleted a note on an article",
     "save-search": "Saved the search “{name}”",
     "explore-remove": "Removed a saved search or a tag",
+    "source-brand": "Said which brand a file is for",
     "rivals": "Added the rival “{name}”",
     "rival": "Changed the rival “{name}”",
     "remove-rival": "Removed a rival",
@@ -84,8 +85,10 @@ ACTIONS: dict[str, str | None] = {
     "routine/delete": "Deleted a scheduled mailing",
     "draft": "Approved a report for sending",
     "draft/discard": "Held back a scheduled report",
+    "draft/findings": "Saved a scheduled report as a layout",
     "mail": "Changed the mail server",
     "targets": "Added the alert target “{name}”",
+    "target-edit": "Changed the alert target “{name}”",
     "target": None,
     "target/delete": "Removed an alert target",
 }

@@ -24,10 +24,16 @@ def log_as(request: HttpRequest, sentence: str, domain: Domain | None = None) ->
     request.activity = sentence, domain  # type: ignore[attr-defined]
 
 
+def may_have_changed(request: HttpRequest) -> bool:
+    """Known once `log_changes` has the response."""
+    return bool(getattr(request, "may_have_changed", False))
+
+
 def log_changes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def respond(request: HttpRequest) -> HttpResponse:
         if request.method in ("GET", "HEAD", "OPTIONS"):
             return get_response(request)
+        written: list[bool] = []
         committed: list[bool] = []
 
         def watch(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
@@ -35,13 +41,16 @@ def log_changes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
             write = _WRITE.match(sql)
             # SQLite counts the rows of an INSERT with RETURNING only once they are fetched.
             if write and (write[1].startswith("INSERT") or context["cursor"].rowcount):
+                written.append(True)
                 transaction.on_commit(lambda: committed.append(True))
             return result
 
         with connection.execute_wrapper(watch):
             response = get_response(request)
         was_refused = response.status_code >= 400 or hasattr(request, "refusal")
-        if (committed or hasattr(request, "activity")) and not was_refused and request.user.is_authenticated:
+        is_described = hasattr(request, "activity")
+        request.may_have_changed = (written or is_described) and not was_refused  # type: ignore[attr-defined]
+        if (committed or is_described) and not was_refused and request.user.is_authenticated:
             _note(request)
         return response
 

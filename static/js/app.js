@@ -21,6 +21,16 @@ function toast(text) {
   setTimeout(() => { box.hidden = true; }, 6000);
 }
 
+// What one page leaves for the next page in the same tab, which takes it or lets it go.
+const handOver = {
+  give: (name, value) => sessionStorage.setItem(name, JSON.stringify(value)),
+  take(name) {
+    const value = JSON.parse(sessionStorage.getItem(name));
+    sessionStorage.removeItem(name);
+    return value;
+  },
+};
+
 on("click", "[data-expands]", (button) => {
   button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true");
 });
@@ -66,13 +76,24 @@ document.addEventListener("submit", ({ defaultPrevented, submitter, target: form
   if (form.enctype !== "multipart/form-data") setTimeout(done, 5000);
 });
 
-// A menu opens towards whichever side has room.
+// A menu's panel ends where its button ends. Where it has no room there, it slides until all of it is on the page.
+function placePanel(panel) {
+  const margin = 8;
+  panel.style.right = "";
+  const { left, right } = panel.getBoundingClientRect();
+  const leftmost = (panel.closest("main")?.getBoundingClientRect().left ?? 0) + margin;
+  const wanted = left < leftmost ? panel.parentElement.getBoundingClientRect().left - left : 0;
+  panel.style.right = `${-Math.min(wanted, document.documentElement.clientWidth - margin - right)}px`;
+}
+
+const panelSizes = new ResizeObserver((changes) => changes.forEach(({ target }) => placePanel(target)));
 on("toggle", "details.menu[open]", (menu) => {
   const panel = menu.querySelector(".menu-panel");
-  if (panel.getBoundingClientRect().left < (menu.closest("main")?.getBoundingClientRect().left ?? 0)) {
-    panel.classList.add("from-left");
-  }
+  placePanel(panel);
+  panelSizes.observe(panel);
+  panel.scrollIntoView({ block: "nearest" });
 });
+addEventListener("resize", () => document.querySelectorAll(".menu[open] > .menu-panel").forEach(placePanel));
 
 // On a short screen the navigation scrolls, and the entry for this page should be in sight.
 const here = document.querySelector(".navigation [aria-current]");
@@ -92,19 +113,23 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// A page reloads when its analysis is done. Where that would undo what was typed or ticked, it offers to.
+// A page that reloads by itself shows its messages again, since they may not have been read yet.
+const messages = document.getElementById("messages");
+const keepMessages = () => handOver.give("messages", messages?.innerHTML ?? "");
+messages?.insertAdjacentHTML("afterbegin", handOver.take("messages") ?? "");
+
+// The server asks for a reload when work that the page waits for is done, or when the login has ended.
+// Where that would undo what was typed or ticked, the page stays and says so.
 let isTouched = false;
 on("input", "main", () => { isTouched = true; });
 on("click", "[data-reload]", () => location.reload());
-on("htmx:beforeOnLoad", "#progress", (bar, event) => {
-  const isInUse = isTouched || document.querySelector("main details.menu[open]");
-  if (!isInUse || !event.detail.xhr.getResponseHeader("HX-Refresh")) return;
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { xhr, elt } = event.detail;
+  if (event.defaultPrevented || !xhr.getResponseHeader("HX-Refresh")) return;
+  if (!isTouched && !document.querySelector("main details.menu[open]")) return keepMessages();
   event.preventDefault();
-  bar.replaceWith(bar.querySelector("template").content);
+  if (xhr.status === 401) toast("You are logged out, so nothing more is saved. Copy what you typed, then reload the page.");
+  else elt.replaceWith(document.getElementById("reload-offer").content.cloneNode(true));
 });
 
 document.addEventListener("htmx:sendError", () => toast("Social Miner does not answer. Is it still running?"));
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  toast(explained ? xhr.responseText : `That did not work (error ${xhr.status}).`);
-});

@@ -176,5 +176,5 @@ def _new_story(domain: Domain, name: str) -> Story:
 def _clean_name(name: str) -> str:
     name = " ".join(name.replace("\0", "").split())
     if not 0 < len(name) <= LONGEST_NAME:
-        raise UserError(f"A story needs a name of 1 to {LONGEST_NAME} characters.")
+        raise UserError(f"A story needs a name of 1 to {LONGEST_NAME} characters.", field="name")
     return name

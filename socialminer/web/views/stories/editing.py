@@ -16,7 +16,7 @@ from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain, Story
 from socialminer.corpus.sql import id_list
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.jobs.worker import plan
 from socialminer.web.params import go_back, read_day, read_ids
 from socialminer.web.routing import domain_page, user_of
@@ -76,7 +76,8 @@ def mute(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 @require_POST
 def split(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     name, words, since = request.POST.get("name", ""), request.POST.get("words", ""), read_day(request, "since")
-    edit = edits.split_story(_story(domain, pk), name, query=words, since=since, by=user_of(request))
+    with about_field("words"):
+        edit = edits.split_story(_story(domain, pk), name, query=words, since=since, by=user_of(request))
     announce(request, edit)
     return redirect("story", domain.slug, edit.target_id)
 
