@@ -17,27 +17,27 @@ class DateOrder(StrEnum):
     YEAR_FIRST = "ymd"
 
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch.
+# English, German, French, Spanish, Italian, Portuguese and Dutch, then Polish, Russian, Turkish, Nordic and Indonesian.
 _MONTH_NAMES = (
-    "january januar jänner janvier enero gennaio janeiro januari",
-    "february februar février fevrier febrero febbraio fevereiro februari",
-    "march märz maerz mrz mars marzo março maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre decembre diciembre dicembre dezembro",
+    "january januar jänner janvier enero gennaio janeiro januari stycznia января ocak",
+    "february februar février fevrier febrero febbraio fevereiro februari lutego февраля şubat",
+    "march märz maerz mrz mars marzo março maart mrt marca марта mart marts maret",
+    "april avril abril aprile kwietnia апреля nisan",
+    "may mai mayo maggio maio mei maja мая май mayıs",
+    "june juni juin junio giugno junho czerwca июня haziran",
+    "july juli juillet julio luglio julho lipca июля temmuz",
+    "august août aout agosto augustus sierpnia августа ağustos augusti agustus",
+    "september septembre septiembre settembre setembro września сентября eylül",
+    "october oktober octobre octubre ottobre outubro października октября ekim",
+    "november novembre noviembre novembro listopada ноября kasım",
+    "december dezember décembre decembre diciembre dicembre dezembro grudnia декабря aralık desember",
 )
 _MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
     for length in (3, 4, None)
-    if name[:length] != "jui"
+    if name[:length] not in ("jui", "des", "list")  # Two months, and two common words.
 }
 _ZONE_HOURS = {
     "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2,
@@ -57,6 +57,21 @@ _CLOCK = re.compile(
     r"\s*(?:(?:gmt|utc)?\s?(?P<sign>[+-])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?(?![0-9])"
     r"|\(?(?P<zone>[a-z]+/[a-z_/]+|[a-z]{1,5})\b)?",
     re.IGNORECASE,
+)
+_CLOCK_WITH_UNITS = re.compile(r"([0-9]{1,2})[時时点시]\s?([0-9]{1,2})[分분](?:\s?([0-9]{1,2})[秒초])?")
+# 23.35 is a time only after a whole day, or before AM or PM.
+_CLOCK_WITH_DOTS = re.compile(
+    r"(?:(?P<day>[0-9][^0-9]+[0-9]{2,4}(?:[^0-9.][^0-9]*)?[\sT])|(?<![0-9.])(?=[0-9.]+\s?[ap]\.?m\b))"
+    r"(?P<clock>[0-9]{1,2}(?:\.[0-5][0-9]){1,2})(?![0-9]|\.[0-9])",
+    re.IGNORECASE,
+)
+_HALVES = {
+    word: half
+    for half, words in {"AM": "오전 上午 凌晨 午前 π.μ. ص ÖÖ SA", "PM": "오후 下午 晚上 午後 μ.μ. م ÖS CH"}.items()
+    for word in words.split()
+}
+_HALF = re.compile(
+    r"(?:({0})\s?)?([0-9]{{1,2}}(?::[0-9]{{2}}){{1,2}})(?:\s?({0})(?!\w))?".format("|".join(map(re.escape, _HALVES)))
 )
 _NUMERIC_DAY = re.compile(
     r"(?<![0-9])([0-9]{1,4})(?:\.\s?|[-/年년]\s?)([0-9]{1,2})(?:\.\s?|[-/月월]\s?)([0-9]{1,4})(?![0-9])"
@@ -92,6 +107,11 @@ def parse_date(text: str, zone: tzinfo = UTC, order: DateOrder | None = None) ->
     return None if value.year == 1970 and (value.month, value.day) == (1, 1) else value
 
 
+def as_written(text: str, order: DateOrder | None = None) -> datetime | date | None:
+    """The day and the time on the writer's clock. The time is naive unless `text` states its zone."""
+    return _parse(text.strip(), None, order) if parse_date(text, order=order) else None
+
+
 def possible_orders(text: str) -> tuple[DateOrder, ...]:
     """The orders in which `text` is a real day, if the order matters to it at all."""
     if len(text) > _MAX_LENGTH or text[:4].isdigit() or not (match := _NUMERIC_DAY.search(text)):
@@ -102,7 +122,7 @@ def possible_orders(text: str) -> tuple[DateOrder, ...]:
     return tuple(order for order in orders if parse_date(match[0], order=order))
 
 
-def _parse(text: str, zone: tzinfo, order: DateOrder | None) -> datetime | date | None:
+def _parse(text: str, zone: tzinfo | None, order: DateOrder | None) -> datetime | date | None:
     if _ISO.match(text):
         try:
             return datetime.fromisoformat(text)
@@ -110,6 +130,7 @@ def _parse(text: str, zone: tzinfo, order: DateOrder | None) -> datetime | date 
             pass  # A zone's name or AM/PM follows.
     if number := _NUMBER.fullmatch(text):
         return _from_number(number[1], number[2] or "")
+    text = _with_usual_clock(text)
     clock = _CLOCK.search(text)
     if not clock:
         return _day(text, order)
@@ -122,8 +143,23 @@ def _parse(text: str, zone: tzinfo, order: DateOrder | None) -> datetime | date 
     if day is None:
         return None
     moment = datetime.combine(day, _time(clock))
+    if not (clock["sign"] or zone_name):
+        return moment
     stated = _offset(clock) if clock["sign"] else _named_zone(zone_name, moment, zone)
     return moment.replace(tzinfo=stated) if stated else day  # An unknown zone leaves only the day certain.
+
+
+def _with_usual_clock(text: str) -> str:
+    """`text` with colons in its time of day, and AM or PM behind it."""
+
+    def in_english(match: re.Match[str]) -> str:
+        half = match[1] or match[3]
+        return f" {match[2]} {_HALVES[half]}" if half else match[0]
+
+    if ":" not in text:
+        text = _CLOCK_WITH_DOTS.sub(lambda match: f"{match['day'] or ''}{match['clock'].replace('.', ':')}", text)
+        text = _CLOCK_WITH_UNITS.sub(lambda match: f"{match[1]}:{match[2]:0>2}:{match[3] or 0:0>2}", text)
+    return _HALF.sub(in_english, text)
 
 
 def _from_number(digits: str, fraction: str) -> datetime | date | None:
@@ -139,6 +175,8 @@ def _from_number(digits: str, fraction: str) -> datetime | date | None:
             return datetime.fromtimestamp(int(digits), UTC)
         case 12 | 13:
             return datetime.fromtimestamp(int(digits) // 1000, UTC)
+        case 16:
+            return datetime.fromtimestamp(int(digits) // 1_000_000, UTC)
     return None
 
 
@@ -179,9 +217,9 @@ def _offset(clock: re.Match[str]) -> tzinfo:
     return timezone(-offset if clock["sign"] == "-" else offset)
 
 
-def _named_zone(name: str, moment: datetime, default: tzinfo) -> tzinfo | None:
+def _named_zone(name: str, moment: datetime, default: tzinfo | None) -> tzinfo | None:
     # The analyst's zone settles an abbreviation that several regions use, such as CST or IST.
-    if not name or default.tzname(moment) == name:
+    if default and default.tzname(moment) == name:
         return default
     if name.upper() in _ZONE_HOURS:
         return timezone(timedelta(hours=_ZONE_HOURS[name.upper()]))

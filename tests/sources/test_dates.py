@@ -33,6 +33,20 @@ MOMENT = datetime(2026, 3, 4, 20, 15, tzinfo=UTC)
         "4 mars 2026 à 20h15",
         "2026年3月4日 20:15",
         "2026-03-04 21:15 Europe/Berlin",
+        "1772655300000000",
+        "2026-03-04 20.15",
+        "2026-03-04T20.15.00",
+        "4 March 2026 8.15pm",
+        "8.15 pm, 4 March 2026",
+        "4. marts 2026 kl. 20.15",
+        "2026. 3. 4 오후 8:15:00",
+        "2026/3/4 下午8:15",
+        "2026年3月4日 午後8時15分",
+        "2026년 3월 4일 20시 15분",
+        "2026/03/04 10:15:00 μ.μ. EET",
+        "2026/03/05 3:15:00 SA GMT+7",
+        "4 марта 2026 г., 20:15",
+        "4 marca 2026, 20:15",
     ],
 )
 def test_spellings_of_one_moment(text):
@@ -56,6 +70,15 @@ def test_spellings_of_one_moment(text):
 )
 def test_what_states_no_day_is_no_date(text):
     assert parse_date(text) is None
+
+
+@pytest.mark.parametrize("text", ["14.03.26", "Sat 14.03.26", "14. 03.26", "2026. 3.14", "14.03.2026."])
+def test_a_day_with_dots_holds_no_time(text):
+    assert parse_date(text) == date(2026, 3, 14)
+
+
+def test_half_past_twelve_in_the_morning():
+    assert parse_date("2026. 3. 15 오전 12:30:00") == datetime(2026, 3, 15, 0, 30, tzinfo=UTC)
 
 
 def test_a_day_stays_a_day_in_every_zone():
@@ -92,6 +115,9 @@ FORMS = {
     "%y/%m/%d %H:%M": DateOrder.YEAR_FIRST,
     "%A, %B %d, %Y %I:%M%p": None,
     "%d-%b-%y %H:%M": None,
+    "%d.%m.%Y %H.%M": DateOrder.DAY_FIRST,
+    "%a %d.%m.%y, %H.%M.%S": DateOrder.DAY_FIRST,
+    "%d %B %Y %I.%M%p": None,
 }
 
 

@@ -66,6 +66,12 @@ def count(cell: str) -> int | None:
     return max(-_MAX_COUNT, min(round(number), _MAX_COUNT))
 
 
+def engagement(cell: str) -> int | None:
+    """A count below zero is none: tools write -1 where a network hides it."""
+    number = count(cell)
+    return None if number is None or number < 0 else number
+
+
 def links(cell: str) -> tuple[str, ...]:
     """Addresses separated by spaces or punctuation, or a JSON list of the X API's link objects."""
     if cell.startswith("[{"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
 
-from socialminer.sources.files.cells import count
+from socialminer.sources.files.cells import engagement
 from socialminer.sources.files.grid import Cells
 
 Getter = Callable[[Cells], str]
@@ -71,7 +71,7 @@ def first(*inputs: Source) -> Derived:
 
 def total(*inputs: Source) -> Derived:
     def add(*values: str) -> str:
-        counts = [number for number in map(count, values) if number is not None]
+        counts = [number for number in map(engagement, values) if number is not None]
         return str(sum(counts)) if counts else ""
 
     return Derived(add, inputs, choice=True)

@@ -9,7 +9,7 @@ from socialminer.sources.records import DateOrigin
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """`fields` has the keys of `options.FIELDS`, and may add `vendor_id`, `outlet_url`, `labels` and `skip`.
+    """`fields` has the keys of `options.FIELDS`, and may add `vendor_id`, `outlet_url` and `skip`.
 
     A row whose `skip` is not empty is skipped for that reason.
     """

@@ -30,7 +30,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "outlet_url": _address,
     "site": _name,
     "author": _name,
-    "engagement": cells.count,
+    "engagement": cells.engagement,
     "links": cells.links,
     "id": cells.identifier,
     "vendor_id": cells.identifier,
@@ -42,7 +42,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "language": language_code,
     "country": lambda cell: country_name(_name(cell)),
     "sentiment": cells.sentiment,
-    "labels": lambda cell: (_name(cell),),
     "skip": str,
 }
 

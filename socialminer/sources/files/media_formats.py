@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from socialminer.mining.text.titles import tidy_title
 from socialminer.sources.files import vendor_rules as rules
 from socialminer.sources.files.columns import derive, first, fixed, joined, pattern, total, unless_same, without
 from socialminer.sources.files.format import Format
@@ -35,7 +36,6 @@ BRANDWATCH = Format(
         "language": "Language",
         "country": first("Country", "Country Code"),
         "sentiment": "Sentiment",
-        "labels": "Query Name",
     },
     zone="UTC",
 )
@@ -58,7 +58,6 @@ MELTWATER = Format(
         "language": "Language",
         "country": "Country",
         "sentiment": "Sentiment",
-        "labels": "Input Name",
     },
 )
 
@@ -103,7 +102,7 @@ GDELT_LIST = Format(
     ("url", "title", "seendate"),
     {
         "url": "url",
-        "title": "title",
+        "title": derive(tidy_title, "title"),
         "site": "domain",
         "published": first("seendate", "Date"),
         "channel": fixed("news"),

@@ -4,8 +4,9 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -14,6 +15,7 @@ from socialminer.sources.files import limits
 
 _ZIP, _GZIP, _ZSTANDARD, _OLD_OFFICE = b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0"
 _OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+_KEPT_UNMEASURED = 32 * limits.MEGABYTE
 # RuntimeError is how zipfile refuses a password or an unknown method.
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 
@@ -53,7 +55,7 @@ class _Unpacker:
         elif data.startswith(_ZIP):
             yield from self._unzip(name, data, depth)
         else:
-            plain = self._read(gzip.open(io.BytesIO(data))) if data.startswith(_GZIP) else self._read_zstandard(data)  # noqa: SIM115
+            plain = self._read(gzip.open, data) if data.startswith(_GZIP) else self._read_zstandard(data)
             yield from self.unpack(name, plain, depth + 1)
 
     def _unzip(self, name: str, data: bytes, depth: int) -> Iterator[Member]:
@@ -74,16 +76,22 @@ class _Unpacker:
 
         decompressor = zstandard.ZstdDecompressor(max_window_size=2**31)  # The window of the Reddit dumps.
         try:
-            return self._read(decompressor.stream_reader(io.BytesIO(data), read_across_frames=True))
+            return self._read(partial(decompressor.stream_reader, read_across_frames=True), data)
         except zstandard.ZstdError as error:
             raise ValueError from error
 
-    def _read(self, stream: IO[bytes] | gzip.GzipFile) -> bytes:
-        plain = io.BytesIO()
-        with stream:
+    def _read(self, unpacked: Callable[[IO[bytes]], IO[bytes] | gzip.GzipFile], data: bytes) -> bytes:
+        """A stream does not declare its size, so a large one is measured before it is held in memory."""
+        with unpacked(io.BytesIO(data)) as stream:
+            opening = stream.read(_KEPT_UNMEASURED)
+            self._spend(size := len(opening))
             while chunk := stream.read(limits.MEGABYTE):
-                self._spend(plain.write(chunk))
-        return plain.getvalue()
+                self._spend(len(chunk))
+                size += len(chunk)
+        if size == len(opening):
+            return opening
+        with unpacked(io.BytesIO(data)) as stream:
+            return stream.read(size)
 
     def _spend(self, size: int) -> None:
         self.bytes += size

@@ -32,9 +32,8 @@ def test_every_export_is_read_without_questions(path):
     assert all(record.published for record in found)
 
 
-def test_brandwatch_keeps_each_query_and_takes_no_reach_for_engagement():
+def test_brandwatch_takes_no_reach_for_engagement():
     found = records("brandwatch-text.csv")
-    assert {record.labels for record in found} == {("Examplia",), ("Samplex",)}
     assert [record.engagement for record in found[:3]] == [None, None, 20]
 
 
@@ -67,6 +66,12 @@ def test_reddit_comments_find_their_submission_in_the_other_file():
     assert comments[0].thread == submissions[0].vendor_id
     assert [post.links for post in submissions[:2]] == [("https://news.example.com/rushbarrow/story-1",), ()]
     assert not any("[deleted]" in comment.author or "[removed]" in comment.text for comment in comments)
+
+
+def test_only_gdelts_headlines_have_their_gaps_closed(read):
+    title = "Dow tops 50 , 000 ( again )"
+    assert read(f'url,title,seendate\nhttps://a.example/1,"{title}",')[0].title == "Dow tops 50,000 (again)"
+    assert read(f'url,title\nhttps://a.example/1,"{title}"')[0].title == title
 
 
 def test_newsapi_drops_retractions_and_cut_marks():

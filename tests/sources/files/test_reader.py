@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import tracemalloc
 import zipfile
 from datetime import UTC, date, datetime
 
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 
 from socialminer.cli.read_options import add_read_options, read_options
 from socialminer.errors import UserError
-from socialminer.sources.files import cells, grids, limits, shelf
+from socialminer.sources.files import cells, grids, limits, shelf, unpack
 from socialminer.sources.files.csv_writing import csv_lines
 from socialminer.sources.files.reader import ReadOptions, read_file
 from socialminer.sources.records import Citation, ListedOutlet, Record, Skipped
@@ -168,7 +169,7 @@ def test_addresses_alone_list_outlets_unless_they_are_articles(read):
 def test_our_own_csv_holds_no_formula_and_reads_back(read):
     content = "".join(csv_lines(["title", "text", "engagement"], [["=1+1", "@ann hi", -3]]))
     assert content.endswith("'=1+1,'@ann hi,-3\r\n")
-    assert read(content) == [Record("=1+1", "@ann hi", engagement=-3)]
+    assert read(content) == [Record("=1+1", "@ann hi")]
 
 
 def test_very_long_cells_and_single_columns(read):
@@ -228,6 +229,26 @@ def test_limits(saved, monkeypatch, limit, message):
     monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(UserError, match=message):
         read_file(saved(SAVED_AS["zip"]))
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, zstandard.compress])
+def test_a_stream_is_measured_before_it_is_held(read, saved, monkeypatch, pack):
+    monkeypatch.setattr(unpack, "_KEPT_UNMEASURED", 100)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 30 * limits.MEGABYTE)
+    assert read(pack(CLEAN.encode())) == EXPECTED
+    path = saved(pack(bytes(31 * limits.MEGABYTE)))
+    tracemalloc.start()
+    try:
+        with pytest.raises(UserError, match="unpacks to more"):
+            read_file(path)
+        assert tracemalloc.get_traced_memory()[1] < 10 * limits.MEGABYTE
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_count_below_zero_is_unknown(read):
+    assert [row.engagement for row in read("text,engagement\nOne,-4\nTwo,0")] == [None, 0]
+    assert read("text,likes,shares\nOne,-1,5")[0].engagement == 5
 
 
 @pytest.mark.parametrize(
