@@ -18,6 +18,7 @@ _TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
 _OUTSIDE_CHROME = "not(ancestor::nav or ancestor::aside or ancestor::footer)"
+_CHANGED = "@itemprop='dateModified' or contains(@class, 'updated') or contains(@class, 'modified')"
 _TEASER_LENGTH = 300
 # Bounds on the work of comparing a page's parts with its text.
 _MOST_ELEMENTS = 1000
@@ -140,9 +141,15 @@ def _stated_moment(document: Document, data: str) -> datetime | date | None:
         *document.root.xpath(
             "(//time[@pubdate or @itemprop='datePublished' or contains(@class, 'publish')])/@datetime"
         ),
-        *document.root.xpath("(//article)[1]//time[not(contains(@class, 'updated'))]/@datetime")[:1],
     ]
-    return next(filter(None, map(parse_date, stated)), None)
+    return next(filter(None, map(parse_date, stated)), None) or _first_moment(document)
+
+
+def _first_moment(document: Document) -> datetime | date | None:
+    """The first time in the article, or the next if that is earlier and beside it: "Updated …, published …"."""
+    times = document.root.xpath(f"(//article)[1]//time[@datetime][not({_CHANGED})]")
+    together = [time for time in times[:2] if time.getparent() is times[0].getparent()]
+    return min(filter(None, (parse_date(time.get("datetime")) for time in together)), key=str, default=None)
 
 
 def _true_address(document: Document) -> str:

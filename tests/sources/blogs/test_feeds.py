@@ -131,6 +131,46 @@ def test_feeds_as_they_are_really_served():
     assert (entry.record.title, entry.record.url) == ("Café noir", f"{HOME}a?x=1&y=2")
 
 
+@pytest.mark.parametrize("cut", [b"\xc3", b"\xe2\x80", b"\xf0\x9f\x98"])
+def test_a_letter_cut_in_one_entry_spoils_no_other(cut):
+    items = ["<item><title>L’été</title><link>/a</link></item>", "<item><title>Les fCUT...</title></item>"]
+    whole, spoilt = read(rss(items, home=HOME).encode().replace(b"CUT", cut)).entries
+    assert (whole.record.title, spoilt.record.title) == ("L’été", "Les f\ufffd...")
+
+
+@pytest.mark.parametrize(
+    ("title", "declared", "encoding"),
+    [
+        ("Новый чайник & крышка", "windows-1251", "cp1251"),
+        ("小米发布新款水壶 & 联通", "gb2312", "gbk"),
+        ("Théière B&Q", "utf-16", "utf-16"),
+        ("Théière B&Q", "utf-8", "cp1252"),
+    ],
+)
+def test_a_feed_in_another_encoding_is_read_even_if_its_server_says_otherwise(title, declared, encoding):
+    body = rss([f"<item><title>{title}</title></item>"]).replace("utf-8", declared).encode(encoding)
+    for headers in ({}, {"content-type": "text/xml; charset=utf-8"}):
+        assert read(body, headers=headers).entries[0].record.title == title
+
+
+@pytest.mark.parametrize("elsewhere", ["", "&nbsp;"], ids=["otherwise well-formed", "with an undefined entity"])
+def test_a_bare_ampersand_is_an_ampersand(elsewhere):
+    record = only(
+        "<title>B&Q and M&amp;S stock it &#8211; R&D</title><link>/story?id=7&copy=1&amp;reg=2</link>"
+        f"<description><![CDATA[<p>Q&A &amp; more</p>]]></description><category>{elsewhere}</category>"
+    ).record
+    assert (record.title, record.text) == ("B&Q and M&S stock it – R&D", "Q&A & more")
+    assert record.url == f"{HOME}story?id=7&copy=1&reg=2"
+
+
+@pytest.mark.parametrize("rest", ["", "<description>Six.</description><pubDate>28 Dec 2026 09:00 GMT</pubDate>"])
+def test_the_first_of_two_authors_is_credited(rest):
+    authors = "<dc:creator>Ann Lee</dc:creator><dc:creator>Bob Ray</dc:creator>"
+    assert only(f"<title>T</title>{authors}{rest}").record.author == "Ann Lee"
+    authors = "<author><name>Ann Lee</name></author><author><name>Bob Ray</name></author>"
+    assert read(atom(f"<title>T</title>{authors}")).entries[0].record.author == "Ann Lee"
+
+
 @pytest.mark.parametrize(
     "body",
     [

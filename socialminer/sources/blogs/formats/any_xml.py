@@ -8,18 +8,22 @@ from socialminer.sources.blogs.formats.stated import Item, Stated
 
 # Old feeds declare a few character entities. A long one, repeated, would fill the memory.
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{200}")
+_SECTION_OR_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
 
 
 def read_any_xml(body: bytes, charset: str) -> Stated | None:
     import feedparser
+    from feedparser.encodings import convert_to_utf8
 
     if _LONG_ENTITY.search(body.replace(b"\0", b"")):
         return None
     try:
+        body = convert_to_utf8({"content-type": f"application/xml; charset={charset}"}, _without_cut_letters(body), {})
+        # feedparser would take the "&Q" of "B&Q" for an entity, and the "&copy" of an address for a sign.
+        body = _SECTION_OR_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body)
         # Bare bytes would be opened as a file name, and with a base address opaque guids would become addresses.
         parsed = feedparser.parse(
             io.BytesIO(body),
-            response_headers={"content-type": f"application/xml; charset={charset}" if charset else "application/xml"},
             sanitize_html=False,
             resolve_relative_uris=False,
         )
@@ -33,12 +37,19 @@ def read_any_xml(body: bytes, charset: str) -> Stated | None:
         id=head.get("id", ""),
         title=head.get("title", ""),
         home=head.get("link", ""),
-        author=head.get("author", "") if parsed.version.startswith("atom") else "",  # In RSS it is only the editor.
+        author=_author(head) if parsed.version.startswith("atom") else "",  # In RSS it is only the editor.
         generator=head.get("generator", ""),
         blogroll=str(head.get("source_blogroll", "")),
         older=next((link.get("href", "") for link in _links(head, "next")), ""),
         ttl=str(head.get("ttl", "")),
     )
+
+
+def _without_cut_letters(body: bytes) -> bytes:
+    """Blogs cut summaries within a letter, and for one such byte feedparser would misread all of a UTF-8 feed."""
+    text = body.decode(errors="replace")
+    cut, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    return text.encode() if 2 * cut <= beyond_ascii else body  # In any other encoding, most letters seem cut.
 
 
 def _item(entry: Any) -> Item:
@@ -53,12 +64,18 @@ def _item(entry: Any) -> Item:
         content=content.get("value", ""),
         summary=entry.get("summary", ""),
         base=(content or entry.get("summary_detail") or {}).get("base", ""),
-        author=entry.get("author", ""),
+        author=_author(entry),
         date=entry.get("published") or dict.get(entry, "updated", ""),
         comments=entry.get("wfw_commentrss") or replies.get("href", ""),
         comment_count=str(entry.get("slash_comments") or entry.get("thr_total") or replies.get("thr:count", "")),
         answers=reply_to.get("ref", "") if isinstance(reply_to, dict) else "",
     )
+
+
+def _author(holder: Any) -> str:
+    """The first that is named. feedparser's own `author` is the last."""
+    names = (author.get("name") for author in holder.get("authors", ()))
+    return next(filter(None, names), holder.get("author", ""))
 
 
 def _links(holder: Any, relation: str) -> list[Any]:

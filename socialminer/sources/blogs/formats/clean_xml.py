@@ -41,7 +41,7 @@ def read_clean_xml(body: bytes) -> Stated | None:
 class _Fields:
     def __init__(self, element: Any):
         self.element = element
-        self.children = {child.tag: child for child in element}
+        self.children = {child.tag: child for child in reversed(element)}  # Of two authors, the first.
 
     def text(self, *tags: str) -> str:
         """Of the first of these elements that has any."""
