@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from socialminer.mining.query.broad import Branch
+from socialminer.mining.text.titles import tidy_title
 from socialminer.sources.locales import country_name, language_code
 from socialminer.sources.markup import plain_text, storable
 from socialminer.sources.records import DateOrigin, Record
@@ -102,7 +103,7 @@ class Gdelt(Service):
 
 def _article(article: Any) -> Hit:
     record = Record(
-        title=_INSERTED_SPACE.sub("", " ".join(plain_text(text(article, "title")).split())),
+        title=tidy_title(_INSERTED_SPACE.sub("", " ".join(plain_text(text(article, "title")).split()))),
         url=required(usable_url(text(article, "url"))),
         site=text(article, "domain"),
         published=moment(article, "seendate"),

@@ -89,6 +89,16 @@ def test_the_date_of_a_page(blog, check, head, published):
     assert check(blog.add("/a", page("T", ARTICLE, head))).record.published == published
 
 
+@pytest.mark.parametrize("marked", ['itemprop="dateModified"', 'class="modified"', ""])
+def test_the_time_of_a_later_change_is_not_the_date_of_a_page(blog, check, marked):
+    byline = (
+        f'<p>Updated <time {marked} datetime="2026-12-01T10:00:00Z">today</time>, '
+        'first published <time datetime="2019-03-04T10:00:00Z">long ago</time></p>'
+    )
+    found = check(blog.add("/a", page("T", f"<article><h1>T</h1>{byline}<p>{FILLER * 4}</p></article>")))
+    assert found.record.published == datetime(2019, 3, 4, 10, tzinfo=UTC)
+
+
 @pytest.mark.parametrize("canonical", ["/", "/news", "https://other.example/a"])
 def test_a_canonical_address_that_would_merge_articles_is_ignored(blog, check, canonical):
     url = blog.add("/news/a", page("T", ARTICLE, f'<link rel="canonical" href="{canonical}">'))

@@ -134,6 +134,12 @@ def test_gdelt_splits_a_long_list_of_names():
     assert fake.requests[0].param("query").endswith(") sourcelang:portuguese")
 
 
+def test_gdelt_s_split_compounds_are_joined():
+    with FakeGdelt([post(1, title="Acme signs a long - term deal")]) as fake:
+        [hit] = poll(connect(fake)).hits
+    assert hit.record.title == "Acme signs a long-term deal"
+
+
 def test_gdelt_headlines_are_mended():
     title = "Is Acme (again) up 4.5%? Yes: $1,200 a share."
     with FakeGdelt([post(1, title=title)]) as fake:

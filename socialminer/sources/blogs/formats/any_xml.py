@@ -73,9 +73,9 @@ def _item(entry: Any) -> Item:
 
 
 def _author(holder: Any) -> str:
-    """The first that is named. feedparser's own `author` is the last."""
-    names = (author.get("name") for author in holder.get("authors", ()))
-    return next(filter(None, names), holder.get("author", ""))
+    """Of several, feedparser's `author` is the last. In its list, a name beside a mail address may be garbled."""
+    named = [author for author in holder.get("authors", ()) if author.get("name")]
+    return min(named, key=lambda author: "email" in author)["name"] if len(named) > 1 else holder.get("author", "")
 
 
 def _links(holder: Any, relation: str) -> list[Any]:
