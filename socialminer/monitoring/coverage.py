@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from itertools import pairwise
@@ -69,7 +69,18 @@ def coverage(domain: Domain, brand: str = "") -> list[SourceCoverage]:
         serves_all = track.collector.source.kind == FEED and not track.collector.is_alert
         if (serves_all or track.brand == brand) and (track.covered or track.capped):
             found.append(_of_track(track, domain.zone, now, unchecked[track.collector_id], paused))
-    return found
+    kept = kept_since(domain)
+    return [_from_day(source, kept) if source.first < kept else source for source in found if source.last >= kept]
+
+
+def kept_since(domain: Domain) -> date:
+    """What was read before this day has been deleted for its age, so that no source covers it any more."""
+    limit = max(domain.first_kept_day() or date.min, domain.expired_before or date.min)
+    if limit == date.min:
+        return limit
+    # Older mentions are still waiting to be deleted, or were imported again after the limit was lifted.
+    oldest = domain.days.filter(mentions__gt=0).order_by("date").values_list("date", flat=True).first()
+    return min(limit, oldest or limit)
 
 
 def state_of(sources: Iterable[SourceCoverage], day: date) -> DayState:
@@ -86,6 +97,11 @@ def events(domain: Domain, start: date = date.min, end: date = date.max) -> list
     rows += [(at, kind, pk, f"{name} {Event.Kind(kind).label}") for at, kind, pk, name in stored]
     dated = (SourceEvent(at, at.astimezone(domain.zone).date(), kind, pk, text) for at, kind, pk, text in sorted(rows))
     return [event for event in dated if start <= event.day <= end]
+
+
+def _from_day(source: SourceCoverage, first: date) -> SourceCoverage:
+    capped, failed = (frozenset(day for day in days if day >= first) for days in (source.capped, source.failed))
+    return replace(source, first=first, capped=capped, failed=failed)
 
 
 def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date], paused: bool) -> SourceCoverage:
@@ -108,8 +124,8 @@ def _of_track(track: Track, zone: ZoneInfo, now: datetime, unchecked: set[date],
         failed.update(day for day in days if day != day_of(start - 1) and (day != day_of(end) or end == ends))
     if day_of(begins - 1) == day_of(begins):
         partial.add(day_of(begins))
-    if not running:
-        partial.add(day_of(ends))
+    if not running or day_of(reached) < day_of(now.timestamp()):  # The end of that day has not been read.
+        partial.add(day_of(reached))
     first, last = day_of(begins), day_of(ends)
     return SourceCoverage(
         source.pk, source.name, source.kind, first, last, frozenset(partial - failed), frozenset(failed)

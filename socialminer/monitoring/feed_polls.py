@@ -63,7 +63,7 @@ def _store(assignment: Assignment, domain: Domain, now: datetime, fetched: Fetch
     polls, events = [], []
     for track, result in fetched:
         outcome = _advance(harvest, track, result, now) if isinstance(result, Refresh) else _failure(result)
-        events += conclude(track, outcome, now, domain.schedule.interval)
+        events += conclude(track, outcome, now, domain.schedule.pause_after(now))
         if isinstance(result, FetchError) and result.problem is Problem.GONE:
             track.due_at = None
         poll = Poll(source_id=track.collector_id, batch=batches.get(track), started_at=now, status=outcome.status)

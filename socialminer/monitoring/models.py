@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -26,9 +26,11 @@ class Schedule(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     queries = models.JSONField(default=dict)  # By brand, as the tracks have them.
 
-    @property
-    def interval(self) -> timedelta:
-        return timedelta(minutes=self.minutes)
+    def pause_after(self, poll: datetime) -> timedelta:
+        """However rare the polls, one falls in each day's first hour, so that yesterday is complete in the morning."""
+        zone = self.domain.zone
+        midnight = datetime.combine(poll.astimezone(zone).date() + timedelta(days=1), time(), zone)
+        return min(timedelta(minutes=self.minutes), max(midnight - poll, timedelta(hours=1)))
 
 
 class Collector(models.Model):

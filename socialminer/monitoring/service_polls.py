@@ -41,7 +41,7 @@ def poll_service(assignment: Assignment, track_id: int) -> None:
             raise
         log.exception("source=%s poll failed", source.pk)
         outcome = Outcome(Status.FAILED, str(Mishap(error)))
-    events = conclude(track, outcome, now, source.domain.schedule.interval)
+    events = conclude(track, outcome, now, source.domain.schedule.pause_after(now))
     if _can_reach_further(service, track, outcome):
         track.horizon, track.due_at = track.horizon + 1, timezone.now()
     poll.status, poll.message = outcome.status, outcome.message

@@ -44,7 +44,7 @@ def draw_volume(
     reaches = {one.rival: reach_of(one) for one in {one.rival: one for one in selections.values()}.values()}
     reach = reaches[first.rival]
     if reach.period:
-        held = {reach.period.end: 0} | held | reach.totals
+        held = {reach.period.start: 0, reach.period.end: 0} | held | reach.totals
     whole = periods.main_period(held)
     if whole is None:
         return None

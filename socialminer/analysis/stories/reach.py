@@ -4,16 +4,17 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from functools import cached_property
 from itertools import accumulate, pairwise
 from statistics import median, median_low
 
-from django.db.models import Sum
+from django.db.models import Min, Sum
 
-from socialminer.corpus.models import Domain, Source
+from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.remembering import remembered
 from socialminer.corpus.selection import Selection
-from socialminer.monitoring.coverage import SourceCoverage, coverage
+from socialminer.monitoring.coverage import SourceCoverage, coverage, kept_since
 
 NOTABLE_SHARE = 0.1  # Among 500 feeds one is always down: only sources that supply this much are reported.
 DECISIVE_SHARE = 0.3
@@ -28,6 +29,7 @@ class Reach:
     """Each source weighs as much as it supplies on an average day."""
 
     def __init__(self, domain: Domain, brand: str) -> None:
+        self._domain = domain
         self.totals = Selection(domain).daily_counts()
         self.sources = coverage(domain, brand)
         added = dict(domain.sources.values_list("pk").annotate(Sum("batches__added")))
@@ -38,11 +40,13 @@ class Reach:
             self._lost.update(dict.fromkeys(source.failed, weight))
             self._capped.update(dict.fromkeys(source.capped, weight))
 
-        ends = [*self.totals, *(source.last for source in self._live)]
-        self.period = Period(min(self.totals), max(ends)) if self.totals else None
+        # A day that was read is known, whether or not anything had matched by then.
+        known = [*self.totals, *_ends(self.sources)]
+        self.period = Period(min(known), max(known)) if known else None
         self._supply = self._by_day(self.sources)
         self._live_supply = self._by_day(self._live)
-        self._silent = set(_gaps(self.totals))
+        given = dict.fromkeys(_ends(source for source in self.sources if source.kind in GIVEN), 0)
+        self._silent = set(_gaps(dict(sorted((given | self.totals).items()))))
 
     def is_blank(self, day: date) -> bool:
         """Whether the day has no mentions because nothing read it."""
@@ -51,6 +55,16 @@ class Reach:
         if self._live_supply(day):
             return self._lost[day] >= 0.9 * self._supply(day)
         return not self._supply(day) or day in self._silent
+
+    def is_expired(self, day: date) -> bool:
+        """Whether the day is blank because its articles were deleted for their age."""
+        first, kept = self._expired
+        return first <= day < kept
+
+    @cached_property
+    def _expired(self) -> tuple[date, date]:
+        first = Batch.objects.filter(source__domain=self._domain).aggregate(day=Min("first_day"))["day"]
+        return first or date.max, kept_since(self._domain)
 
     def is_short(self, day: date) -> bool:
         """Whether so much is missing that the day must not set the usual level."""
@@ -90,6 +104,10 @@ _reach = remembered(Reach)
 
 def reach_of(selection: Selection) -> Reach:
     return _reach(selection.domain, selection.brand if selection.rival else "")
+
+
+def _ends(sources: Iterable[SourceCoverage]) -> Iterator[date]:
+    return (day for source in sources for day in (source.first, source.last))
 
 
 def _gaps(totals: dict[date, int]) -> Iterator[date]:

@@ -26,9 +26,9 @@ SLIVER = 0.2
 
 def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    all_time = None
+    all_time, is_monitored = None, hasattr(domain, "schedule")
     if not (selection.start or selection.end):
-        last, is_monitored = state_day(selection), hasattr(domain, "schedule")
+        last = state_day(selection)
         if is_monitored:  # Days without mentions are news here: the sources may have stopped.
             last = max(last, domain.today())
         selection = selection.but(start=last - timedelta(OPENING_DAYS - 1), end=last)
@@ -37,11 +37,14 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
     volume, tally = volume_of(selection), Tally(selection)
     ranked, moving = tally.ranked(), tally.ranked(states=(State.NEW, State.RISING))
     leading, peaks = tally.counts(ranked[:PALETTE_SIZE]), peaks_in(selection, volume)
-    count = sum(level.count or 0 for level in volume.days)
+    counts = [level.count for level in volume.days if level.count is not None]
     context = {
         "selection": selection,
         "period": volume.period,
-        "count": count,
+        "count": sum(counts) if counts else None,
+        "blank_days": len(volume.days) - len(counts),
+        "unmatched": _unmatched(domain),
+        "is_monitored": is_monitored,
         "at_least": any(level.capped for level in volume.days),
         "last_day": volume.days[-1] if volume.days else None,
         "last_day_selection": volume.days and selection.but(start=volume.days[-1].day, end=volume.days[-1].day),
@@ -57,6 +60,11 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         "advice": advise_window(domain),
     }
     return render(request, "domains/overview.html", context)
+
+
+def _unmatched(domain: Domain) -> Selection | None:
+    """While the domain has no mention: what was read, and would count if there were no query."""
+    return None if Selection(domain).articles().exists() else Selection(domain, moves="arriving")
 
 
 def _all_time(domain: Domain, shown: int) -> Selection | None:
