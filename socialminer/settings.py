@@ -104,6 +104,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "socialminer.web.middleware.ShowUserErrors",
     "socialminer.web.middleware.read_once",
+    "socialminer.web.middleware.limit_searches",
 ]
 TEMPLATES = [
     {

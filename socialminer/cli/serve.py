@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> None:
             get_wsgi_application(),
             sockets=[_listen(args.host, args.port)],
             threads=WEB_THREADS,
+            channel_request_lookahead=1,  # Only then does it notice that a visitor has gone, which ends their search.
             max_request_body_size=2 * MAX_FILE_BYTES,
             url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
             trusted_proxy=settings.TRUSTED_PROXY,

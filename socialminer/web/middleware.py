@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from socialminer.corpus import index
 from socialminer.corpus.remembering import remembering
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
@@ -19,6 +20,8 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'"
 )
+# How long a request may search. Saving a query searches several times over, and a reload cannot go on with that.
+SECONDS_TO_READ, SECONDS_TO_CHANGE = 10, 30
 
 
 def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -34,6 +37,17 @@ def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> C
 def read_once(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def respond(request: HttpRequest) -> HttpResponse:
         with remembering() if request.method == "GET" else nullcontext():
+            return get_response(request)
+
+    return respond
+
+
+def limit_searches(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def respond(request: HttpRequest) -> HttpResponse:
+        seconds = SECONDS_TO_READ if request.method in ("GET", "HEAD") else SECONDS_TO_CHANGE
+        is_abandoned = request.META.get("waitress.client_disconnected", lambda: False)
+        # The API knows its user only once the view has read the token.
+        with index.limited(index.Allowance(seconds, lambda: request.user.pk, is_abandoned)):
             return get_response(request)
 
     return respond

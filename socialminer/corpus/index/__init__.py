@@ -1,6 +1,21 @@
 """The full-text index: our own tokens in SQLite's FTS5 or PostgreSQL's tsvector, with the same answers from both."""
 
+from .limits import Allowance, SearchStopped, TooBusy, limited
 from .search import columns_read, condition, mask, narrow
 from .storage import create, drop, purge, remove, write
 
-__all__ = ["columns_read", "condition", "create", "drop", "mask", "narrow", "purge", "remove", "write"]
+__all__ = [
+    "Allowance",
+    "SearchStopped",
+    "TooBusy",
+    "columns_read",
+    "condition",
+    "create",
+    "drop",
+    "limited",
+    "mask",
+    "narrow",
+    "purge",
+    "remove",
+    "write",
+]

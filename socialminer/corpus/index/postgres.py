@@ -4,6 +4,8 @@ The tsvector holds no positions. PostgreSQL keeps only 255 a word and none past 
 would miss matches in long articles.
 """
 
+from typing import Any
+
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
@@ -12,6 +14,7 @@ from socialminer.mining.query.matcher import wildcard_pattern
 from socialminer.mining.query.tree import And, Near, Node, Not, Or, Term
 
 ID = "article_id"
+SEARCH = "SELECT article_id FROM corpus_index WHERE domain_id ="
 SCHEMA = [
     "CREATE TABLE corpus_index (article_id bigint PRIMARY KEY, domain_id bigint NOT NULL, "
     "title text NOT NULL, text text NOT NULL, words tsvector NOT NULL)",
@@ -49,7 +52,11 @@ def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL
     """Always strictly the domain's, which costs nothing here."""
     params: list[int | str] = [domain_id]
     condition = _condition(node, params)
-    return RawSQL(f"SELECT article_id FROM corpus_index WHERE domain_id = %s AND {condition}", params)
+    return RawSQL(f"{SEARCH} %s AND {condition}", params)
+
+
+def interrupt(driver: Any) -> None:
+    driver.cancel_safe()
 
 
 def _vocabulary(title: str, text: str) -> str:

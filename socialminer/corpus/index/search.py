@@ -1,11 +1,13 @@
 """Run a query on stored articles. The index narrows; where it cannot be exact, the matcher decides."""
 
 import operator
+import threading
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache, reduce
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from django.db import transaction
@@ -13,20 +15,22 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 
+from socialminer.corpus.bulk import chunks
 from socialminer.corpus.columns import Mask, Table
 from socialminer.corpus.models import Article, Author, Domain, Outlet
 from socialminer.corpus.remembering import remembered
 from socialminer.corpus.sql import id_array, id_list
-from socialminer.mining.query.matcher import Candidate, field_test, matches
+from socialminer.mining.query.matcher import Candidate, field_test, matches, needs_spelling
 from socialminer.mining.query.tree import And, Field, Node, Not, Query, all_of, any_of, children, walk
 
 from .bounds import Bound, bound
-from .storage import backend
+from .limits import CHECK_SECONDS, TooSlow, check, checked, searching
+from .storage import backend, stored_tokens, without_signed
 
 T = TypeVar("T", Q, Mask)
 
 _COLUMNS = {"site": "outlet", "author": "author", "language": "language"}
-_CANDIDATE_COLUMNS = ("title", "body__text", "outlet__host", "author__name", "language")
+_CANDIDATES_AT_ONCE = 200
 
 
 def narrow(articles: QuerySet[Article], domain_id: int, query: Query) -> QuerySet[Article]:
@@ -55,13 +59,15 @@ class _Reading(ABC, Generic[T]):
 
     def of(self, query: Query) -> T:
         upper, lower = bound(query.root, upper=True), bound(query.root, upper=False)
-        certain = self.indexed(lower)
-        return certain if upper == lower else certain | self._listed(_decided(self.domain_id, query))
+        with searching():
+            certain = self.indexed(lower)
+            return certain if upper == lower else certain | self._listed(_decided(self.domain_id, query))
 
     def indexed(self, node: Bound) -> T:
         if isinstance(node, bool):
             return ~self._listed(frozenset()) if node else self._listed(frozenset())
         if isinstance(node, Field):
+            check()
             return self._field(node)
         if isinstance(node, Not):
             return ~self.indexed(node.part)
@@ -131,12 +137,22 @@ def _named(domain_id: int, field: Field) -> list[int]:
     """The matcher's own test picks the outlets or authors, so that the two cannot disagree."""
     model, column = (Outlet, "host") if field.name == "site" else (Author, "name")
     fits = field_test(field)
-    return [pk for pk, value in model.objects.filter(domain=domain_id).values_list("pk", column) if fits(value)]
+    names = model.objects.filter(domain=domain_id).values_list("pk", column)
+    return [pk for pk, value in checked(names) if fits(value)]
 
 
-@dataclass
+class _Progress(NamedTuple):
+    """How far the matcher has come with a query, at a revision of the domain."""
+
+    revision: int = -1
+    found: frozenset[int] = frozenset()
+    undecided: Sequence[int] = ()
+    decided: int = 0
+
+
 class _Verdicts:
-    known: tuple[int, frozenset[int]] = (-1, frozenset())  # A revision of the domain, and the ids that matched at it.
+    def __init__(self) -> None:
+        self.progress, self.lock = _Progress(), threading.Lock()
 
 
 @lru_cache(maxsize=32)
@@ -146,19 +162,66 @@ def _verdicts(domain_id: int, created_at: datetime, query: Query) -> _Verdicts:
 
 @remembered
 def _decided(domain_id: int, query: Query) -> frozenset[int]:
-    """One page counts the same query many ways, so verdicts are kept, and only changed articles are read again."""
-    created_at, revision = Domain.objects.values_list("created_at", "revision").get(pk=domain_id)
-    verdicts = _verdicts(domain_id, created_at, query)
-    seen, found = verdicts.known if verdicts.known[0] <= revision else _Verdicts().known
-    changed = Article.objects.filter(domain=domain_id, revision__gt=seen)
-    if seen < 0 or changed.exists():
-        if found:
-            found -= set(changed.values_list("pk", flat=True))
-        upper, lower = (_Conditions(domain_id).indexed(bound(query.root, upper=side)) for side in (True, False))
-        rows = changed.filter(upper & ~lower).values_list("pk", *_CANDIDATE_COLUMNS).iterator()
-        found |= {pk for pk, *values in rows if matches(query, Candidate(*(value or "" for value in values)))}
-        transaction.on_commit(lambda: setattr(verdicts, "known", (revision, found)))
-    return found
+    """Verdicts are kept, so equal searches share the work, a stopped one goes on, and only changes are read again."""
+    domain = Domain.objects.filter(pk=domain_id)
+    verdicts = _verdicts(domain_id, domain.values_list("created_at", flat=True).get(), query)
+    try:
+        with _turn(verdicts.lock):
+            revision = domain.values_list("revision", flat=True).get()
+            known = verdicts.progress if verdicts.progress.revision <= revision else _Progress()
+            return _decide(query, _caught_up(domain_id, query, known, revision), verdicts)
+    except TooSlow as error:
+        _, _, undecided, decided = verdicts.progress
+        if not (decided and undecided):
+            raise
+        share = 100 * decided // (decided + len(undecided))
+        raise TooSlow(error.seconds, f"Or search again, to go on from {share}%.") from None
+
+
+@contextmanager
+def _turn(lock: threading.Lock) -> Iterator[None]:
+    while not lock.acquire(timeout=CHECK_SECONDS):
+        check()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _caught_up(domain_id: int, query: Query, known: _Progress, revision: int) -> _Progress:
+    changed = Article.objects.filter(domain=domain_id, revision__gt=known.revision).values_list("pk", flat=True)
+    if known.revision >= 0 and not changed.exists():
+        return known
+    upper, lower = (_Conditions(domain_id).indexed(bound(query.root, upper=side)) for side in (True, False))
+    undecided = sorted({*known.undecided, *id_array(changed.filter(upper & ~lower)).tolist()})
+    return _Progress(revision, known.found and known.found.difference(changed), undecided, known.decided)
+
+
+def _decide(query: Query, progress: _Progress, verdicts: _Verdicts) -> frozenset[int]:
+    found: set[int] = set()
+    done = 0
+    try:
+        for ids in chunks(progress.undecided, _CANDIDATES_AT_ONCE):
+            found |= {pk for pk, candidate in checked(_candidates(ids, query)) if matches(query, candidate)}
+            done += len(ids)
+    finally:
+        reached = _Progress(
+            progress.revision, progress.found | found, progress.undecided[done:], progress.decided + done
+        )
+        transaction.on_commit(lambda: setattr(verdicts, "progress", reached))
+    return reached.found
+
+
+def _candidates(ids: list[int], query: Query) -> Iterator[tuple[int, Candidate]]:
+    """Tokenizing is most of the matcher's work, so the index's tokens are taken wherever they tell enough."""
+    as_written = needs_spelling(query)
+    texts = ("title", "body__text") if as_written else (stored_tokens("title"), stored_tokens("text"))
+    rows = Article.objects.filter(pk__in=ids).values_list("pk", *texts, "outlet__host", "author__name", "language")
+    for pk, *values in rows:
+        title, text, host, author, language = (value or "" for value in values)
+        if not as_written:
+            title, text = without_signed(title), without_signed(text)
+        yield pk, Candidate(title, text, host, author, language, tokenized=not as_written)
 
 
 def _has_field(node: Node) -> bool:

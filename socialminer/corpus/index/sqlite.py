@@ -1,5 +1,6 @@
 """The index in FTS5. Its `ascii` tokenizer, told to keep our symbols, only splits our tokens at the spaces."""
 
+import sqlite3
 import time
 
 from django.db import connection
@@ -11,6 +12,7 @@ from socialminer.mining.query.tokens import SYMBOLS
 from socialminer.mining.query.tree import And, Near, Node, Not, Or, Term
 
 ID = "rowid"
+SEARCH = "SELECT rowid FROM corpus_index WHERE corpus_index MATCH"
 SCHEMA = [
     f"CREATE VIRTUAL TABLE corpus_index USING fts5(title, text, domain, columnsize=0, "
     f"tokenize=\"ascii tokenchars '{SYMBOLS}'\")"
@@ -65,7 +67,11 @@ def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL
     """Unless `strictly`, other domains' articles may be among them: keeping those out costs as much as the search."""
     everything = f'"{_scope(domain_id)}"'
     expression = f"{everything} AND " * strictly + _expression(node, everything)
-    return RawSQL("SELECT rowid FROM corpus_index WHERE corpus_index MATCH %s", [expression])
+    return RawSQL(f"{SEARCH} %s", [expression])
+
+
+def interrupt(driver: sqlite3.Connection) -> None:
+    driver.interrupt()
 
 
 def _scope(domain_id: int) -> str:

@@ -5,6 +5,7 @@ from types import ModuleType
 
 from django.db import connection, transaction
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.models.expressions import RawSQL
 
 from socialminer.corpus.sql import id_list
 from socialminer.mining.query.tokens import tokens_and_signed
@@ -45,6 +46,15 @@ def purge() -> None:
     It rewrites the whole index, while searches and writers go on. Inside a transaction, it waits for the commit.
     """
     transaction.on_commit(backend().purge)
+
+
+def stored_tokens(column: str) -> RawSQL:
+    """An article's "title" or "text" as it is indexed, in a query on articles. `without_signed` gives its tokens."""
+    return RawSQL(f"SELECT {column} FROM corpus_index WHERE {backend().ID} = corpus_article.id", [])
+
+
+def without_signed(indexed: str) -> str:
+    return indexed.partition(" _ ")[0]
 
 
 def _indexed(text: str) -> str:

@@ -8,6 +8,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, Throttled, ValidationError
 
 from socialminer.accounts.tokens import REQUESTS_PER_MINUTE
+from socialminer.corpus.index import TooBusy
 from socialminer.errors import UserError
 from socialminer.web.api import corpus, reports, results
 from socialminer.web.api.access import BearerToken
@@ -35,6 +36,9 @@ def _refuse(request: HttpRequest, error: Exception) -> HttpResponse:
         case Throttled():
             status, detail = 429, f"A token may send {REQUESTS_PER_MINUTE} requests a minute."
             headers["Retry-After"] = str(error.wait)
+        case TooBusy():
+            status, detail = 429, str(error)
+            headers["Retry-After"] = "10"
         case ValidationError():
             status, detail = 400, f"“{error.errors[0]['loc'][-1]}”: {error.errors[0]['msg']}."
         case Http404():
