@@ -94,6 +94,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "socialminer.web.middleware.protective_headers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "socialminer.web.submitting.SubmitOnce",  # Outside those that set cookies, which belong to the reply.
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

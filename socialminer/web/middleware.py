@@ -2,18 +2,16 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from socialminer.corpus import index
 from socialminer.corpus.remembering import remembering
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
 from socialminer.web.params import is_htmx
+from socialminer.web.submitting import refuse
 
 # Inline styles are allowed because Plotly writes its own. They can load nothing from elsewhere.
 CONTENT_SECURITY_POLICY = (
@@ -73,10 +71,4 @@ class ShowUserErrors(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, UserError):
             return None
-        request.refusal = exception  # type: ignore[attr-defined]  # The activity log leaves it out.
-        origin = request.headers.get("Referer", "")
-        is_form = request.method == "POST" and not is_htmx(request)
-        if is_form and url_has_allowed_host_and_scheme(origin, request.get_host()):
-            messages.error(request, str(exception))
-            return redirect(origin)
-        return error_page(request, 400, "That did not work", str(exception))
+        return refuse(request, exception)
