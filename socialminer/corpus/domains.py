@@ -127,18 +127,23 @@ def _recount(change: Change) -> None:
 
 def _check(domain: Domain) -> None:
     if not domain.name.strip() or len(domain.name) > LONGEST_NAME or not domain.name.isprintable():
-        raise UserError(f"A domain needs a name of 1 to {LONGEST_NAME} characters.")
+        raise UserError(f"A domain needs a name of 1 to {LONGEST_NAME} characters.", field="name")
     others = domain.team.domains.exclude(pk=domain.pk).values_list("name", flat=True)
     if domain.name.casefold() in {name.casefold() for name in others}:
-        raise UserError(f"There is already a domain called “{domain.name}”.")
+        raise UserError(f"There is already a domain called “{domain.name}”.", field="name")
     if domain.time_zone != "UTC" and domain.time_zone not in available_timezones():
-        raise UserError(f"“{domain.time_zone}” is not a time zone; use a name such as Europe/Berlin.")
+        raise UserError(
+            f"“{domain.time_zone}” is not a time zone; use a name such as Europe/Berlin.", field="time_zone"
+        )
     if not 1 <= domain.window_days <= LONGEST_WINDOW_DAYS:
-        raise UserError(f"A window can be 1 to {LONGEST_WINDOW_DAYS} days long.")
+        raise UserError(f"A window can be 1 to {LONGEST_WINDOW_DAYS} days long.", field="window_days")
     if not 1 <= domain.step_days <= domain.window_days:
-        raise UserError("The step must be at least a day, and no longer than the window, or days would be left out.")
+        raise UserError(
+            "The step must be at least a day, and no longer than the window, or days would be left out.",
+            field="step_days",
+        )
     if domain.window_days > domain.step_days * MOST_OVERLAP:
-        raise UserError(f"A window can be at most {MOST_OVERLAP} steps long; choose a longer step.")
+        raise UserError(f"A window can be at most {MOST_OVERLAP} steps long; choose a longer step.", field="step_days")
     if domain.retention_days is not None and not SHORTEST_RETENTION_DAYS <= domain.retention_days <= 36_500:
         raise UserError(f"Articles can be kept for {SHORTEST_RETENTION_DAYS} days to 100 years, or for ever.")
     _check_topic_settings(topic_settings_of(domain))

@@ -129,10 +129,13 @@ def test_a_search_for_a_removed_rival_says_so_once_and_silences_nothing(web, dom
     assert domain.alerts.filter(kind="peak").exists()
 
 
-@pytest.mark.parametrize(("label", "alerts"), [("negative", ["Sentiment has turned negative"]), ("neutral", [])])
-def test_a_turn_in_sentiment(web, domain, label, alerts):
+@pytest.mark.parametrize(
+    ("label", "count", "alerts"),
+    [("negative", 30, ["Sentiment has turned negative"]), ("neutral", 30, [])],
+)
+def test_a_turn_in_sentiment_takes_enough_rated_articles_for_a_share(web, domain, label, count, alerts):
     watch(web, domain, kinds=["sentiment"])
-    lately = [record(f"Remark {n}", published=ago(domain, 1), sentiment=label) for n in range(25)]
+    lately = [record(f"Remark {n}", published=ago(domain, 1), sentiment=label) for n in range(count)]
     add(domain, usual_days(domain, range(3, 30), sentiment="neutral") + lately)
     settle(domain)
     assert [alert.title for alert in domain.alerts.all()] == alerts
@@ -168,7 +171,7 @@ def test_a_failed_delivery_is_shown_retried_given_up_and_can_be_sent_again(web, 
 def test_mail_is_set_up_with_a_test_and_its_password_stays_with_its_server(web, client_as, inbox):
     fields = {"host": "127.0.0.1", "port": MailServer.objects.get().port, "security": "none", "username": "miner"}
     fields |= {"sender": "miner@agency.example", "test": ""}
-    assert "refused the user name" in web.post(reverse("mail"), fields | {"password": "wrong"}).text
+    assert "refused the user name" in web.post(reverse("mail"), fields | {"password": "wrong"}, follow=True).text
     web.post(reverse("mail"), fields | {"password": "open sesame"})
     web.post(reverse("mail"), fields)
     assert [mail["To"] for mail in inbox] == ["miner@agency.example"] * 2

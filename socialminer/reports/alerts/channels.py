@@ -1,9 +1,11 @@
 """Sending one letter, by mail or through Apprise. A failure is a UserError that holds no secret."""
 
 import logging
+import re
 import smtplib
 import ssl
 from email.utils import formataddr
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.core.mail import EmailMultiAlternatives
@@ -12,21 +14,47 @@ from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
 from socialminer.errors import UserError
+from socialminer.reports.alerts import chat
 from socialminer.reports.alerts.letters import Letter, Line
 from socialminer.reports.alerts.models import MailServer, Target
 
 TIMEOUT_SECONDS = 20
 TRIAL = Letter("A test from Social Miner", {"": [Line("If you can read this, messages arrive.")]})
 
-# Chat services read markup in any text: <!channel> and @everyone call a whole room, and [a](b) hides an address.
-_INERT = str.maketrans({"<": "‹", ">": "›", "@": "@\u200b", "[": "(", "]": ")"})
-_RAW_SCHEMES = ("json", "form", "xml")
+_WEBHOOKS = ("JSON", "Form", "XML")  # Apprise's names for the services that a program reads.
+_TLS_PORT = 465
+
+
+class Unreachable(UserError):
+    """Nothing was handed over, and no other message would get through just now."""
+
+
+class Unconfirmed(UserError):
+    """The message was handed over and no answer came. It may have arrived, so another try may repeat it."""
+
+
+class _Session(smtplib.SMTP):
+    def data(self, msg: Any) -> tuple[int, bytes]:
+        try:
+            return super().data(msg)
+        except smtplib.SMTPServerDisconnected as error:
+            raise Unconfirmed("The mail server took the message, but did not confirm it.") from error
+
+
+class _TLSSession(_Session, smtplib.SMTP_SSL):
+    pass
+
+
+class _Backend(EmailBackend):
+    @property
+    def connection_class(self) -> type[smtplib.SMTP]:
+        return _TLSSession if self.use_ssl else _Session
 
 
 def send_mail(server: MailServer | None, letter: Letter, address: str, message_id: UUID | None = None) -> None:
     if server is None:
         raise UserError("Mail is not set up. An administrator can do that under Mail.")
-    backend = EmailBackend(
+    backend = _Backend(
         host=server.host,
         port=server.port,
         username=server.username,
@@ -46,45 +74,84 @@ def send_mail(server: MailServer | None, letter: Letter, address: str, message_i
     try:
         mail.send()
     except (OSError, UnicodeError) as error:
-        raise UserError(_mail_problem(error, server)) from error
+        raise _mail_problem(error, server) from error
 
 
-def send_to_target(target: Target, letter: Letter) -> None:
-    import apprise
+def send_to_target(target: Target, letter: Letter, message_id: UUID | None = None) -> None:
+    from apprise import AppriseResultStatus, NotifyFormat
 
-    title, body = _one_line(letter.subject), letter.text
-    if not target.url.lower().startswith(_RAW_SCHEMES):
-        title, body = title.translate(_INERT), body.translate(_INERT)
-    logging.getLogger("apprise").disabled = True  # It quotes addresses and replies.
-    if not apprise.Apprise(target.url).notify(body, title, body_format=apprise.NotifyFormat.TEXT):
-        raise UserError(f"{target.service} did not take the message. Check the target's address.")
+    sender = _sender(target.url)
+    service, title = sender[0], _one_line(letter.subject)
+    if service.service_name in _WEBHOOKS:
+        body, body_format = letter.text, NotifyFormat.TEXT
+        _identify(service, str(message_id or uuid4()))
+    elif service.resolve_format() == NotifyFormat.MARKDOWN:
+        title, body, body_format = chat.inert(title), chat.as_markdown(letter), NotifyFormat.MARKDOWN
+    else:
+        title, body, body_format = chat.inert(title), chat.as_text(letter), NotifyFormat.TEXT
+    # Connecting gives up before the deadline and reading after it, so a timeout means that the message went out.
+    deadline = max(TIMEOUT_SECONDS, service.socket_read_timeout)
+    service.socket_connect_timeout, service.socket_read_timeout = deadline / 4, deadline + 1
+    with sender.notify(body, title, body_format=body_format, timeout=deadline) as result:
+        if result.status == AppriseResultStatus.TIMEOUT:
+            raise Unconfirmed(f"{target.name} took the message, but did not answer within {deadline:g} seconds.")
+        if not result:
+            raise _target_problem(" ".join(entry.message for entry in result.logs()), target)
 
 
 def service_of(url: str) -> str:
     """The name of the service that an Apprise address, or a webhook's own, belongs to."""
+    return str(_sender(url)[0].service_name)
+
+
+def _sender(url: str) -> Any:
     import apprise
 
-    logging.getLogger("apprise").disabled = True
-    found = apprise.Apprise(url)
-    if len(found) != 1:
+    logging.getLogger("apprise").propagate = False  # It quotes addresses and replies.
+    asset = apprise.AppriseAsset(app_id="Social Miner", image_url_mask="", image_url_logo="", service_timeout=0)
+    sender = apprise.Apprise(url, asset=asset)
+    if len(sender) != 1:
         raise UserError("That is not one address that Apprise knows. A plain webhook begins with jsons://.")
-    return str(found[0].service_name)
+    return sender
+
+
+def _identify(webhook: Any, message_id: str) -> None:
+    webhook.headers.setdefault("Idempotency-Key", message_id)
+    if webhook.service_name != "XML":  # Its schema allows no further element.
+        webhook.payload_extras.setdefault("id", message_id)
 
 
 def _one_line(text: str) -> str:
     return Truncator(" ".join(text.split())).chars(200)
 
 
-def _mail_problem(error: Exception, server: MailServer) -> str:
+def _target_problem(log: str, target: Target) -> UserError:
+    """Apprise gives the cause in its log alone."""
+    if status := re.search(r"error=(\d{3})\b", log):
+        advice = " Check its address." if status[1] in ("401", "403", "404", "410") else ""
+        return UserError(f"{target.name} refused the message, with status {status[1]}.{advice}")
+    if "connection error" in log.lower():
+        return Unreachable(f"{target.name} cannot be reached.")
+    return UserError(f"{target.name} did not take the message.")
+
+
+def _mail_problem(error: Exception, server: MailServer) -> UserError:
+    # smtplib reports a reply that never came as a closed connection.
+    if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
+        waits_for_tls = server.port == _TLS_PORT and server.security != MailServer.Security.TLS
+        advice = f" Port {_TLS_PORT} usually needs the encryption TLS." if waits_for_tls else ""
+        return Unreachable(f"The mail server {server.host} did not answer within {TIMEOUT_SECONDS} seconds.{advice}")
     match error:
         case smtplib.SMTPAuthenticationError():
-            return "The mail server refused the user name or password."
+            return UserError("The mail server refused the user name or password.")
         case smtplib.SMTPRecipientsRefused():
-            return "The mail server refused this recipient."
+            return UserError("The mail server refused this recipient.")
         case smtplib.SMTPResponseException():
-            return f"The mail server refused the message, with code {error.smtp_code}."
+            return UserError(f"The mail server refused the message, with code {error.smtp_code}.")
         case ssl.SSLCertVerificationError():
-            return f"The certificate of {server.host} is not trusted."
+            return UserError(f"The certificate of {server.host} is not trusted.")
+        case smtplib.SMTPServerDisconnected():
+            return UserError(f"The mail server {server.host} closed the connection.")
         case smtplib.SMTPException() | ssl.SSLError():
-            return f"{server.host} does not talk mail in the chosen way. Check the port and the encryption."
-    return f"The mail server {server.host} cannot be reached on port {server.port}."
+            return UserError(f"{server.host} does not talk mail in the chosen way. Check the port and the encryption.")
+    return Unreachable(f"The mail server {server.host} cannot be reached on port {server.port}.")

@@ -1,4 +1,4 @@
-"""Sending what is due, and trying again what failed."""
+"""Sending what is due, once, and trying again what certainly did not arrive."""
 
 from datetime import timedelta
 from functools import lru_cache
@@ -9,40 +9,82 @@ from django.utils import timezone
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.requests import wake
-from socialminer.reports.alerts.channels import send_mail, send_to_target
-from socialminer.reports.alerts.letters import alert_letter, dispatch_letter
+from socialminer.reports.alerts.channels import Unconfirmed, Unreachable, send_mail, send_to_target
+from socialminer.reports.alerts.letters import Letter, alert_letter, dispatch_letter
 from socialminer.reports.alerts.models import Delivery, MailServer
+from socialminer.reports.alerts.recipients import stop_unwanted
+from socialminer.reports.alerts.work import due_deliveries
 
 RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 480))
+# Longer than any sending takes. A message that is still held after this was left by a worker that died.
+HELD_FOR = timedelta(minutes=10)
+
+State = Delivery.State
 
 
 def deliver_due(assignment: Assignment) -> None:
-    due = Delivery.objects.filter(domain=assignment.domain_id, due_at__lte=timezone.now()).order_by("pk")
+    due = due_deliveries().filter(domain=assignment.domain_id).order_by("pk")
     letter_of = lru_cache(maxsize=1)(dispatch_letter)  # A report is written once for all its recipients.
+    stop_unwanted(assignment.domain_id)
     while delivery := due.first():
-        assignment.renew()
         try:
             letter = alert_letter(delivery.alert) if delivery.alert else letter_of(delivery.dispatch)
-            if delivery.target:
-                send_to_target(delivery.target, letter)
-            else:
-                send_mail(MailServer.objects.first(), letter, delivery.address, delivery.message_id)
         except UserError as error:
             _note_failure(delivery, str(error))
         except Exception:
             _note_failure(delivery, "The message could not be written; the log has more.")
             raise
         else:
-            # Recorded even if the lease was lost meanwhile: the message has gone.
-            Delivery.objects.filter(pk=delivery.pk).update(due_at=None, sent_at=timezone.now(), error="")
+            if _hold(assignment, delivery):
+                _send(delivery, letter)
         assignment.report(0)
 
 
-def send_again(deliveries: QuerySet[Delivery]) -> None:
-    deliveries.filter(sent_at=None).update(due_at=timezone.now(), failures=0)
+def send_again(deliveries: QuerySet[Delivery]) -> int:
+    """Says how many will be tried. One that is on its way, sent or stopped is not."""
+    tried = deliveries.filter(state__in=(State.WAITING, State.UNCONFIRMED))
+    count = tried.update(state=State.WAITING, due_at=timezone.now(), failures=0, error="")
     wake()
+    return count
+
+
+def _hold(assignment: Assignment, delivery: Delivery) -> bool:
+    """Keeps every other worker off it. An erasure or a move ends the lease, so an older letter stays unsent."""
+    until = timezone.now() + HELD_FOR
+    with assignment.publishing():
+        is_ours = _as_read(delivery).update(state=State.SENDING, due_at=until) == 1
+    delivery.state, delivery.due_at = State.SENDING, until
+    return is_ours
+
+
+def _send(delivery: Delivery, letter: Letter) -> None:
+    """The outcome is recorded even if the lease was lost meanwhile."""
+    try:
+        if delivery.target:
+            send_to_target(delivery.target, letter, delivery.message_id)
+        else:
+            send_mail(MailServer.objects.first(), letter, delivery.address, delivery.message_id)
+    except Unconfirmed as error:
+        _as_read(delivery).update(state=State.UNCONFIRMED, due_at=None, error=str(error))
+    except Unreachable as error:
+        # Each of the others would wait as long for it, and hold up the messages that can go.
+        same_way = due_deliveries().filter(domain=delivery.domain_id, target=delivery.target)
+        for one in (delivery, *same_way):
+            _note_failure(one, str(error))
+    except UserError as error:
+        _note_failure(delivery, str(error))
+    except Exception:
+        _note_failure(delivery, "The message could not be sent; the log has more.")
+        raise
+    else:
+        Delivery.objects.filter(pk=delivery.pk).update(state=State.SENT, due_at=None, sent_at=timezone.now(), error="")
 
 
 def _note_failure(delivery: Delivery, error: str) -> None:
     due_at = timezone.now() + RETRY_AFTER[delivery.failures] if delivery.failures < len(RETRY_AFTER) else None
-    Delivery.objects.filter(pk=delivery.pk).update(due_at=due_at, failures=delivery.failures + 1, error=error)
+    _as_read(delivery).update(state=State.WAITING, due_at=due_at, failures=delivery.failures + 1, error=error)
+
+
+def _as_read(delivery: Delivery) -> QuerySet[Delivery]:
+    """Its row, unless somebody has sent, stopped or taken it since."""
+    return Delivery.objects.filter(pk=delivery.pk, state=delivery.state, due_at=delivery.due_at)

@@ -11,6 +11,7 @@ from socialminer.analysis.stories.listing import stories_in
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
+from socialminer.errors import UserError
 from socialminer.monitoring.health import health_of
 from socialminer.reports.alerts.models import Alert, Dispatch
 from socialminer.reports.alerts.watching import watch_of
@@ -52,9 +53,11 @@ def alert_letter(alert: Alert) -> Letter:
 
 
 def dispatch_letter(dispatch: Dispatch) -> Letter:
-    if dispatch.report:
-        return _report_letter(dispatch.report, dispatch.routine.attachment)
-    return _digest(Selection(dispatch.routine.domain, dispatch.start, dispatch.end))
+    if dispatch.is_digest:
+        return _digest(Selection(dispatch.domain, dispatch.start, dispatch.end))
+    if not (dispatch.report and dispatch.routine):
+        raise UserError("Its report or its schedule has been deleted.")
+    return _report_letter(dispatch.report, dispatch.routine.attachment)
 
 
 def _report_letter(frozen: FrozenReport, format_name: str) -> Letter:

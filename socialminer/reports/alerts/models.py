@@ -6,8 +6,11 @@ from django.utils import timezone
 
 from socialminer.accounts.models import Team
 from socialminer.corpus.models import Article, Domain, Story
+from socialminer.corpus.periods import Period
 from socialminer.corpus.workbench.models import SavedSearch
 from socialminer.reports.models import FrozenReport, Layout
+from socialminer.reports.periods import period_name
+from socialminer.wording import day
 
 
 class MailServer(models.Model):
@@ -66,7 +69,7 @@ class SearchWatch(models.Model):
 class Alert(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="alerts", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
-    subject = models.CharField(max_length=30, blank=True)  # Which story, search or direction.
+    subject = models.CharField(max_length=30, blank=True)  # Which story, search, direction or draft.
     day = models.DateField()  # The last day on which it was still the same event.
     title = models.TextField()
     lines = models.JSONField(default=list)
@@ -93,43 +96,73 @@ class Routine(models.Model):
     cadence = models.CharField(max_length=10, choices=Cadence, default=Cadence.MONTHLY)
     hour = models.PositiveSmallIntegerField(default=8)
     addresses = models.JSONField(default=list)
-    # It ends with its layout: the standard report in its place could show a client more than was meant.
-    layout = models.ForeignKey(Layout, models.CASCADE, null=True, blank=True, related_name="routines")
+    targets = models.ManyToManyField(Target, related_name="routines", blank=True)  # For digests: chats take no files.
+    # The standard report in a deleted layout's place could show a client more than was meant.
+    layout = models.ForeignKey(Layout, models.RESTRICT, null=True, blank=True, related_name="routines")
     attachment = models.CharField(max_length=10, default="pdf")
     needs_approval = models.BooleanField(default=True)  # A digest never waits.
     done_until = models.DateField()  # The end of the last period that was dealt with.
 
+    @property
+    def is_digest(self) -> bool:
+        return self.cadence == self.Cadence.DAILY
+
 
 class Dispatch(models.Model):
-    """One period of a routine."""
+    """One period of a routine. As the record of what was approved and sent, it outlives the routine and the report."""
 
     class State(models.TextChoices):
         DRAFT = "draft"
         APPROVED = "approved"
         DISCARDED = "discarded"
 
-    routine = models.ForeignKey(Routine, models.CASCADE, related_name="dispatches")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="dispatches")
+    routine = models.ForeignKey(Routine, models.SET_NULL, null=True, related_name="dispatches")
     start = models.DateField()
     end = models.DateField()
-    report = models.ForeignKey(FrozenReport, models.CASCADE, null=True, related_name="dispatches")  # A digest has none.
+    report = models.ForeignKey(FrozenReport, models.SET_NULL, null=True, related_name="dispatches")
+    title = models.TextField(blank=True)  # The report's. A digest has neither.
     state = models.CharField(max_length=10, choices=State)
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Digest of {day(self.start)}" if self.is_digest else f"{self.title} · {self.period}"
+
+    @property
+    def is_digest(self) -> bool:
+        return self.start == self.end
+
+    @property
+    def period(self) -> str:
+        """In the words of a frozen report."""
+        return period_name(Period(self.start, self.end))
 
 
 class Delivery(models.Model):
     """One message to one recipient. Its words are put together when it is sent, and are not kept."""
 
+    class State(models.TextChoices):
+        WAITING = "waiting"  # For its next try or, after the last, for somebody to ask for another.
+        SENDING = "sending"
+        SENT = "sent"
+        UNCONFIRMED = "unconfirmed"  # It was handed over and no answer came, so only a person sends it again.
+        STOPPED = "stopped"
+
+    COMING = (State.WAITING, State.SENDING)
+
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="deliveries")
     alert = models.ForeignKey(Alert, models.CASCADE, null=True, related_name="deliveries")
     dispatch = models.ForeignKey(Dispatch, models.CASCADE, null=True, related_name="deliveries")
     address = models.EmailField(blank=True)
-    target = models.ForeignKey(Target, models.CASCADE, null=True, related_name="deliveries")
-    message_id = models.UUIDField(default=uuid.uuid4)  # The same on every try, so that mail programs drop a repeat.
-    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)  # Empty once sent or given up.
+    target = models.ForeignKey(Target, models.SET_NULL, null=True, related_name="deliveries")
+    target_name = models.CharField(max_length=60, blank=True)
+    message_id = models.UUIDField(default=uuid.uuid4)  # The same on every try, so that a repeat can be dropped.
+    state = models.CharField(max_length=12, choices=State, default=State.WAITING)
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)  # Empty when no try is planned.
     sent_at = models.DateTimeField(null=True)
     failures = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)
 
     @property
     def recipient(self) -> str:
-        return self.target.name if self.target else self.address
+        return self.address or self.target_name

@@ -1,29 +1,78 @@
 """Digests and reports on a schedule, and the approval of drafts."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from socialminer.accounts.models import User
+from socialminer.corpus.changes import locked
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
-from socialminer.jobs.requests import wake
+from socialminer.jobs.models import Job
+from socialminer.jobs.requests import interrupt, wake
 from socialminer.reports.alerts.calendar import due_period
-from socialminer.reports.alerts.models import Delivery, Dispatch, Kind, Routine
+from socialminer.reports.alerts.models import Delivery, Dispatch, Kind, Routine, Target
+from socialminer.reports.alerts.recipients import name_of, queue, recipients_of, stop, stop_unwanted
 from socialminer.reports.alerts.rules import Finding
 from socialminer.reports.alerts.watching import raise_alert
-from socialminer.reports.freezing import freeze
+from socialminer.reports.alerts.work import PREPARE
+from socialminer.reports.freezing import freeze, frozen_reports, read_document
+from socialminer.reports.layouts import create_layout
+from socialminer.reports.models import FrozenReport, Layout
 from socialminer.wording import counted
 
+State = Dispatch.State
+DEALT_WITH = "Somebody has dealt with this draft already."
 
-def save_routine(routine: Routine) -> None:
+
+@dataclass(frozen=True)
+class Version:
+    report: FrozenReport
+    findings: int
+    is_suggested: bool
+
+
+def save_routine(routine: Routine, targets: Iterable[Target] = ()) -> None:
     """A new routine, or a new cadence, begins with the next period that ends."""
     with transaction.atomic():
-        same = Routine.objects.select_for_update().filter(pk=routine.pk or 0, cadence=routine.cadence).first()
-        routine.done_until = same.done_until if same else due_period(routine, timezone.now()).end
-        routine.save()
+        _interrupt(routine)
+        with locked(routine.domain):
+            same = Routine.objects.filter(pk=routine.pk or 0, cadence=routine.cadence).first()
+            routine.done_until = same.done_until if same else due_period(routine, timezone.now()).end
+            routine.save()
+            routine.targets.set(targets)
+            _refuse_repeats(routine)
+            stop_unwanted(routine.domain_id)
+
+
+@transaction.atomic
+def delete_routine(routine: Routine, by: User) -> None:
+    """Its drafts are held back and its waiting messages stop. The record of what it sent stays."""
+    _interrupt(routine)
+    for draft in routine.dispatches.filter(state=State.DRAFT):
+        discard(draft, by)
+    routine.delete()
+    stop_unwanted(routine.domain_id)
+
+
+def effects_of_deleting(doomed: Routine | FrozenReport) -> list[str]:
+    """Sentences for the question that comes first."""
+    drafts, effects = doomed.dispatches.filter(state=State.DRAFT).count(), []
+    if drafts and isinstance(doomed, Routine):
+        effects.append(f"{counted(drafts, 'report')} waiting for approval will not be sent.")
+    elif drafts:
+        effects.append("It is waiting for approval. The draft stays, and another version can be sent in its place.")
+    deliveries = Delivery.objects.filter(dispatch__in=doomed.dispatches.all())
+    if waiting := deliveries.filter(state__in=Delivery.COMING).count():
+        effects.append(f"{counted(waiting, 'waiting message')} will not be sent.")
+    if deliveries.filter(state=Delivery.State.SENT).exists():
+        effects.append("The record of what was sent stays.")
+    return effects
 
 
 def prepare(assignment: Assignment, routine_id: int) -> None:
@@ -31,28 +80,107 @@ def prepare(assignment: Assignment, routine_id: int) -> None:
     routine = Routine.objects.select_related("domain", "layout").filter(pk=routine_id).first()
     if routine is None or (period := due_period(routine, timezone.now())).end <= routine.done_until:
         return
-    filters = Selection.from_params(routine.domain, routine.layout.params if routine.layout else {})
+    if not recipients_of(routine):
+        _advance(routine, period.end)
+        return
+    layout = None if routine.is_digest else routine.layout
+    filters = Selection.from_params(routine.domain, layout.params if layout else {})
     selection, report = filters.but(start=period.start, end=period.end), None
     try:
         selection.articles()
     except UserError as error:  # Its layout names a rival that has been removed.
         _skip(assignment, routine, period.end, str(error))
         return
-    if routine.cadence != Routine.Cadence.DAILY:
-        key = f"routine:{routine.pk}:{period.end}"
-        report = freeze(selection, routine.layout, key=key, progress=assignment.report, guard=assignment.publishing)
+    if not routine.is_digest:
+        key = f"routine:{routine.pk}:{routine.layout_id}:{period.end}"
+        report = freeze(selection, layout, key=key, progress=assignment.report, guard=assignment.publishing)
     with assignment.publishing():
         if not _advance(routine, period.end):
             return
         dispatch = routine.dispatches.create(
-            start=period.start, end=period.end, report=report, state=Dispatch.State.DRAFT
+            domain=routine.domain,
+            start=period.start,
+            end=period.end,
+            report=report,
+            title=report.title if report else "",
+            state=State.DRAFT,
         )
         # An empty report more likely means that collection broke than that nothing was said.
         if report and (routine.needs_approval or not report.count):
             line = f"It covers {counted(report.count, 'mention')}, and is not sent until somebody approves it."
-            raise_alert(Finding(Kind.DRAFT, "", None, f"Waiting for approval: {report}", [line], selection, period.end))
+            title = f"Waiting for approval: {dispatch}"
+            raise_alert(Finding(Kind.DRAFT, str(dispatch.pk), None, title, [line], selection, period.end))
         else:
-            approve(dispatch)
+            approve(dispatch, report)
+
+
+def versions_of(draft: Dispatch) -> list[Version]:
+    """What may be sent for a draft, newest first: its period, frozen in the schedule's layout."""
+    assert draft.routine
+    layout = draft.routine.layout
+    alike = Q(layout=layout) if layout else Q(layout=None, title=draft.title)
+    reports = frozen_reports(draft.domain).filter(alike | Q(pk=draft.report_id or 0), period=draft.period)
+    found = list(reports.select_related("created_by"))
+    # Without a layout, a later report of the period may have been narrowed for another purpose.
+    suggested = found[0].pk if found and (layout or not draft.report_id) else draft.report_id
+    return [
+        Version(report, sum(len(panel.findings) for panel in read_document(report).panels), report.pk == suggested)
+        for report in found
+    ]
+
+
+def layout_for_findings(routine: Routine) -> Layout:
+    """Findings belong to a layout, so a schedule of the standard report gets one that looks the same."""
+    with transaction.atomic():
+        routine = Routine.objects.select_for_update().get(pk=routine.pk)
+        if routine.layout is None:
+            routine.layout = create_layout(Selection(routine.domain))
+            routine.save(update_fields=["layout"])
+        return routine.layout
+
+
+@transaction.atomic
+def approve(dispatch: Dispatch, report: FrozenReport | None, by: User | None = None) -> None:
+    """`report` is one of the draft's versions. A digest has none."""
+    dispatch.report, dispatch.title = report, report.title if report else ""
+    _decide(dispatch, State.APPROVED, by)
+    assert dispatch.routine
+    # A schedule may have become a digest since, and its targets take no report.
+    recipients = recipients_of(dispatch.routine) if dispatch.is_digest else dispatch.routine.addresses
+    if not recipients:
+        raise UserError("This schedule has no recipients. Give it some first.")
+    queue(recipients, dispatch.domain, dispatch=dispatch)
+    wake()
+
+
+@transaction.atomic
+def discard(dispatch: Dispatch, by: User) -> None:
+    _decide(dispatch, State.DISCARDED, by)
+
+
+def _decide(dispatch: Dispatch, state: Dispatch.State, by: User | None) -> None:
+    draft = Dispatch.objects.filter(pk=dispatch.pk, state=State.DRAFT)
+    if not draft.update(state=state, decided_by=by, report=dispatch.report_id, title=dispatch.title):
+        raise UserError(DEALT_WITH)
+    asking = dispatch.domain.alerts.filter(kind=Kind.DRAFT, subject=str(dispatch.pk))
+    stop(Delivery.objects.filter(alert__in=asking), "The draft was dealt with first.")
+    asking.update(title=f"{'Approved' if state == State.APPROVED else 'Held back'}: {dispatch}", lines=[])
+
+
+def _interrupt(routine: Routine) -> None:
+    """A report that is being prepared starts again, so that it goes in the layout and to the people now chosen."""
+    interrupt(Job.objects.filter(kind=PREPARE.name, key=str(routine.pk)))
+
+
+def _refuse_repeats(routine: Routine) -> None:
+    twins = routine.domain.routines.filter(cadence=routine.cadence).exclude(pk=routine.pk)
+    if not routine.is_digest:
+        twins = twins.filter(layout=routine.layout, attachment=routine.attachment)
+    served = {name_of(one).casefold() for twin in twins for one in recipients_of(twin)}
+    for one in recipients_of(routine):
+        if name_of(one).casefold() in served:
+            field = "targets" if isinstance(one, Target) else "addresses"
+            raise UserError(f"{name_of(one)} gets this already, through another schedule.", field=field)
 
 
 def _advance(routine: Routine, until: date) -> bool:
@@ -65,25 +193,3 @@ def _skip(assignment: Assignment, routine: Routine, until: date, reason: str) ->
         if _advance(routine, until):
             title, lines = f"Not sent: {routine.layout}", [reason, "Give the schedule another layout."]
             raise_alert(Finding(Kind.DRAFT, "", None, title, lines, Selection(routine.domain), until))
-
-
-def approve(dispatch: Dispatch, by: User | None = None, report_id: int | None = None) -> None:
-    """`report_id` sends another frozen report in the draft's place, such as one with findings added."""
-    with transaction.atomic():
-        _decide(dispatch, Dispatch.State.APPROVED, by)
-        if report_id:
-            Dispatch.objects.filter(pk=dispatch.pk).update(report=report_id)
-        routine = dispatch.routine
-        Delivery.objects.bulk_create(
-            Delivery(domain_id=routine.domain_id, dispatch=dispatch, address=address) for address in routine.addresses
-        )
-        wake()
-
-
-def discard(dispatch: Dispatch, by: User) -> None:
-    _decide(dispatch, Dispatch.State.DISCARDED, by)
-
-
-def _decide(dispatch: Dispatch, state: Dispatch.State, by: User | None) -> None:
-    if not Dispatch.objects.filter(pk=dispatch.pk, state=Dispatch.State.DRAFT).update(state=state, decided_by=by):
-        raise UserError("Somebody has dealt with this draft already.")

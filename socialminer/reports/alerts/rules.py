@@ -1,13 +1,11 @@
 """What is worth an alert. Each rule yields what holds today; `watching` leaves out what was reported before."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count, Max
-
+from socialminer.analysis.opinion.tallies import tally
 from socialminer.analysis.stories.listing import stories_in
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus.models import Article, Domain, Story
@@ -22,7 +20,7 @@ from socialminer.wording import counted, percent
 QUIET_PERIOD = timedelta(days=7)  # A story or a turn that goes on is the same event.
 STORY_MENTIONS, STORY_SHARE, STORY_GROWTH = 5, 0.1, 3
 BASELINE = timedelta(days=28)
-RATED_NOW, RATED_BEFORE, TURN, TURN_SIGMAS = 20, 40, 0.15, 3
+TURN, TURN_SIGMAS = 0.15, 3
 HEADLINES_SHOWN, MOST_LINKED = 5, 300
 
 
@@ -69,23 +67,20 @@ def stories(domain: Domain, today: date) -> Iterator[Finding]:
 def sentiment(domain: Domain, today: date) -> Iterator[Finding]:
     """Copies count once, or one syndicated article would make a turn."""
     lately = Selection(domain, today - NEWS, today, copies="originals")
-    # Two raters' figures cannot be compared.
-    rater_since = domain.raters.filter(since__lte=today).aggregate(day=Max("since"))["day"] or date.min
-    start, end = max(today - NEWS - BASELINE, rater_since), today - NEWS - timedelta(days=1)
-    earlier = lately.but(start=start, end=end)
-    now, before = _sentiments(lately), _sentiments(earlier)
-    if now.total() < RATED_NOW or before.total() < RATED_BEFORE:
+    earlier = lately.but(start=today - NEWS - BASELINE, end=today - NEWS - timedelta(days=1))
+    now, before = tally(lately), tally(earlier)
+    if now.net is None or before.net is None:  # Too few are rated for a share.
         return
     for label in ("negative", "positive"):
-        share, usual = now[label] / now.total(), before[label] / before.total()
-        pooled = (now[label] + before[label]) / (now.total() + before.total())
-        chance = math.sqrt(pooled * (1 - pooled) * (1 / now.total() + 1 / before.total()))
+        share, usual = now.counts[label] / now.rated, before.counts[label] / before.rated
+        pooled = (now.counts[label] + before.counts[label]) / (now.rated + before.rated)
+        chance = math.sqrt(pooled * (1 - pooled) * (1 / now.rated + 1 / before.rated))
         if share - usual >= max(TURN, TURN_SIGMAS * chance):
             line = (
-                f"{now[label]:,} of {now.total():,} rated mentions in the last {NEWS.days + 1} days are {label} "
-                f"({percent(share)}), against {percent(usual)} in the {(end - start).days + 1} days before."
+                f"{now.counts[label]:,} of {now.rated:,} rated mentions in the last {NEWS.days + 1} days are {label} "
+                f"({percent(share)}), against {percent(usual)} in the {BASELINE.days} days before."
             )
-            title, behind = f"Sentiment has turned {label}", lately.but(sentiment=label)
+            title, behind = f"Sentiment has turned {label}", now.selection.but(sentiment=label)
             yield Finding(Kind.SENTIMENT, label, today - QUIET_PERIOD, title, [line], behind, today)
 
 
@@ -101,9 +96,7 @@ def searches(domain: Domain, today: date) -> Iterator[Finding]:
             yield Finding(Kind.SEARCH, f"{subject}:broken", date.min, title, [str(error)], Selection(domain), today)
             continue
         if ids := list(fresh.order_by("-published").values_list("pk", flat=True)):
-            shown = Article.objects.in_bulk(ids[:HEADLINES_SHOWN])
-            lines = [shown[pk].headline for pk in ids[:HEADLINES_SHOWN]]
-            title = f"{watch.search.name}: {counted(len(ids), 'new match,new matches')}"
+            title, lines = matches_in_words(watch.search.name, ids)
             behind = lately.but(start=None, ids=tuple(ids)) if len(ids) <= MOST_LINKED else lately
             yield Finding(Kind.SEARCH, subject, None, title, lines, behind, today, article_ids=ids)
 
@@ -111,5 +104,7 @@ def searches(domain: Domain, today: date) -> Iterator[Finding]:
 RULES = {Kind.PEAK: peaks, Kind.STORY: stories, Kind.SENTIMENT: sentiment, Kind.SEARCH: searches}
 
 
-def _sentiments(selection: Selection) -> Counter[str]:
-    return Counter(dict(selection.articles().exclude(sentiment="").values_list("sentiment").annotate(Count("pk"))))
+def matches_in_words(name: str, ids: list[int]) -> tuple[str, list[str]]:
+    """The title and lines of a saved search's alert."""
+    shown = Article.objects.in_bulk(ids[:HEADLINES_SHOWN])
+    return f"{name}: {counted(len(ids), 'new match,new matches')}", [shown[pk].headline for pk in ids[:HEADLINES_SHOWN]]

@@ -13,7 +13,8 @@ from socialminer.corpus.workbench.models import SavedSearch
 from socialminer.jobs.leases import Assignment
 from socialminer.monitoring.health import DomainHealth, State, health_of
 from socialminer.monitoring.models import Track
-from socialminer.reports.alerts.models import Alert, Delivery, Kind, SearchWatch, Target, Watch
+from socialminer.reports.alerts.models import Alert, Kind, SearchWatch, Target, Watch
+from socialminer.reports.alerts.recipients import queue, recipients_of, stop_unwanted
 from socialminer.reports.alerts.rules import RULES, Finding
 from socialminer.wording import counted
 
@@ -33,6 +34,7 @@ def set_watch(
     with transaction.atomic():
         watch, _ = Watch.objects.update_or_create(domain=domain, defaults=fields)
         watch.targets.set(targets)
+        stop_unwanted(domain.pk)
         SearchWatch.objects.filter(search__domain=domain).exclude(search__in=searches).delete()
         last = Article.objects.aggregate(last=Max("pk"))["last"] or 0
         for search in searches:
@@ -65,10 +67,7 @@ def raise_alert(finding: Finding) -> None:
     )
     alert.stories.set(finding.stories)
     alert.articles.set(finding.article_ids)
-    recipients = [Delivery(domain=domain, alert=alert, address=address) for address in watch_of(domain).addresses]
-    targets = Target.objects.filter(watches=domain.pk, team=domain.team_id)  # The domain may have changed teams.
-    recipients += [Delivery(domain=domain, alert=alert, target=target) for target in targets]
-    Delivery.objects.bulk_create(recipients)
+    queue(recipients_of(watch_of(domain)), domain, alert=alert)
 
 
 def forget_alerts(domain: Domain, article_ids: list[int]) -> None:

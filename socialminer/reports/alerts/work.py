@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, Q
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from socialminer.corpus.models import Day, Domain
@@ -29,6 +29,10 @@ KINDS = (WATCH, DELIVER, PREPARE)
 NEWS = timedelta(days=2)
 
 
+def due_deliveries() -> QuerySet[Delivery]:
+    return Delivery.objects.filter(state__in=Delivery.COMING, due_at__lte=timezone.now())
+
+
 def plan() -> None:
     now = timezone.now()
     hour = f"{now:%Y%m%d%H}"
@@ -53,5 +57,5 @@ def plan() -> None:
         ],
     )
 
-    due = Delivery.objects.filter(due_at__lte=now).values_list("domain").annotate(Count("pk"), Max("pk"), Min("due_at"))
+    due = due_deliveries().values_list("domain").annotate(Count("pk"), Max("pk"), Min("due_at"))
     request_all(DELIVER, [Wanted(str(pk), pk, f"{hour}:{n}:{last}:{first}") for pk, n, last, first in due])

@@ -22,6 +22,7 @@ from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.topics.types import TopicSettings
+from socialminer.operations.moving import effects_of_moving, move_domain
 from socialminer.web.activity import log_as
 from socialminer.web.forms import time_zone_choices
 from socialminer.web.routing import domain_page, team_of, user_of
@@ -78,7 +79,7 @@ def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
         try:
             update_domain(domain, **form.changes(domain))
         except UserError as error:
-            form.add_error(None, str(error))
+            form.add_error(error.field or None, str(error))
         else:
             plan()
             if changed := [str(form[name].label) for name in form.changed_data]:
@@ -90,6 +91,7 @@ def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
         "advanced": "advanced" in request.GET or bool(form.errors),
         "advice": advise_window(domain),
         "other_teams": teams_of(user_of(request), Role.OWNER).exclude(pk=domain.team_id),
+        "effects_of_moving": lambda: effects_of_moving(domain),
         "Role": Role.__members__,
     }
     return render(request, "domains/settings.html", context)
@@ -99,9 +101,12 @@ def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
 def move(request: HttpRequest, domain: Domain) -> HttpResponse:
     """It takes an owner of both teams."""
     before, team = domain.team, team_of(request, Role.OWNER)
-    update_domain(domain, team=team)
-    log_as(request, f"Moved the domain here from the team “{before.name}”")
-    messages.success(request, f"The domain now belongs to {team.name}.")
+    if team == before:
+        messages.info(request, f"The domain belongs to {team.name} already.")
+    else:
+        move_domain(domain, team, user_of(request))
+        log_as(request, f"Moved the domain here from the team “{before.name}”")
+        messages.success(request, f"The domain now belongs to {team.name}.")
     return redirect("settings", domain.slug)
 
 

@@ -5,7 +5,10 @@ from django import forms
 from django.core.validators import validate_email
 
 from socialminer.corpus.models import Domain
+from socialminer.errors import UserError
+from socialminer.reports.alerts.channels import service_of
 from socialminer.reports.alerts.models import Kind, MailServer, Routine, SearchWatch, Target, Watch
+from socialminer.reports.models import Layout
 
 MOST_ADDRESSES = 50
 _OPTIONAL_KINDS = (Kind.PEAK, Kind.STORY, Kind.SENTIMENT, Kind.SOURCE)
@@ -21,8 +24,8 @@ class AddressesField(forms.CharField):
     def clean(self, value: Any) -> list[str]:
         # Mail programs copy recipients as: Ann Lee <ann@example.com>; ...
         text = re.sub(r'(?:"[^"]*"|[^,;<>@"\n])*<([^<>]*)>', r" \1 ", super().clean(value))
-        addresses = list(dict.fromkeys(re.findall(r"[^\s,;]+", text)))
-        if len(addresses) > MOST_ADDRESSES or (self.required and not addresses):
+        addresses = list({address.casefold(): address for address in re.findall(r"[^\s,;]+", text)}.values())
+        if len(addresses) > MOST_ADDRESSES:
             raise forms.ValidationError(f"Give up to {MOST_ADDRESSES} addresses.")
         for address in addresses:
             try:
@@ -30,6 +33,11 @@ class AddressesField(forms.CharField):
             except forms.ValidationError:
                 raise forms.ValidationError(f"“{address[:80]}” is not an e-mail address.") from None
         return addresses
+
+
+class TargetsField(forms.ModelMultipleChoiceField):
+    def __init__(self) -> None:
+        super().__init__(None, label="Post to", widget=forms.CheckboxSelectMultiple, required=False)
 
 
 class WatchForm(forms.Form):
@@ -43,9 +51,7 @@ class WatchForm(forms.Form):
         None, label="New matches for", widget=forms.CheckboxSelectMultiple, required=False
     )
     addresses = AddressesField(label="E-mail to", required=False, help_text="Separate addresses with commas.")
-    targets: Any = forms.ModelMultipleChoiceField(
-        None, label="Post to", widget=forms.CheckboxSelectMultiple, required=False
-    )
+    targets: Any = TargetsField()
 
     def __init__(self, data: Any, watch: Watch) -> None:
         domain = watch.domain
@@ -70,31 +76,51 @@ class WatchForm(forms.Form):
 
 
 class RoutineForm(forms.ModelForm):
-    addresses = AddressesField(label="Send to", help_text="Each recipient gets a message of their own.")
+    addresses = AddressesField(label="E-mail to", required=False, help_text="Each gets a message of their own.")
+    targets = TargetsField()
     hour = forms.TypedChoiceField(label="At", coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)])
     attachment = forms.ChoiceField(label="Attach", choices=[("pdf", "PDF"), ("pptx", "PowerPoint")])
 
     class Meta:
         model = Routine
-        fields = ["cadence", "hour", "addresses", "layout", "attachment", "needs_approval"]
+        fields = ["cadence", "hour", "addresses", "targets", "layout", "attachment", "needs_approval"]
         labels = {"cadence": "What", "needs_approval": "Hold each report as a draft until somebody approves it"}
 
-    def __init__(self, data: Any, domain: Domain, routine: Routine | None) -> None:
-        super().__init__(data, instance=routine or Routine(domain=domain))
-        layout: Any = self.fields["layout"]
-        layout.queryset, layout.empty_label = domain.report_layouts.all(), "Standard report"
+    def __init__(self, data: Any, domain: Domain, routine: Routine | None, layout: Layout | None = None) -> None:
+        """`layout` is the one that the user asked to have sent, which a digest would not do."""
+        super().__init__(data, instance=routine or Routine(domain=domain, layout=layout))
+        fields: Any = self.fields
+        fields["layout"].queryset, fields["layout"].empty_label = domain.report_layouts.all(), "Standard report"
+        fields["targets"].queryset = Target.objects.filter(team=domain.team_id).order_by("name")
+        if layout:
+            fields["cadence"].choices = [one for one in Routine.Cadence.choices if one[0] != Routine.Cadence.DAILY]
+
+    def clean(self) -> None:
+        """The page hides what does not apply to the cadence."""
+        super().clean()
+        chosen = self.cleaned_data
+        chosen |= {"layout": None} if chosen.get("cadence") == Routine.Cadence.DAILY else {"targets": []}
+        if chosen.get("addresses") == [] and not chosen.get("targets"):
+            self.add_error("addresses", "Give at least one recipient.")
 
 
 class MailForm(forms.ModelForm):
     port = forms.IntegerField(min_value=1, max_value=65535)
     password = forms.CharField(
-        required=False, strip=False, max_length=1000, widget=forms.PasswordInput({"autocomplete": "new-password"})
+        required=False,
+        strip=False,
+        max_length=1000,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
     )
 
     class Meta:
         model = MailServer
         fields = ["host", "port", "security", "sender", "username", "password"]
         labels = {"host": "SMTP server", "security": "Encryption", "sender": "Send from", "username": "User name"}
+
+    def __init__(self, data: Any, server: MailServer | None) -> None:
+        # A refused form keeps the password that was typed, but never shows the stored one.
+        super().__init__(data, instance=server or MailServer(pk=1), initial={"password": ""})
 
     def clean(self) -> None:
         """An empty password keeps the stored one, but only for the server that it was entered for."""
@@ -109,10 +135,34 @@ class TargetForm(forms.ModelForm):
     url = forms.CharField(
         label="Address",
         max_length=2000,
-        widget=forms.PasswordInput({"autocomplete": "off"}),
+        widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false"}),
         help_text="The webhook address from Slack or Teams, jsons://host/path for your own, or any Apprise address.",
     )
 
     class Meta:
         model = Target
         fields = ["name", "team", "url"]
+
+    def __init__(self, data: Any, target: Target | None = None) -> None:
+        super().__init__(data, instance=target, initial={"url": ""})
+        if target:
+            self.fields["team"].disabled, self.fields["url"].required = True, False
+            self.fields["url"].help_text = "Leave it empty to keep the stored address."
+
+    def clean_url(self) -> str:
+        url: str = self.cleaned_data["url"] or self.instance.url
+        try:
+            self.instance.service = service_of(url)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+        return url
+
+    def clean(self) -> None:
+        """Two targets with one address would post each message twice."""
+        super().clean()
+        chosen = self.cleaned_data
+        others = Target.objects.filter(team=chosen.get("team")).exclude(pk=self.instance.pk)
+        if twin := others.filter(url=chosen.get("url")).first():
+            self.add_error("url", f"The team has this address already, as “{twin.name}”.")
+        elif others.filter(name__iexact=chosen.get("name", "")).exists():
+            self.add_error("name", "The team has a target of this name already.")

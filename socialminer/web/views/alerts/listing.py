@@ -24,7 +24,7 @@ def alerts(request: HttpRequest, domain: Domain) -> HttpResponse:
         set_watch(domain, chosen["targets"], chosen["searches"], **fields)
         messages.success(request, "Saved.")
         return redirect("alerts", domain.slug)
-    listed = domain.alerts.prefetch_related("deliveries__target")
+    listed = domain.alerts.prefetch_related("deliveries")
     context = {
         "form": form,
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
@@ -45,8 +45,10 @@ def follow(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 @require_POST
 def resend(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     delivery = get_object_or_404(domain.deliveries, pk=pk)
-    send_again(domain.deliveries.filter(pk=pk))
-    messages.success(request, f"Trying {delivery.recipient} again.")
+    if send_again(domain.deliveries.filter(pk=pk)):
+        messages.success(request, f"Trying {delivery.recipient} again.")
+    else:
+        messages.info(request, f"The message to {delivery.recipient} no longer waits, so it was not sent again.")
     return redirect("alerts" if delivery.alert_id else "routines", domain.slug)
 
 

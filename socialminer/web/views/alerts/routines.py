@@ -1,30 +1,42 @@
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
 from socialminer.corpus.models import Domain
+from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.reports.alerts.calendar import next_sending
 from socialminer.reports.alerts.models import Dispatch, MailServer
-from socialminer.reports.alerts.routines import approve, discard, save_routine
-from socialminer.reports.freezing import frozen_reports
+from socialminer.reports.alerts.recipients import name_of, recipients_of
+from socialminer.reports.alerts.routines import (
+    DEALT_WITH,
+    approve,
+    delete_routine,
+    discard,
+    effects_of_deleting,
+    layout_for_findings,
+    save_routine,
+    versions_of,
+)
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.alerts.forms import RoutineForm
+from socialminer.web.views.reports.pages import report_url, subject_of
 
 SENT_SHOWN = 30
 
 
 def routines(request: HttpRequest, domain: Domain) -> HttpResponse:
-    dispatches = Dispatch.objects.filter(routine__domain=domain).select_related("routine", "report").order_by("-pk")
-    dispatches = dispatches.defer("report__document")
-    drafts = dispatches.filter(state=Dispatch.State.DRAFT).exclude(report=None)
+    dispatches = domain.dispatches.select_related("routine__layout", "decided_by").order_by("-pk")
+    is_draft = Q(state=Dispatch.State.DRAFT)
+    listed = domain.routines.select_related("layout").order_by("pk")
     context = {
-        "routines": [(one, next_sending(one)) for one in domain.routines.select_related("layout").order_by("pk")],
-        "drafts": [(one, frozen_reports(domain).filter(period=one.report.period)) for one in drafts if one.report],
-        "sent": dispatches.filter(state=Dispatch.State.APPROVED).prefetch_related("deliveries")[:SENT_SHOWN],
-        "has_mail": MailServer.objects.exists(),
+        "routines": [(one, list(map(name_of, recipients_of(one))), next_sending(one)) for one in listed],
+        "drafts": [(one, versions_of(one)) for one in dispatches.filter(is_draft)],
+        "sent": dispatches.exclude(is_draft).prefetch_related("deliveries")[:SENT_SHOWN],
+        "lacks_mail": any(one.addresses for one in listed) and not MailServer.objects.exists(),
     }
     return render(request, "alerts/routines.html", context)
 
@@ -32,26 +44,39 @@ def routines(request: HttpRequest, domain: Domain) -> HttpResponse:
 def edit(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpResponse:
     routine = None if pk is None else get_object_or_404(domain.routines, pk=pk)
     if routine and "delete" in request.POST:
-        routine.delete()
+        delete_routine(routine, user_of(request))
+        messages.success(request, "The schedule was deleted.")
         return redirect("routines", domain.slug)
-    form = RoutineForm(request.POST or None, domain, routine)
+    _, layout = subject_of(request, domain)
+    form = RoutineForm(request.POST or None, domain, routine, layout)
     if form.is_valid():
-        save_routine(form.save(commit=False))
-        return redirect("routines", domain.slug)
-    return render(request, "alerts/routine.html", {"form": form, "routine": routine})
+        try:
+            save_routine(form.save(commit=False), form.cleaned_data["targets"])
+        except UserError as error:
+            form.add_error(error.field, str(error))
+        else:
+            return redirect("routines", domain.slug)
+    context = {"form": form, "routine": routine, "effects": effects_of_deleting(routine) if routine else []}
+    return render(request, "alerts/routine.html", context)
 
 
 @require_POST
 def decide(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
-    dispatch = get_object_or_404(Dispatch, pk=pk, routine__domain=domain)
+    draft = get_object_or_404(domain.dispatches, pk=pk)
+    if draft.state != Dispatch.State.DRAFT or draft.routine is None:
+        raise UserError(DEALT_WITH)
+    if "findings" in request.POST:
+        return redirect(report_url(Selection(domain, draft.start, draft.end), layout_for_findings(draft.routine)))
     if "discard" in request.POST:
-        discard(dispatch, user_of(request))
+        discard(draft, user_of(request))
+        messages.success(request, "The report will not be sent.")
     else:
-        chosen = request.POST.get("report", str(dispatch.report_id))
-        if chosen not in map(str, frozen_reports(domain).values_list("pk", flat=True)):
-            raise UserError("That frozen report has been deleted.")
-        approve(dispatch, user_of(request), int(chosen))
-        messages.success(request, "The report is on its way.")
+        versions = {str(version.report.pk): version.report for version in versions_of(draft)}
+        chosen = versions.get(request.POST.get("report", str(draft.report_id)))
+        if chosen is None:
+            raise UserError("That version has been deleted, or is no longer this schedule’s. Choose another.")
+        approve(draft, chosen, user_of(request))
+        messages.success(request, f"“{chosen}” is approved for sending.")
     return redirect("routines", domain.slug)
 
 

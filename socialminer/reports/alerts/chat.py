@@ -1,0 +1,51 @@
+"""A letter as a chat message. Outside text stays text, and links still work."""
+
+import re
+from dataclasses import replace
+from urllib.parse import quote
+
+from socialminer.reports.alerts.letters import Letter, Line
+
+# Chat services read markup in any text: <!channel> and @everyone call a whole room, and [a](b) hides an address.
+_INERT = str.maketrans({"<": "‹", ">": "›", "@": "@\u200b", "[": "(", "]": ")"})
+# An address keeps its other @ signs, which name accounts on Mastodon and Medium.
+_CALL = re.compile(r"@(?=everyone|here|channel|all|room)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_~]|^[-+#]|(?<=\d)[.)](?= )|&(?=#?\w+;)")
+
+
+def inert(text: str) -> str:
+    return " ".join(text.split()).translate(_INERT)
+
+
+def as_text(letter: Letter) -> str:
+    sections = {
+        heading: [Line(inert(line.text), inert(line.note), _address(line.url)) for line in lines]
+        for heading, lines in letter.sections.items()
+    }
+    return replace(letter, sections=sections, link=_address(letter.link)).text
+
+
+def as_markdown(letter: Letter) -> str:
+    """Only bold, lists and links, which is what Teams shows."""
+    parts = []
+    for heading, lines in letter.sections.items():
+        if heading and lines:
+            parts += [f"**{heading}**", "\n".join(f"- {_line(line)}" for line in lines)]
+        else:
+            parts += map(_line, lines)
+    if letter.link:
+        parts.append(_line(Line("Open in Social Miner", url=letter.link)))
+    return "\n\n".join(parts)
+
+
+def _line(line: Line) -> str:
+    text = f"[{_escaped(line.text)}]({_address(line.url)})" if line.url else _escaped(line.text)
+    return f"{text} · {_escaped(line.note)}" if line.note else text
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", inert(text))
+
+
+def _address(url: str) -> str:
+    return _CALL.sub("%40", quote(url, safe="%/:?#@!$&'+,;="))
