@@ -16,7 +16,7 @@ from socialminer.monitoring.health import health_of
 from socialminer.reports.alerts.models import Alert, Dispatch
 from socialminer.reports.alerts.watching import watch_of
 from socialminer.reports.formats.table import format_named
-from socialminer.reports.freezing import FrozenContents
+from socialminer.reports.freezing import ClientContents
 from socialminer.reports.models import FrozenReport
 from socialminer.wording import counted, day, web_address
 
@@ -62,7 +62,7 @@ def dispatch_letter(dispatch: Dispatch) -> Letter:
 
 def _report_letter(frozen: FrozenReport, format_name: str) -> Letter:
     """It has no link: a client has no account."""
-    contents, chosen, file = FrozenContents(frozen), format_named(format_name), io.BytesIO()
+    contents, chosen, file = ClientContents(frozen), format_named(format_name), io.BytesIO()
     chosen.write(contents, file)
     line = Line(f"Attached is the report “{frozen.title}” for {frozen.period}, on {counted(frozen.count, 'mention')}.")
     attachment = (f"{contents.name}.{chosen.name}", file.getvalue(), chosen.content_type)

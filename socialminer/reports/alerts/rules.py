@@ -15,6 +15,7 @@ from socialminer.errors import UserError
 from socialminer.mining.stories.shape import State
 from socialminer.reports.alerts.models import Kind, SearchWatch
 from socialminer.reports.alerts.work import NEWS
+from socialminer.reports.client_wording import notice_text, peak_explanation
 from socialminer.wording import counted, percent
 
 QUIET_PERIOD = timedelta(days=7)  # A story or a turn that goes on is the same event.
@@ -40,7 +41,7 @@ class Finding:
 def peaks(domain: Domain, today: date) -> Iterator[Finding]:
     for peak in peaks_in(Selection(domain, today - BASELINE, today)):
         if peak.end >= today - NEWS:
-            lines = [peak.explanation, *(notice.text for notice in peak.notices)]
+            lines = [peak_explanation(peak), *(notice_text(domain, notice) for notice in peak.notices)]
             named = [part.story for part in peak.by_story() if part.story]
             title = f"Peak: {counted(peak.count, 'mention')}"
             yield Finding(Kind.PEAK, "", peak.start, title, lines, peak.selection, peak.end, named)
