@@ -1,15 +1,14 @@
 """Writing an article's row, body, links and index entry from its sightings."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from socialminer.corpus import index, keys
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.changes import Change
-from socialminer.corpus.models import Article, Body, Domain, Link, Sighting
-from socialminer.corpus.names import author_ids, author_key, channel_of, outlet_ids, outlet_key
-from socialminer.corpus.sightings import Seen, Settled, as_moment, day_of, read_record, settle
+from socialminer.corpus.models import Article, Body, Domain, Link
+from socialminer.corpus.names import author_ids, byline_key, channel_of, outlet_ids, outlet_key
+from socialminer.corpus.sightings import Seen, Settled, as_moment, day_of, settle, stored_sightings
 from socialminer.mining.query.matcher import Candidate, is_excluded, matches
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query
@@ -42,21 +41,11 @@ def rewrite_articles(change: Change, ids: Iterable[int]) -> None:
         _write_parts(change.domain, settled)
 
 
-def stored_sightings(article_ids: Sequence[int]) -> dict[int, list[Seen]]:
-    sightings = defaultdict(list)
-    rows = Sighting.objects.filter(article__in=article_ids)
-    for article, source, filtered, stored, engagement in rows.values_list(
-        "article", "source", "source__filtered", "record", "engagement"
-    ):
-        sightings[article].append(Seen.of(read_record(stored, engagement), source, filtered))
-    return sightings
-
-
 def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
     domain, zone = change.domain, change.domain.zone
     query = parse(domain.query_text) if domain.query_text else None
     channels = {pk: channel_of(one.record, one.outlet) for pk, one in settled.items()}
-    bylines = {pk: (author_key(one.record.author, channels[pk]), one.record.author) for pk, one in settled.items()}
+    bylines = {pk: (byline_key(one.record, one.outlet), one.record.author) for pk, one in settled.items()}
     authors = author_ids(domain, bylines.values())
     outlets = outlet_ids(domain, (one.outlet for one in settled.values() if one.outlet))
 

@@ -1,58 +1,104 @@
-"""Deciding which sightings are one article."""
+"""Deciding which sightings are one article.
 
-from collections import defaultdict
-from dataclasses import dataclass
+1. Sightings are one article when they share a name: a service's id, a feed's id for its entry, or an address.
+2. An address at which plainly different texts stand, such as a product's page with its reviews, is the name of the
+   first of them alone. `addresses` decides that.
+3. A sighting with no name is the same article as another only if it says the same in every way, its file's `id`
+   included. A paper's headline needs only its outlet and day.
+4. Short answers that nobody signed are each their own article, however often one file repeats the words.
+5. A row of a file stays the same article when the file is read again.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from django.db.models import F
 
-from socialminer.corpus import index
+from socialminer.corpus import index, keys
+from socialminer.corpus.addresses import borrowers
 from socialminer.corpus.changes import Change
+from socialminer.corpus.marks import move_work
 from socialminer.corpus.models import Article, ArticleKey, Batch, Link, Sighting
-from socialminer.corpus.sightings import Seen
+from socialminer.corpus.names import is_signed
+from socialminer.corpus.sightings import Seen, precedence, stored_sightings
 from socialminer.corpus.sql import id_list
+from socialminer.sources.records import Record, Row
+
+_LONGEST_SHARED_ANSWER = 200  # Characters. Two strangers do not write more than this alike.
 
 
 @dataclass(slots=True)
 class Arrival:
-    batch: Batch
+    """A sighting on its way to an article. Without a batch, it is a stored one that is placed again."""
+
     seen: Seen
-    identity: list[int]
-    keys: list[int]  # Its identity, and its id within its file.
+    batch: Batch | None = None
+    row: int | None = None
+    sighting: int | None = None  # The stored row that it is, or that it replaces.
+    article: int | None = None  # Where that row stood.
+    identity: list[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.identity = self.seen.identity()
+
+    def amend(self, **fields: object) -> None:
+        self.seen = self.seen.amended(**fields)
+        self.identity = self.seen.identity()
+
+    @property
+    def keys(self) -> list[int]:
+        return [*self.identity, *self.seen.local_keys()]
 
 
-def known_keys(change: Change, keys: set[int]) -> dict[int, int]:
-    """The stored article of each key that has one."""
-    return dict(ArticleKey.objects.filter(domain=change.domain, key__in=id_list(keys)).values_list("key", "article"))
+@dataclass(slots=True)
+class Group:
+    """Arrivals that are one article, with the stored articles that they are too."""
+
+    stored: set[int] = field(default_factory=set)
+    members: list[Arrival] = field(default_factory=list)
 
 
-def group(arrivals: list[Arrival], known: dict[int, int]) -> list[tuple[set[int], list[Arrival]]]:
-    """Arrivals that are one article, through any chain of shared keys, with the stored articles that they are too."""
-    leader: dict[object, object] = {}
+def number_repeats(rows: Iterable[Row]) -> Iterator[Row]:
+    """Tell apart a file's equal answers by counting them, so that an overlapping export still finds its duplicates."""
+    earlier: Counter[int] = Counter()
+    for row in rows:
+        if isinstance(row, Record) and _is_unsigned_answer(row):
+            said = keys.hashed(row.title, row.text, row.url, row.site, row.thread, row.parent, str(row.published))
+            row = replace(row, repeat=earlier[said]) if earlier[said] else row
+            earlier[said] += 1
+        yield row
 
-    def find(node: object) -> object:
-        while (above := leader.get(node, node)) != node:
-            leader[node] = node = leader.get(above, above)
-        return node
 
-    for arrival in arrivals:
-        first = arrival.identity[0]
-        for other in (*arrival.identity[1:], *((known[key],) for key in arrival.identity if key in known)):
-            leader[find(other)] = find(first)
-    groups: dict[object, tuple[set[int], list[Arrival]]] = defaultdict(lambda: (set(), []))
-    for arrival in arrivals:
-        stored, members = groups[find(arrival.identity[0])]
-        stored.update(known[key] for key in arrival.identity if key in known)
-        members.append(arrival)
-    return list(groups.values())
+def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[Group], dict[int, int]]:
+    """The articles that the arrivals are, and the stored article of each of their keys that has one.
+
+    An article whose sighting is read again, or loses its address, is taken apart, and its sightings are placed anew.
+    """
+    replaced = {arrival.sighting for arrival in arrivals if arrival.sighting}
+    reopened = {arrival.article for arrival in arrivals if arrival.article}
+    stored = [
+        Arrival(seen, sighting=seen.pk, article=article)
+        for article, sightings in stored_sightings([*reopened | _holders(change, arrivals)]).items()
+        for seen in sightings
+        if seen.pk not in replaced
+    ]
+    everyone = [*arrivals, *stored]
+    for place in borrowers([arrival.seen for arrival in everyone]):
+        everyone[place].amend(borrowed_url=True)
+        if article := everyone[place].article:
+            reopened.add(article)
+    if reopened:
+        ArticleKey.objects.filter(article__in=id_list(reopened)).delete()
+    moving = [*arrivals, *(arrival for arrival in stored if arrival.article in reopened)]
+    known = _known_keys(change, {key for arrival in moving for key in arrival.keys})
+    return _group(moving, known), known
 
 
 def merge(change: Change, survivor: int, others: set[int]) -> None:
     """A new sighting has shown that stored articles are one. The others stay as aliases, so their ids still lead on."""
     change.include_ids([survivor, *others])
-    merged = Article.objects.filter(pk__in=others)
-    for flag in ("hidden", "overruled"):
-        if merged.filter(**{flag: True}).exists():
-            Article.objects.filter(pk=survivor).update(**{flag: True})
+    move_work(others, survivor)
     for model in (Sighting, ArticleKey):
         model.objects.filter(article__in=others).update(article=survivor)
     Link.objects.filter(source__in=others, listed_in=None).delete()
@@ -61,5 +107,62 @@ def merge(change: Change, survivor: int, others: set[int]) -> None:
     for relation in ("parent", "thread", "merged_into"):
         Article.objects.filter(**{f"{relation}__in": others}).update(**{relation: survivor})
         Article.objects.filter(pk=survivor, **{relation: F("pk")}).update(**{relation: None})
-    merged.update(merged_into=survivor, parent=None, thread=None, story=None)
+    Article.objects.filter(pk__in=others).update(merged_into=survivor, parent=None, thread=None, story=None)
     index.remove(list(others))
+
+
+def _is_unsigned_answer(record: Record) -> bool:
+    if record.local_id or record.vendor_id or not 0 < len(record.text) <= _LONGEST_SHARED_ANSWER:
+        return False
+    # Equal to the second, it is one answer that was exported twice.
+    return not is_signed(record.author) and not getattr(record.published, "second", 0)
+
+
+def _known_keys(change: Change, wanted: Iterable[int]) -> dict[int, int]:
+    return dict(ArticleKey.objects.filter(domain=change.domain, key__in=id_list(wanted)).values_list("key", "article"))
+
+
+def _holders(change: Change, arrivals: list[Arrival]) -> set[int]:
+    """The stored articles at the arrivals' addresses, except those of which nothing new is said."""
+    addressed = [arrival.seen for arrival in arrivals if arrival.seen.address is not None]
+    holder = _known_keys(change, {seen.address for seen in addressed if seen.address is not None})
+    if not holder:
+        return set()
+    said = set(Sighting.objects.filter(article__in=id_list(holder.values())).values_list("article", "digest"))
+    at_holders = ((holder[seen.address], seen.digest) for seen in addressed if seen.address in holder)
+    return {article for article, digest in at_holders if (article, digest) not in said}
+
+
+def _group(arrivals: list[Arrival], known: dict[int, int]) -> list[Group]:
+    """Join arrivals through any chain of shared keys."""
+    leader: dict[object, object] = {}
+
+    def find(node: object) -> object:
+        while (above := leader.get(node, node)) != node:
+            leader[node] = node = leader.get(above, above)
+        return node
+
+    for arrival in arrivals:
+        first, record = arrival.identity[0], arrival.seen.record
+        others: list[object] = [*arrival.identity[1:], *((known[key],) for key in arrival.identity if key in known)]
+        if arrival.article:
+            # Two files that gave one row stay together when only one of them is read in another zone.
+            others.append((arrival.article, record.title, record.text, record.author))
+        for other in others:
+            leader[find(other)] = find(first)
+    groups: dict[object, Group] = defaultdict(Group)
+    for arrival in arrivals:
+        group = groups[find(arrival.identity[0])]
+        group.stored.update(known[key] for key in arrival.identity if key in known)
+        group.members.append(arrival)
+    for article, heir in _heirs(arrivals).items():
+        groups[find(heir.identity[0])].stored.add(article)
+    return list(groups.values())
+
+
+def _heirs(arrivals: list[Arrival]) -> dict[int, Arrival]:
+    """An article that was taken apart keeps its id, and the work on it, with the sighting that it mostly showed."""
+    heirs: dict[int, Arrival] = {}
+    for arrival in sorted((one for one in arrivals if one.article), key=lambda one: precedence(one.seen)):
+        heirs.setdefault(arrival.article or 0, arrival)
+    return heirs

@@ -6,16 +6,21 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from socialminer.corpus.bulk import follow_growth
+from socialminer.corpus.changes import changing, locked
+from socialminer.corpus.identity import number_repeats
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Batch, Domain, Source
-from socialminer.corpus.removal import remove_source
+from socialminer.corpus.removal import remove_lists, remove_source
+from socialminer.corpus.rereading import earlier_readings, retire_earlier_readings, sightings_by_row
 from socialminer.corpus.uploads.models import importing_folder
 from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
 from socialminer.errors import UserError
@@ -36,22 +41,31 @@ def start_import(
     with kept.open("rb") as copy:
         digest = hashlib.file_digest(copy, "sha256").hexdigest()
     options = replace(options or ReadOptions(), local_zone=domain.time_zone)
-    # The part before the colon says which rows these are, and the rest how they were read.
-    key = f"{digest}{hashed(options.sheet):+x}:{hashed(repr((options, filtered))):+x}"
-    with transaction.atomic():
-        defaults = {"name": name, "filtered": filtered}
-        source, _ = Source.objects.get_or_create(domain=domain, kind=Source.FILE, key=key, defaults=defaults)
-        batch = Batch.objects.create(source=source)
-        arguments = {"batch_id": batch.pk, "upload": kept.name, "options": options.to_json()}
+    rows_key = f"{digest}{hashed(options.sheet):+x}:"
+    with locked(domain):
+        same_rows = domain.sources.filter(kind=Source.FILE, key__startswith=rows_key).order_by("pk")
+        source = same_rows.last() or domain.sources.create(kind=Source.FILE, key=rows_key, name=name, filtered=filtered)
+        batch = Batch.objects.create(source=source, reading=f"{hashed(repr((options, filtered))):+x}")
+        arguments = {"batch_id": batch.pk, "upload": kept.name, "options": options.to_json(), "filtered": filtered}
         request(IMPORT, Wanted(str(batch.pk), domain.pk, arguments=arguments))
     return batch
 
 
-def undo_import(source: Source) -> None:
+def is_idle(batch: Batch) -> bool:
+    """Whether it is a refused or repeated upload that supplied nothing, beside another upload of the same file."""
+    others = batch.source.batches.exclude(pk=batch.pk)
+    if not batch.finished_at or batch.added or batch.sightings.exists():
+        return False
+    return (others if batch.error else others.filter(pk__lt=batch.pk, error="")).exists()
+
+
+def undo_import(source: Source, *, keep_work: bool = True) -> None:
+    """Take the file out, with all its uploads. See `removal.remove_sightings` for `keep_work`."""
     with transaction.atomic():
         # The same file may be uploaded again before the job has run, and must then be a source of its own.
         Source.objects.filter(pk=source.pk).update(key=f"undone-{source.pk}")
-        request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
+        arguments = {"source_id": source.pk, "keep_work": keep_work}
+        request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments=arguments))
 
 
 def describe(batch: Batch) -> str:
@@ -64,38 +78,72 @@ def describe(batch: Batch) -> str:
     )
 
 
-def run_import(assignment: Assignment, batch_id: int, upload: str, options: dict[str, Any]) -> None:
+def run_import(
+    assignment: Assignment, batch_id: int, upload: str, options: dict[str, Any], filtered: bool | None = None
+) -> None:
     path = importing_folder() / upload
     batch = Batch.objects.select_related("source__domain").filter(pk=batch_id, finished_at=None).first()
     if batch:
         with _closing(batch, assignment):
             if not path.exists():
                 raise UserError(f"The server no longer has {batch.source.name}; import it again.")
-            # After an interruption, the account says how many rows are stored already.
             remarks: list[Remark] = []
-            read = read_file(path, ReadOptions.from_json(options), batch.source.name)
-            rows = islice(_without_remarks(read, remarks), batch.read, None)
+
+            def read() -> Iterator[Row]:
+                rows = read_file(path, ReadOptions.from_json(options), batch.source.name)
+                return number_repeats(_without_remarks(rows, remarks))
+
+            # After an interruption, the account says how many rows are stored already.
+            rows = islice(read(), batch.read, None)
             first = list(islice(rows, 1))
             if first and isinstance(first[0], Citation) and assignment.job.kind == IMPORT.name:
                 request(IMPORT_LINKS, Wanted(str(batch.pk), assignment.job.domain_id, "", assignment.job.arguments))
                 return
-            domain = batch.source.domain
-            held = (domain.articles if assignment.job.kind == IMPORT.name else domain.links).count()
-            remaining = chain(first, rows)
-            while chunk := list(islice(remaining, _chunk_rows(batch.read))):
-                ingest(batch, chunk, assignment.publishing, len(chunk))
-                assignment.report(batch.read)
-                follow_growth(held, held := held + len(chunk))
-            ingest(batch, remarks, assignment.publishing)
-            _remove_earlier_readings(batch)
-            with assignment.publishing():
+            is_correction = earlier_readings(batch).exists()
+            if is_correction and not batch.read:
+                _take_over(assignment, batch, filtered)
+            _store(assignment, batch, chain(first, rows), sightings_by_row(batch, read()) if is_correction else {})
+            ingest(batch, remarks, partial(_publishing, assignment, batch))
+            if is_correction:
+                retire_earlier_readings(batch)
+            with _publishing(assignment, batch):
                 finish_batch(batch)
     path.unlink(missing_ok=True)
 
 
-def run_undo(assignment: Assignment, source_id: int) -> None:
+def run_undo(assignment: Assignment, source_id: int, keep_work: bool = True) -> None:
     if source := Source.objects.filter(pk=source_id).first():
-        remove_source(source)
+        remove_source(source, keep_work=keep_work)
+
+
+class _Overtaken(Exception):
+    """The file was uploaded again with other options, and that reading goes on from here."""
+
+
+def _take_over(assignment: Assignment, batch: Batch, filtered: bool | None) -> None:
+    source = batch.source
+    with _publishing(assignment, batch), changing(source.domain) as change:
+        earlier_readings(batch).filter(finished_at=None).update(finished_at=timezone.now())
+        remove_lists(change, source)
+        source.filtered = source.filtered if filtered is None else filtered
+        source.save(update_fields=["filtered"])
+
+
+def _store(assignment: Assignment, batch: Batch, rows: Iterator[Row], replacing: dict[int, int]) -> None:
+    domain = batch.source.domain
+    held = (domain.articles if assignment.job.kind == IMPORT.name else domain.links).count()
+    while chunk := list(islice(rows, _chunk_rows(batch.read))):
+        ingest(batch, chunk, partial(_publishing, assignment, batch), len(chunk), replacing)
+        assignment.report(batch.read)
+        follow_growth(held, held := held + len(chunk))
+
+
+@contextmanager
+def _publishing(assignment: Assignment, batch: Batch) -> Iterator[None]:
+    with assignment.publishing(), locked(batch.source.domain):
+        if not Batch.objects.filter(pk=batch.pk, finished_at=None).exists():
+            raise _Overtaken
+        yield
 
 
 def _without_remarks(rows: Iterator[Row], remarks: list[Remark]) -> Iterator[Row]:
@@ -111,23 +159,13 @@ def _chunk_rows(stored: int) -> int:
     return min(max(CHUNK_ROWS, stored // 20), 4 * CHUNK_ROWS)
 
 
-def _remove_earlier_readings(batch: Batch) -> None:
-    """The same file with other options is a correction: a wrong zone or date order must not live on beside it.
-
-    A reading that makes out fewer rows corrects nothing.
-    """
-    source = batch.source
-    same_rows = source.domain.sources.filter(kind=Source.FILE, key__startswith=source.key.partition(":")[0] + ":")
-    for earlier in same_rows.exclude(pk=source.pk).exclude(batches__finished_at=None):
-        if not earlier.batches.filter(skipped__lt=batch.skipped, error="").exists():
-            remove_source(earlier)
-
-
 @contextmanager
 def _closing(batch: Batch, assignment: Assignment) -> Iterator[None]:
     """A refused file is the batch's outcome, shown with its account, and no failure of the job."""
     try:
         yield
+    except _Overtaken:
+        pass
     except UserError as error:
         with assignment.publishing():
             finish_batch(batch, str(error))

@@ -1,11 +1,12 @@
 """The one way in. Uploads, commands, polls and pushes all hand their rows to `ingest`."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from datetime import tzinfo
 
+from django.db.models import Min
 from django.utils import timezone
 
 from socialminer.corpus import lists
@@ -14,11 +15,12 @@ from socialminer.corpus.articles import create_articles, rewrite_articles
 from socialminer.corpus.bulk import chunks, insert_rows, reserve_ids, update_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.connecting import connect
-from socialminer.corpus.identity import Arrival, group, known_keys, merge
+from socialminer.corpus.identity import Arrival, Group, identify, merge
 from socialminer.corpus.models import Article, ArticleKey, Batch, Sighting, SkippedRow
+from socialminer.corpus.recording import distinct, record_sightings
 from socialminer.corpus.sightings import Seen, day_of
+from socialminer.corpus.sql import id_list
 from socialminer.mining.text.language import detect_languages
-from socialminer.mining.text.titles import tidy_title
 from socialminer.sources.records import Citation, ListedOutlet, Record, Remark, Row, Skipped
 
 Guard = Callable[[], AbstractContextManager[object]]
@@ -28,16 +30,26 @@ CHUNK_ROWS = 4000
 _ACCOUNT = ("added", "duplicates", "skipped", "undated", "first_day", "last_day", "holds", "changed", "notes")
 
 
-def ingest(batch: Batch, rows: Iterable[Row], guard: Guard = nullcontext, chunk_rows: int = 0) -> None:
+def ingest(
+    batch: Batch,
+    rows: Iterable[Row],
+    guard: Guard = nullcontext,
+    chunk_rows: int = 0,
+    replacing: Mapping[int, int] | None = None,
+) -> None:
     """Store the rows and add them to the batch's account.
 
     It may be called again with more rows for the same batch. Each chunk is stored whole or not at all, inside `guard`.
+    `replacing` has, by a row's place in the batch, the stored sighting that the row corrects.
     """
-    ingest_together([(batch, rows)], guard, chunk_rows)
+    ingest_together([(batch, rows)], guard, chunk_rows, replacing)
 
 
 def ingest_together(
-    batches: Iterable[tuple[Batch, Iterable[Row]]], guard: Guard = nullcontext, chunk_rows: int = 0
+    batches: Iterable[tuple[Batch, Iterable[Row]]],
+    guard: Guard = nullcontext,
+    chunk_rows: int = 0,
+    replacing: Mapping[int, int] | None = None,
 ) -> None:
     """`ingest` for many small batches of one domain, which then share their transactions."""
     for chunk in chunks(((batch, row) for batch, rows in batches for row in rows), chunk_rows or CHUNK_ROWS):
@@ -46,6 +58,7 @@ def ingest_together(
         with guard(), changing(chunk[0][0].source.domain) as change:
             for account in Batch.objects.filter(pk__in=involved).values("id", *_ACCOUNT):
                 vars(involved[account["id"]]).update(account)
+            _number(chunk, arrivals, replacing or {})
             admitted, refused = admit(change.domain, arrivals)
             _store_articles(change, admitted)
             others: dict[Batch, list[Row]] = defaultdict(list)
@@ -69,42 +82,56 @@ def _prepare(records: Sequence[tuple[Batch, Record]]) -> list[Arrival]:
     languages = iter(detect_languages(unknown))
     arrivals = []
     for batch, record in records:
-        record = replace(record, title=tidy_title(record.title), language=record.language or next(languages))
-        seen = Seen.of(record, batch.source_id, batch.source.filtered)
-        identity = seen.identity()
-        arrivals.append(Arrival(batch, seen, identity, [*identity, *seen.local_keys()]))
+        record = record if record.language else replace(record, language=next(languages))
+        arrivals.append(Arrival(Seen.of(record, batch.source_id, batch.source.filtered), batch))
     return arrivals
+
+
+def _number(chunk: list[tuple[Batch, Row]], arrivals: list[Arrival], replacing: Mapping[int, int]) -> None:
+    """Give each arrival its place in its batch, and the sighting that it replaces."""
+    before: Counter[int] = Counter()
+    waiting = iter(arrivals)
+    for batch, row in chunk:
+        if isinstance(row, Record):
+            next(waiting).row = batch.read + before[batch.pk]
+        before[batch.pk] += not isinstance(row, Remark)
+    if wanted := {replacing[arrival.row]: arrival for arrival in arrivals if arrival.row in replacing}:
+        for pk, article in Sighting.objects.filter(pk__in=id_list(wanted)).values_list("pk", "article"):
+            wanted[pk].sighting, wanted[pk].article = pk, article
 
 
 def _store_articles(change: Change, arrivals: list[Arrival]) -> None:
     if not arrivals:
         return
-    known = known_keys(change, {key for arrival in arrivals for key in arrival.keys})
-    groups, zone = group(arrivals, known), change.domain.zone
-    fresh_ids = iter(reserve_ids(Article, sum(not stored for stored, _ in groups)))
+    groups, known = identify(change, arrivals)
+    _count(groups, change.domain.zone)
+    fresh_ids = iter(reserve_ids(Article, sum(not group.stored for group in groups)))
 
     new: dict[int, list[Arrival]] = {}
     old: dict[int, list[Arrival]] = {}
     rewritten: set[int] = set()
-    article_of: dict[int, int] = {}
-    for stored, members in groups:
-        pk = min(stored) if stored else next(fresh_ids)
-        if len(stored) > 1:
-            merge(change, pk, stored - {pk})
+    reopened: set[int] = set()
+    new_keys: dict[int, int] = {}
+    for group in groups:
+        pk = min(group.stored) if group.stored else next(fresh_ids)
+        if len(group.stored) > 1:
+            merge(change, pk, group.stored - {pk})
             rewritten.add(pk)
-        (old if stored else new)[pk] = _distinct(members)
-        for arrival in members:
-            _count(arrival, zone, is_new=not stored and arrival is members[0])
+        (old if group.stored else new)[pk] = group.members
+        for arrival in group.members:
+            if arrival.article and group.stored:
+                reopened.add(pk)
             for key in arrival.keys:
-                article_of.setdefault(key, pk)
+                if key not in known:
+                    new_keys.setdefault(key, pk)
 
-    create_articles(change, {pk: [arrival.seen for arrival in members] for pk, members in new.items()})
-    rewritten |= _add_sightings(new, old)
-    new_keys = {key: pk for key, pk in article_of.items() if key not in known}
-    insert_rows(
-        ArticleKey, ["domain", "key", "article"], [(change.domain.pk, *pair) for pair in sorted(new_keys.items())]
-    )
+    create_articles(change, {pk: [arrival.seen for arrival in distinct(members)] for pk, members in new.items()})
+    rewritten |= reopened | record_sightings(new, old)
+    rows = [(change.domain.pk, *pair) for pair in sorted(new_keys.items())]
+    insert_rows(ArticleKey, ["domain", "key", "article"], rows)
     rewrite_articles(change, rewritten)
+    if reopened:
+        Article.objects.filter(pk__in=id_list(reopened)).update(parent=None, thread=None)
     connect(change, [*new, *rewritten], new_keys)
 
 
@@ -119,46 +146,22 @@ def _store_other_rows(change: Change, batch: Batch, rows: Sequence[Row]) -> None
     batch.skipped += len(skipped)
 
 
-def _count(arrival: Arrival, zone: tzinfo, *, is_new: bool) -> None:
-    """A batch covers the days of its duplicates too."""
-    batch, day = arrival.batch, day_of(arrival.seen.record.published, zone)
-    batch.added += is_new
-    batch.duplicates += not is_new
-    batch.undated += is_new and day is None
-    if day:
-        batch.first_day, batch.last_day = min(day, batch.first_day or day), max(day, batch.last_day or day)
-
-
-def _distinct(arrivals: list[Arrival]) -> list[Arrival]:
-    """Where a source says the same thing twice, the one with more engagement."""
-    kept: dict[tuple[int, int], Arrival] = {}
-    for arrival in arrivals:
-        said = (arrival.seen.source_id, arrival.seen.digest)
-        if said not in kept or _is_more(arrival.seen.engagement, kept[said].seen.engagement):
-            kept[said] = arrival
-    return list(kept.values())
-
-
-def _is_more(engagement: int | None, before: int | None) -> bool:
-    return engagement is not None and (before is None or engagement > before)
-
-
-def _add_sightings(new: dict[int, list[Arrival]], old: dict[int, list[Arrival]]) -> set[int]:
-    """Returns the stored articles of which something new was said."""
-    rows = Sighting.objects.filter(article__in=old).values_list("article", "source", "digest", "pk", "engagement")
-    said = {row[:3]: row[3:] for row in rows}
-    added, busier, changed = [], [], set()
-    for pk, arrivals in (new | old).items():
-        for arrival in arrivals:
-            seen = arrival.seen
-            before = said.get((pk, seen.source_id, seen.digest))
-            if before is None:
-                added.append((pk, seen.source_id, arrival.batch.pk, seen.digest, seen.engagement, seen.stored))
-            elif _is_more(seen.engagement, before[1]):
-                busier.append((seen.engagement, before[0]))
-            else:
+def _count(groups: list[Group], zone: tzinfo) -> None:
+    """A row is added if nothing else had supplied its article. A batch covers the days of its duplicates too."""
+    stored = {pk for group in groups for pk in group.stored}
+    sightings = Sighting.objects.filter(article__in=id_list(stored)) if stored else Sighting.objects.none()
+    first_sighting = dict(sightings.values_list("article").annotate(Min("pk")))
+    for group in groups:
+        first = min((first_sighting[pk] for pk in group.stored if pk in first_sighting), default=None)
+        is_taken = False
+        for arrival in group.members:
+            if not (batch := arrival.batch):
                 continue
-            changed.add(pk)
-    insert_rows(Sighting, ["article", "source", "batch", "digest", "engagement", "record"], added)
-    update_rows(Sighting, ["engagement"], busier)
-    return changed - new.keys()
+            is_new = not is_taken and first in (None, arrival.sighting)
+            is_taken |= is_new
+            day = day_of(arrival.seen.record.published, zone)
+            batch.added += is_new
+            batch.duplicates += not is_new
+            batch.undated += is_new and day is None
+            if day:
+                batch.first_day, batch.last_day = min(day, batch.first_day or day), max(day, batch.last_day or day)

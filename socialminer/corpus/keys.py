@@ -4,6 +4,7 @@ from datetime import datetime
 from hashlib import blake2b
 
 from socialminer.corpus.models import Link
+from socialminer.corpus.names import channel_of, is_signed
 from socialminer.mining.text.titles import copy_key
 from socialminer.sources.outlets import OutletRef
 from socialminer.sources.records import Record
@@ -29,7 +30,12 @@ def local_key(source_id: int, local_id: str) -> int:
 
 
 def person_key(author_key: str) -> int:
-    return hashed("author", author_key)
+    return hashed("person", author_key)
+
+
+def namesake_key(name_key: str) -> int:
+    """Stores of format 1 knew an author by name alone, and their tombstones hold this."""
+    return hashed("author", name_key)
 
 
 def answered(record: Record) -> list[tuple[Link.Kind, str]]:
@@ -58,13 +64,27 @@ def address_key(record: Record) -> int | None:
     return address
 
 
-def identity_keys(record: Record, address: int | None, outlet: OutletRef | None) -> list[int]:
+def may_share_address(record: Record, outlet: OutletRef | None) -> bool:
+    """News, blog posts and posts on a network have a page each. Anything else may stand on one among others."""
+    return channel_of(record, outlet) in ("", "forum", "review")
+
+
+def identity_keys(record: Record, address: int | None, outlet: OutletRef | None, source_id: int) -> list[int]:
     """Two records that share any of these are one article."""
     keys = [] if address is None else [address]
-    keys += [key for alias in record.aliases if not is_home_page(alias) and (key := url_key(alias)) is not None]
+    aliases = () if record.borrowed_url else record.aliases
+    keys += [key for alias in aliases if not is_home_page(alias) and (key := url_key(alias)) is not None]
     if record.vendor_id:
         keys.append(vendor_key(record.vendor_id))
-    return keys or [_content_key(record, outlet)]
+    elif not keys or (record.text and may_share_address(record, outlet)):
+        keys.append(_content_key(record, outlet))
+    if record.entry_id:
+        keys.append(hashed("entry", str(source_id), record.entry_id))
+    if record.url and record.text and is_signed(record.author) and may_share_address(record, outlet):
+        # Two exports may number their rows differently, but one person does not post the same twice at once.
+        said = (canonical_url(record.url), record.author.casefold(), record.text, _moment(record))
+        keys += [hashed("signed", *said)] if record.published and not (record.parent or record.thread) else []
+    return keys
 
 
 def _is_local(record: Record, name: str) -> bool:
@@ -83,5 +103,9 @@ def _content_key(record: Record, outlet: OutletRef | None) -> int:
         return hashed("headline", outlet.key, record.title.casefold(), str(day))
     # With so little to go by, only a row that is the same in every way is the same article.
     said = (record.title, record.text, record.author, outlet.key if outlet else "", canonical_url(record.url))
-    moment = when.timestamp() if isinstance(when, datetime) else when
-    return hashed("content", record.local_id, *said, str(moment), record.thread, record.parent)
+    repeat = [str(record.repeat)] if record.repeat else []
+    return hashed("content", record.local_id, *said, _moment(record), record.thread, record.parent, *repeat)
+
+
+def _moment(record: Record) -> str:
+    return str(record.published.timestamp() if isinstance(record.published, datetime) else record.published)

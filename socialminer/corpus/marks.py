@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, ManyToManyRel, OuterRef, Q, QuerySet
 
-from socialminer.corpus.models import Article
+from socialminer.corpus.models import Article, Story
 from socialminer.corpus.sql import either
 from socialminer.wording import counted, listed
 
@@ -37,7 +37,11 @@ def worked_on(articles: QuerySet[Article]) -> set[int]:
     for _, rows in _tables():
         found.update(rows.filter(article__in=ids).values_list("article", flat=True))
         found.update(rows.filter(article__merged_into__in=ids).values_list("article__merged_into", flat=True))
-    return found
+    # A renamed, merged or muted story is known again by its articles.
+    edited = Story.objects.filter(
+        Q(edits__isnull=False, edits__undone_at=None) | Q(edits_into__isnull=False, edits_into__undone_at=None)
+    )
+    return found.union(articles.filter(placement__story__in=edited).values_list("pk", flat=True))
 
 
 def move_work(others: set[int], survivor: int) -> None:

@@ -1,27 +1,72 @@
 """Outlets and authors, found or created by key."""
 
+import re
 from collections.abc import Iterable
 
 from django.db.models import OuterRef, Subquery
 
 from socialminer.corpus.bulk import chunks, insert_rows, reserve_ids, update_rows
 from socialminer.corpus.models import Author, BlogrollLink, Domain, Outlet
-from socialminer.sources.outlets import OutletRef
-from socialminer.sources.records import Record
+from socialminer.sources.outlets import OutletRef, outlet_of
+from socialminer.sources.records import KINDS_OF_SITE, Record
 
 # PostgreSQL cannot index much longer values.
 _LONGEST_KEY = 400
-_NOBODY = {"", "-", "[deleted]", "[removed]", "deleted", "anonymous", "anon", "unknown", "n/a", "none", "null"}
-# On a network, a name is an account there and nowhere else; in these, it is a byline.
-_BYLINE_CHANNELS = {"", "news", "blog", "forum", "review"}
+_NOBODY = {
+    *("", "-", "[deleted]", "[removed]", "deleted", "anonymous", "anon", "unknown", "n/a", "none", "null"),
+    *("a google user", "amazon customer", "kindle customer", "anonymous user", "anonym", "anonyme", "anónimo"),
+}
+# A byline with one of these words names a post that every outlet has, and no person.
+_ROLES = {
+    *("admin", "administrator", "webmaster", "moderator", "root", "user", "author", "guest", "contributor"),
+    *("staff", "editor", "editors", "editorial", "reporter", "correspondent", "team", "desk", "newsroom"),
+    *("redaktion", "rédaction", "redacción", "redação", "redazione", "redactie"),
+}
+_WORD = re.compile(r"[^\W_]+")
+_AT = " @ "
 
 
-def author_key(name: str, channel: str) -> str:
-    """Empty for a byline that names nobody."""
-    folded = " ".join(name.casefold().split()).removeprefix("@")
+def author_key(name: str, channel: str, outlet: str = "") -> str:
+    """Who a byline means, given the key of its outlet. Empty if it names nobody.
+
+    On a network, a name is an account there and nowhere else. On blogs, forums and review sites anybody may take any
+    name, so it counts within its outlet. Elsewhere only roles and lone first names do: a journalist writes for many.
+    """
+    folded = _folded(name)
     if folded in _NOBODY:
         return ""
-    return (folded if channel in _BYLINE_CHANNELS else f"{channel}:{folded}")[:_LONGEST_KEY]
+    if channel and channel not in KINDS_OF_SITE:
+        return f"{channel}:{folded}"[:_LONGEST_KEY]
+    is_first_name = not channel and name.isalpha() and name.istitle()
+    is_local = channel in ("blog", "forum", "review") or is_first_name or not _ROLES.isdisjoint(folded.split())
+    return (folded + _AT + outlet if outlet and is_local else folded)[:_LONGEST_KEY]
+
+
+def byline_key(record: Record, outlet: OutletRef | None = None) -> str:
+    """The `author_key` of a record. Pass its outlet if that is settled already."""
+    outlet = outlet or outlet_of(record.url, record.site, record.outlet_url)
+    return author_key(record.author, channel_of(record, outlet), outlet_key(outlet) if outlet else "")
+
+
+def unscoped(key: str) -> str:
+    """An author's key without its outlet, as stores and frozen reports of format 1 hold it."""
+    return key.partition(_AT)[0]
+
+
+def is_signed(name: str) -> bool:
+    return _folded(name) not in _NOBODY
+
+
+def are_strangers(one: str, other: str) -> bool:
+    """Whether two bylines name different people. "By Ann Lee", "Ann Lee, Reuters" and "@annlee" do not."""
+    if not (is_signed(one) and is_signed(other)):
+        return False
+    fewer, more = sorted((_WORD.findall(name.casefold()) for name in (one, other)), key=len)
+    return "".join(fewer) != "".join(more) and not (len(fewer) > 1 and set(fewer) - {"by"} <= set(more))
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split()).removeprefix("@")
 
 
 def channel_of(record: Record, outlet: OutletRef | None) -> str:

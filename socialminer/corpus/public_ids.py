@@ -22,10 +22,10 @@ _NAMESAKES = (
     Article.objects.alias(key=ExternalKey("domain", "external_id"))
     .filter(key=ExternalKey(OuterRef("domain"), OuterRef("external_id")), external_id=OuterRef("external_id"))
     .exclude(pk=OuterRef("pk"))
-    .exclude(standing=Standing.MERGED)
+    .exclude(standing__in=[Standing.MERGED, Standing.WITHDRAWN])
 )
 _OWN_ID = Case(When(external_id="", then=None), When(Exists(_NAMESAKES), then=None), default="external_id")
-_UNMERGED = [standing for standing in Standing if standing != Standing.MERGED]
+_SUPPLIED = [standing for standing in Standing if standing not in (Standing.MERGED, Standing.WITHDRAWN)]
 _TELLING_TWINS_APART = ("author__key", "outlet__key", "url", "body__text", "thread__title", "parent__lead")
 
 
@@ -55,7 +55,7 @@ class PublicIds:
 
     def _name_by_content(self, day: date | None) -> dict[int, str]:
         """Articles without an address that begin alike, such as two replies of "Thanks", are numbered by the rest."""
-        unaddressed = self._domain.articles.filter(standing__in=_UNMERGED, day=day, address=None)
+        unaddressed = self._domain.articles.filter(standing__in=_SUPPLIED, day=day, address=None)
         alike = defaultdict(list)
         for row in unaddressed.values_list("pk", "external_id", "title", "lead", "published", "day_only"):
             alike[_content_id(*row[1:])].append(row[0])

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from socialminer.corpus.bulk import follow_growth
+from socialminer.corpus.identity import number_repeats
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
@@ -35,7 +36,7 @@ def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions,
         defaults={"name": source_name, "filtered": filtered},
     )
     batch = Batch.objects.create(source=source)
-    ingest(batch, rows)
+    ingest(batch, number_repeats(rows))
     finish_batch(batch)
     held = domain.articles.count()
     follow_growth(held - batch.added, held)

@@ -1,15 +1,17 @@
 """What the sources said of an article, and the one account that is settled from it, whatever the order of arrival."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, date, datetime, time, tzinfo
 from operator import attrgetter
 from typing import Any
 
 from socialminer.corpus import keys
-from socialminer.corpus.models import Link
-from socialminer.corpus.names import preference
+from socialminer.corpus.models import Link, Sighting
+from socialminer.corpus.names import are_strangers, preference
+from socialminer.corpus.sql import id_list
 from socialminer.sources.outlets import OutletRef, outlet_of
 from socialminer.sources.records import DateOrigin, Record
 
@@ -32,6 +34,8 @@ class Seen:
     digest: int
     outlet: OutletRef | None
     address: int | None
+    pk: int | None = None
+    revised: bool = False
 
     @classmethod
     def of(cls, record: Record, source_id: int, filtered: bool) -> "Seen":
@@ -41,8 +45,12 @@ class Seen:
         address = keys.address_key(record)
         return cls(record, source_id, filtered, record.engagement, stored, keys.hashed(stored), outlet, address)
 
+    def amended(self, **fields: Any) -> "Seen":
+        amended = Seen.of(replace(self.record, **fields), self.source_id, self.filtered)
+        return replace(amended, pk=self.pk, revised=self.revised)
+
     def identity(self) -> list[int]:
-        return keys.identity_keys(self.record, self.address, self.outlet)
+        return keys.identity_keys(self.record, self.address, self.outlet, self.source_id)
 
     def local_keys(self) -> list[int]:
         """Keys by which replies may name it, but which never make two articles one."""
@@ -70,6 +78,17 @@ def read_record(stored: str, engagement: int | None = None) -> Record:
     return Record(**values, engagement=engagement)
 
 
+def stored_sightings(article_ids: Sequence[int]) -> dict[int, list[Seen]]:
+    sightings: dict[int, list[Seen]] = defaultdict(list)
+    rows = Sighting.objects.filter(article__in=id_list(article_ids)) if article_ids else Sighting.objects.none()
+    columns = ("article", "source", "source__filtered", "record", "engagement", "pk", "revised")
+    for article, source, filtered, stored, engagement, pk, revised in rows.values_list(*columns):
+        seen = Seen.of(read_record(stored, engagement), source, filtered)
+        seen.pk, seen.revised = pk, revised
+        sightings[article].append(seen)
+    return sightings
+
+
 def as_moment(when: datetime | date) -> datetime:
     return when if isinstance(when, datetime) else datetime.combine(when, time.min, UTC)
 
@@ -92,15 +111,17 @@ def settle(sightings: Sequence[Seen]) -> Settled:
     if len(sightings) == 1:
         only = sightings[0]
         return Settled(only.record, only.outlet, only.address, not only.filtered, _distinct_references(sightings))
-    ranked = sorted(sightings, key=_precedence)
+    ranked = sorted(sightings, key=precedence)
     records = [seen.record for seen in ranked]
     values: dict[str, Any] = {
         field.name: _first((getattr(record, field.name) for record in records), field.default) for field in _STORED
     }
     has_text = bool(values["text"])
+    fullest = _fullest(ranked)
     values |= {
-        # Most sources give an excerpt, so the text is the fullest one from a valid sighting.
-        "text": max((record.text for record in records if record.rejected == records[0].rejected), key=len),
+        "text": fullest.text,
+        # Nobody's name stands over another's words.
+        "author": fullest.author if are_strangers(values["author"], fullest.author) else values["author"],
         "date_origin": _first((record.date_origin for record in records if record.published), DateOrigin.FILE),
         "engagement": max((seen.engagement for seen in ranked if seen.engagement is not None), default=None),
         "headline_only": values["headline_only"] and not has_text,
@@ -118,12 +139,21 @@ def settle(sightings: Sequence[Seen]) -> Settled:
     )
 
 
-def _precedence(seen: Seen) -> tuple[Any, ...]:
+def precedence(seen: Seen) -> tuple[Any, ...]:
     record, when = seen.record, seen.record.published
     moment = as_moment(when).astimezone(UTC) if when else _NEVER
     # Within one day a real time beats a bare date, which would otherwise always look earliest.
     earliest = (moment.date(), not isinstance(when, datetime), moment)
-    return (bool(record.rejected), record.date_origin != DateOrigin.FEED, earliest, -len(record.text), seen.digest)
+    is_own = record.date_origin == DateOrigin.FEED
+    return (bool(record.rejected), not seen.revised, not is_own, earliest, -len(record.text), seen.digest)
+
+
+def _fullest(ranked: Sequence[Seen]) -> Record:
+    """Most sources give an excerpt. Once a feed has corrected its entry, what the others saw is out of date."""
+    first = ranked[0]
+    valid = [seen for seen in ranked if seen.record.rejected == first.record.rejected]
+    current = [seen for seen in valid if seen.source_id == first.source_id] if first.revised else valid
+    return max((seen.record for seen in current), key=lambda record: len(record.text))
 
 
 def _outlet(ranked: Sequence[Seen]) -> OutletRef | None:

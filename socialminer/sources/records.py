@@ -42,7 +42,6 @@ class Record:
     country: str = ""
     sentiment: str = ""  # A vendor's label: "positive", "neutral" or "negative".
     rating: float | None = None  # The writer's own stars, from 1 to 5.
-    labels: tuple[str, ...] = ()  # A vendor's own groupings, such as query names.
     headline_only: bool = False  # The page was behind a paywall, a consent page, a bot check or robots.txt.
     from_page: bool = False  # Read from the page that its source listed, so it adds to that entry and corrects nothing.
     matched_by_source: bool = False  # The service matched the query on text that it does not return.

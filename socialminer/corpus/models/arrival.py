@@ -11,6 +11,7 @@ class Source(models.Model):
     """A service, feed or file that supplies articles."""
 
     FILE = "file"
+    FEED = "feed"
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="sources", db_index=False)
     kind = models.CharField(max_length=30)  # "file", "feed", "push", or a service's name.
