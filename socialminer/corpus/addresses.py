@@ -51,11 +51,11 @@ def are_different(one: Seen, other: Seen) -> bool:
     strangers = are_strangers(a.author, b.author)
     ids = (a.vendor_id or a.local_id, b.vendor_id or b.local_id)
     other_ids = same_source and all(ids) and ids[0] != ids[1]
-    other_days = _are_days_apart(a, b)
+    has_own_page = not (may_share_address(a, one.outlet) and may_share_address(b, other.outlet))
+    other_days = not has_own_page and _are_days_apart(a, b)  # An article's own page may be updated and dated anew.
     if not (strangers or other_ids or other_days):
         return False
 
-    has_own_page = not (may_share_address(a, one.outlet) and may_share_address(b, other.outlet))
     if not (a.text and b.text):
         said = (a.title or a.text, b.title or b.text)
         return strangers and not has_own_page and all(said) and not _are_titles_alike(*said)
@@ -69,9 +69,7 @@ def are_different(one: Seen, other: Seen) -> bool:
     # The title of a review or a forum post is often just that of its product or thread.
     if a.rating or b.rating or channels & {"review", "forum"} or not _are_titles_alike(a.title, b.title):
         return True
-    if strangers:
-        return not copy_key(a.title) or (other_days and not has_own_page)
-    return other_ids and other_days and not has_own_page
+    return (other_days or not copy_key(a.title)) if strangers else (other_ids and other_days)
 
 
 def _is_same_entry(a: Record, b: Record) -> bool:

@@ -9,8 +9,10 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from socialminer.corpus.imports import undo_import
-from socialminer.corpus.models import Batch, Domain, SkippedRow, Source
+from socialminer.corpus.imports import is_idle, undo_import
+from socialminer.corpus.marks import count_work, worked_on
+from socialminer.corpus.models import Batch, BlogrollLink, Domain, Link, SkippedRow, Source
+from socialminer.corpus.removal import only_supplied_by
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.uploads.models import SavedLayout
 from socialminer.corpus.work import UNDO_IMPORT
@@ -37,6 +39,7 @@ def imports(request: HttpRequest, domain: Domain) -> HttpResponse:
         {
             "batch": batch,
             "reasons": reasons[batch.pk],
+            "is_idle": is_idle(batch),
             "leaving": str(batch.source_id) in leaving,
             "selection": Selection(domain, source=batch.source_id),
         }
@@ -60,9 +63,35 @@ def skipped_rows(request: HttpRequest, domain: Domain, pk: int) -> StreamingHttp
     return csv_response(f"Skipped rows of {batch.source.name}", ["row", "reason", "content"], rows)
 
 
-@require_POST
 def undo(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
-    undo_import(get_object_or_404(domain.sources, kind=Source.FILE, pk=pk))
+    """Says first what will go."""
+    source = domain.sources.filter(kind=Source.FILE, pk=pk).first()
+    if source is None:
+        messages.info(request, "That file has been taken out already.")
+    elif request.method == "POST":
+        undo_import(source, keep_work="delete_work" not in request.POST)
+    else:
+        going = only_supplied_by(source)
+        context = {
+            "source": source,
+            "uploads": source.batches.count(),
+            "going": (count := going.count()),
+            "staying": source.sightings.values("article").distinct().count() - count,
+            "worked_on": len(worked_on(going)),
+            "work": count_work(going),
+            "links": sum(model.objects.filter(listed_in=source).count() for model in (Link, BlogrollLink)),
+        }
+        return render(request, "imports/undo.html", context)
+    return redirect("imports", domain.slug)
+
+
+@require_POST
+def remove_upload(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    batch = get_object_or_404(_batches(domain), pk=pk)
+    if not is_idle(batch):
+        return redirect("import-undo", domain.slug, batch.source_id)
+    batch.delete()
+    messages.success(request, f"That upload of {batch.source.name} had added nothing, so only its line was removed.")
     return redirect("imports", domain.slug)
 
 
@@ -81,6 +110,7 @@ def _batches(domain: Domain) -> QuerySet[Batch]:
 urlpatterns = [
     domain_page("imports/", imports, "imports"),
     domain_page("imports/<int:pk>/skipped.csv", skipped_rows, "import-skipped"),
+    domain_page("imports/<int:pk>/remove/", remove_upload, "import-remove"),
     domain_page("imports/files/<int:pk>/undo/", undo, "import-undo"),
     domain_page("imports/layouts/<int:pk>/forget/", forget_layout, "import-forget"),
 ]

@@ -1,0 +1,159 @@
+"""People's work outlives the machine's. All names and texts are invented."""
+
+import io
+
+import pytest
+from django.db.models.deletion import get_candidate_relations_to_delete
+
+from socialminer.accounts.models import User
+from socialminer.corpus import imports, marks
+from socialminer.corpus.changes import flag_articles
+from socialminer.corpus.imports import start_import, undo_import
+from socialminer.corpus.models import Article, Sighting
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.work import KINDS
+from socialminer.corpus.workbench.marks import add_note, add_tag, set_starred
+from socialminer.corpus.workbench.models import Note
+from socialminer.jobs.models import Job
+from socialminer.jobs.worker import finish
+from socialminer.sources.files.options import ReadOptions
+from tests.factories import add, assert_columns_are_current, record
+
+REVIEWS = b"id,text,summary,author,published\n" + b"".join(
+    b"%d,Review number %d,In short %d,Writer %d,03/04/2024 0%d:30\n" % (n, n, n, n, n) for n in range(5)
+)
+
+
+@pytest.fixture
+def user(db):
+    return User.objects.create_user("analyst")
+
+
+def work_off_imports(domain):
+    assert not finish(list(KINDS), Job.objects.filter(domain_id=domain.pk, kind__in=[kind.name for kind in KINDS]))
+    domain.refresh_from_db()
+
+
+def read(domain, content=REVIEWS, **options):
+    batch = start_import(domain, io.BytesIO(content), "reviews.csv", ReadOptions(**{"date_order": "dmy", **options}))
+    work_off_imports(domain)
+    batch.refresh_from_db()
+    return batch
+
+
+def note_all(domain, user):
+    for article in domain.articles.all():
+        add_note([article.pk], article.external_id, user)
+
+
+def noted(domain):
+    return sorted(
+        Note.objects.filter(article__in=Selection(domain).articles()).values_list("article__external_id", "text")
+    )
+
+
+ALL_NOTED = [(str(n), str(n)) for n in range(5)]
+
+
+@pytest.mark.parametrize(
+    ("options", "first"),
+    [
+        ({"zone": "Europe/Berlin"}, ("Review number 0", "2024-04-02 22:30")),
+        ({"date_order": "mdy"}, ("Review number 0", "2024-03-04 00:30")),
+        ({"columns": (("text", "summary"), ("author", ""), ("title", ""))}, ("In short 0", "2024-04-03 00:30")),
+    ],
+)
+@pytest.mark.parametrize("has_places", [True, False])
+def test_a_second_reading_corrects_the_articles_in_place(domain, user, monkeypatch, options, first, has_places):
+    monkeypatch.setattr(imports, "CHUNK_ROWS", 2)
+    source = read(domain).source
+    note_all(domain, user)
+    if not has_places:  # As in a store of format 1.
+        Sighting.objects.update(row=None)
+    before = set(domain.articles.values_list("pk", "external_id"))
+    batch = read(domain, **options)
+    assert (set(domain.articles.values_list("pk", "external_id")), noted(domain)) == (before, ALL_NOTED)
+    article = domain.articles.get(external_id="0")
+    assert (article.lead, f"{article.published:%Y-%m-%d %H:%M}") == first
+    assert (batch.source, list(source.batches.all()), batch.added, batch.duplicates) == (source, [batch], 5, 0)
+    assert_columns_are_current(domain)
+
+
+def test_of_two_readings_that_wait_together_the_later_holds(domain):
+    for order in ("mdy", "dmy"):
+        start_import(domain, io.BytesIO(REVIEWS), "reviews.csv", ReadOptions(date_order=order))
+    assert not finish(list(KINDS), Job.objects.filter(pk=Job.objects.latest("pk").pk))
+    work_off_imports(domain)
+    assert [f"{day:%d %b}" for day in domain.articles.values_list("day", flat=True)] == ["03 Apr"] * 5
+
+
+def test_correcting_one_of_two_overlapping_files_counts_nothing_twice(domain):
+    files = (REVIEWS, REVIEWS + b"5,One more,,Writer 5,04/04/2024 10:00\n")
+    for zone in ("UTC", "Europe/Berlin"):
+        for content in files:
+            read(domain, content, zone=zone)
+    assert (Selection(domain).count(), f"{domain.articles.get(external_id='1').published:%H:%M}") == (6, "23:30")
+
+
+def test_reading_a_file_again_tells_apart_what_was_merged(domain):
+    content = b"text,note,published\nToo expensive,a,2024-01-02\nToo expensive,b,2024-01-02\n"
+    read(domain, content, columns=(("author", "published"),))
+    assert domain.articles.count() == 1
+    assert read(domain, content, columns=(("author", ""), ("id", ""))).added == 2
+
+
+def test_work_waits_out_of_sight_for_an_undone_file_to_return(domain, user):
+    source = read(domain).source
+    add_note([domain.articles.get(external_id="1").pk], "1", user)
+    flag_articles(domain, domain.articles.filter(external_id="2"), hidden=True)
+    undo_import(source)
+    work_off_imports(domain)
+    assert (Selection(domain).count(), Selection(domain, query="review").count(), domain.articles.count()) == (0, 0, 2)
+    assert (read(domain).added, Selection(domain).count(), noted(domain)) == (5, 4, [("1", "1")])
+
+
+def test_work_goes_with_a_file_when_that_is_asked_for(domain, user):
+    source = read(domain).source
+    note_all(domain, user)
+    undo_import(source, keep_work=False)
+    work_off_imports(domain)
+    assert (domain.articles.count(), Note.objects.count()) == (0, 0)
+
+
+def test_a_note_on_a_withdrawn_review_passes_to_no_other_at_its_address(domain, user):
+    source = read(domain, b"text,author,url\nLovely,Ann,https://shop.example/kettle\n").source
+    review = domain.articles.get()
+    add_note([review.pk], "Quote her", user)
+    undo_import(source)
+    read(domain, b"text,author,url\nIt caught fire,Bob,https://shop.example/kettle\n")
+    assert (Selection(domain).count(), noted(domain), Note.objects.get().article.lead) == (1, [], "Lovely")
+
+
+def test_an_outlet_loses_the_name_that_an_undone_file_gave_it(domain):
+    read(domain, b"title,url\nOne,https://news.example/1\n")
+    source = read(domain, b"title,url,site\nTwo,https://news.example/2,Example News\n").source
+    assert domain.outlets.get().name == "Example News"
+    undo_import(source)
+    work_off_imports(domain)
+    assert domain.outlets.get().name == "news.example"
+
+
+def test_marks_follow_two_articles_that_turn_out_to_be_one(domain, user):
+    add(domain, [record("By address", url="https://a.example/1"), record("By number", vendor_id="v:1")])
+    ids = sorted(domain.articles.values_list("pk", flat=True))
+    add_note(ids, "Mind this", user)
+    set_starred(ids)
+    add_tag(domain, ids[1:], "Risk")
+    add(domain, [record("Both", url="https://a.example/1", vendor_id="v:1")], source="c")
+    survivor = Selection(domain).articles().get()
+    assert (survivor.notes.count(), survivor.stars.count(), survivor.taggings.get().tag.name) == (2, 1, "Risk")
+
+
+def test_whatever_goes_with_an_article_is_known_to_be_the_machines_or_peoples():
+    machines = {
+        *("Article", "ArticleKey", "Body", "Link", "Sighting", "Membership", "Placement", "Rating", "Tone"),
+        *("RivalSentiment", "RivalStory_articles", "Alert_articles"),
+    }
+    peoples = {rows.model.__name__ for _, rows in marks._tables()}
+    dependants = {relation.related_model.__name__ for relation in get_candidate_relations_to_delete(Article._meta)}
+    assert dependants - machines == peoples
