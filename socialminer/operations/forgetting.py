@@ -13,7 +13,7 @@ from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.removal import delete_articles
 from socialminer.corpus.workbench.models import RivalStory
 from socialminer.jobs.leases import Assignment
-from socialminer.reports.alerts.watching import forget_alerts
+from socialminer.reports.alerts.forgetting import forgetting_alerts
 
 
 def forget(
@@ -33,8 +33,8 @@ def forget(
                 before(ids)
             if expired:
                 excuse_runs(change)
-            forget_alerts(domain, ids)
-            forget_articles(domain, ids, expired=expired)
+            with forgetting_alerts(domain, ids):
+                forget_articles(domain, ids, expired=expired)
             RivalStory.objects.filter(articles__in=ids).delete()
             delete_articles(change, ids)
         assignment.report(done := done + len(ids), len(doomed))

@@ -1,19 +1,23 @@
-"""Saved layouts, and the findings that are written for each period."""
+"""Saved layouts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 from django.db import transaction
 
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.errors import UserError
-from socialminer.reports.design import LONGEST_FINDING, MOST_FINDINGS, SECTIONS, Design, checked_sections, checked_title
-from socialminer.reports.models import Asset, Findings, Layout
+from socialminer.errors import UserError, about_field
+from socialminer.reports.design import SECTIONS, Design, checked_sections, checked_title
+from socialminer.reports.findings import findings_of
+from socialminer.reports.models import Asset, Layout
 from socialminer.reports.style import checked_color, checked_logo
-from socialminer.reports.text import clipped, one_line
+from socialminer.reports.text import clipped
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,13 @@ def update_layout(
     """All or nothing. A logo or template that is not given stays as it is."""
     from socialminer.reports.formats.slides.template import checked_template
 
-    layout.title, layout.sections = checked_title(title) or layout.domain.name, list(checked_sections(sections))
-    layout.accent, layout.second = checked_color(accent), checked_color(second)
+    layout.title = _checked("title", checked_title, title) or layout.domain.name
+    layout.sections = list(_checked("sections", checked_sections, sections))
+    layout.accent, layout.second = _checked("accent", checked_color, accent), _checked("second", checked_color, second)
     given = (("logo", logo, checked_logo), ("template", template, checked_template))
-    files = [(field, one.name, one.content and check(one.content)) for field, one, check in given if one]
+    files = [
+        (field, one.name, one.content and _checked(field, check, one.content)) for field, one, check in given if one
+    ]
     with transaction.atomic():
         for field, name, content in files:
             asset = layout.domain.report_assets.create(name=clipped(name, 100), content=content) if content else None
@@ -55,7 +62,7 @@ def update_layout(
 
 
 def delete_layout(layout: Layout) -> None:
-    """Its frozen reports stay."""
+    """Its findings go with it. Its frozen reports stay."""
     if layout.routines.exists():
         raise UserError("This layout is sent on a schedule; delete that schedule first.")
     with transaction.atomic():
@@ -81,29 +88,13 @@ def selection_of(layout: Layout, period: Period | None = None) -> Selection:
 
 
 def design_of(layout: Layout, selection: Selection) -> Design:
-    findings = dict(layout.findings.filter(period=_period_key(selection)).values_list("panel", "lines"))
-    return Design(layout.title, tuple(key for key in layout.sections if key in SECTIONS), findings, layout.style())
+    sections = tuple(key for key in layout.sections if key in SECTIONS)
+    return Design(layout.title, sections, findings_of(layout, selection), layout.style())
 
 
 def remember_period(layout: Layout, selection: Selection) -> None:
     layout.params = selection.params()
     layout.save(update_fields=["params"])
-
-
-def write_findings(layout: Layout, selection: Selection, panel: str, text: str) -> list[str]:
-    """One finding to a line. The limits are what fits on a slide."""
-    lines = [line for typed in text.splitlines() if (line := one_line(typed).removeprefix("- ").lstrip("• "))]
-    if len(lines) > MOST_FINDINGS or any(len(line) > LONGEST_FINDING for line in lines):
-        raise UserError(
-            f"Not saved: a slide has room for {MOST_FINDINGS} findings of up to {LONGEST_FINDING} characters."
-        )
-    if not 0 < len(panel) <= 40 or not panel.isprintable():
-        raise UserError("This report has no such part.")
-    where: dict[str, Any] = {"layout": layout, "period": _period_key(selection), "panel": panel}
-    with transaction.atomic():
-        Findings.objects.update_or_create(defaults={"lines": lines}, **where)
-        remember_period(layout, selection)
-    return lines
 
 
 def remove_unused_assets(domain: Domain) -> None:
@@ -112,5 +103,6 @@ def remove_unused_assets(domain: Domain) -> None:
     Asset.objects.filter(domain=domain).exclude(pk__in=used).only("pk").delete()
 
 
-def _period_key(selection: Selection) -> str:
-    return f"{selection.start or ''}/{selection.end or ''}"
+def _checked(field: str, check: Callable[[T], U], value: T) -> U:
+    with about_field(field):
+        return check(value)

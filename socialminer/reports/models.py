@@ -51,6 +51,7 @@ class Findings(models.Model):
     period = models.CharField(max_length=21)
     panel = models.CharField(max_length=40)
     lines = models.JSONField()
+    written_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")  # Last.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["layout", "period", "panel"], name="one_findings_per_panel")]

@@ -23,7 +23,7 @@ _rendering = threading.Lock()
 def share(frozen: FrozenReport, days: int = DEFAULT_DAYS, by: User | None = None) -> ShareLink:
     """Deleting the link revokes it."""
     if not 1 <= days <= MOST_DAYS:
-        raise UserError(f"A link can last from 1 to {MOST_DAYS} days.")
+        raise UserError(f"A link can last from 1 to {MOST_DAYS} days.", field="days")
     expiry = timezone.now() + timedelta(days=days)
     return frozen.links.create(token=secrets.token_urlsafe(32), expires_at=expiry, created_by=by)
 

@@ -8,6 +8,16 @@ document.addEventListener("click", ({ target }) => {
   if (button?.dataset.move === "down" && row.nextElementSibling) row.before(row.nextElementSibling);
 });
 
+// forms.js puts a refused layout's values back, but knows nothing of their order.
+const sections = document.querySelector(".report-sections");
+const orderSent = handOver.take("section order");
+if (sections?.closest("form").querySelector(".refusal")) {
+  for (const key of orderSent ?? []) sections.append(sections.querySelector(`[value=${key}]`).closest("li"));
+}
+sections?.closest("form").addEventListener("submit", () => {
+  handOver.give("section order", [...sections.querySelectorAll("input")].map((box) => box.value));
+});
+
 function startDownload() {
   const link = document.querySelector("[data-start-download]");
   link?.removeAttribute("data-start-download");

@@ -10,10 +10,11 @@ from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.util import Pt
 
+from socialminer.analysis.opinion.judging import judge
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.models import RivalSentiment, Star, Tagging
+from socialminer.corpus.workbench.models import Star, Tagging
 from socialminer.errors import UserError
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
@@ -77,8 +78,8 @@ def test_a_rivals_articles_carry_the_sentiment_towards_it(domain):
     add(domain, [record("Steamo is wonderful, and Kettles are dreadful")])
     save_rival(domain, "Steamo", "Steamo")
     rival, article = domain.rivals.get(), domain.articles.get()
-    domain.articles.update(sentiment="negative")
-    RivalSentiment.objects.create(rival=rival, article=article, sentiment="positive")
+    judge(domain, "own", [article.pk], "negative")
+    judge(domain, str(rival.pk), [article.pk], "positive")
     contents = LiveContents(Selection(domain, brand=str(rival.pk)))
     assert [row["sentiment"] for kind in ("articles", "table") for row in contents.rows(kind)] == ["positive"] * 2
 

@@ -13,6 +13,7 @@ from socialminer.errors import UserError
 from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.erasing import erase_author
+from socialminer.reports.findings import write_findings
 from socialminer.reports.formats.table import FORMATS
 from socialminer.reports.freezing import FORMAT_VERSION, FrozenContents, freeze
 from socialminer.reports.models import Asset, FrozenReport, FrozenRows
@@ -34,7 +35,7 @@ def restyle(layout, **changes):
 def test_a_frozen_report_outlives_its_articles_and_its_layout(february):
     layout = layouts.create_layout(february, "Monthly")
     restyle(layout, logo=layouts.Upload("logo.png", picture()))
-    layouts.write_findings(layout, february, "summary", "A hard month.")
+    write_findings(layout, february, "summary", "A hard month.")
     frozen = freeze(february, layout)
     before = files_of(frozen)
     live = LiveContents(february, layouts.design_of(layout, february))
@@ -52,7 +53,7 @@ def test_a_frozen_report_outlives_its_articles_and_its_layout(february):
 
 def test_erasing_an_author_leaves_no_trace_and_every_count(february):
     layout = layouts.create_layout(february)
-    layouts.write_findings(layout, february, "summary", f"{WRITER} started it.")
+    write_findings(layout, february, "summary", f"{WRITER} started it.")
     frozen = freeze(february, layout)
     before = files_of(frozen)
     assert WRITER.encode() in before["html"]
@@ -107,9 +108,9 @@ def test_a_link_ends_with_its_time_or_its_domain(domain):
 def test_findings_belong_to_their_period_and_fit_a_slide(domain):
     june = Selection.from_params(domain, {"from": "2024-06-01", "to": "2024-06-30"})
     layout = layouts.create_layout(june)
-    layouts.write_findings(layout, june, "volume", "- First\r\n\r\n-5% is little")
+    write_findings(layout, june, "volume", "- First\r\n\r\n-5% is little")
     for text in ("a\nb\nc\nd", "long " * 60):
         with pytest.raises(UserError, match="room for 3"):
-            layouts.write_findings(layout, june, "volume", text)
+            write_findings(layout, june, "volume", text)
     assert layouts.design_of(layout, june).findings == {"volume": ["First", "-5% is little"]}
     assert not layouts.design_of(layout, replace(june, end=None)).findings

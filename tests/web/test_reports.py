@@ -74,7 +74,7 @@ def test_a_layout_is_saved_whole_or_not_at_all_and_serves_next_month(web, domain
     web.post(at("layout-save", domain, query=query), fields | {"logo": io.BytesIO(picture())})
     web.post(at("layout-findings", domain, query=query), {"panel": "volume", "text": "Steady.\nNo <b>news</b>."})
     preview = lxml.html.fromstring(web.get(at("report-preview", domain, query=query)).content)
-    assert preview.xpath("//textarea")[0].text == "Steady.\nNo <b>news</b>."
+    assert preview.xpath("//*[@id='volume']//textarea")[0].text == "Steady.\nNo <b>news</b>."
     assert "Steady." in slide_text(fetched(web, domain, at("report-download", domain, "pptx", query=query)).getvalue())
 
     (following,) = lxml.html.fromstring(web.get(at("reports", domain)).content).xpath("//a[.='Next month']/@href")

@@ -29,9 +29,25 @@ def stories(facts: Facts) -> Iterator[Panel]:
         rest = facts.count - sum(one.count for one in facts.stories)
         note = f"Shares are of all {counted(facts.count, 'mention')}; {rest:,} are in other stories or in none."
         yield Panel("stories", "Stories", leader_in_words(facts), [Bars("Mentions by story", bars)], note=note)
-    for place, one in enumerate(facts.stories[:IN_DETAIL], 1):
-        if one.daily and facts.period and (place == 1 or one.count >= _SMALLEST_IN_DETAIL):
+    for place, one in _in_detail(facts):
+        if one.daily and facts.period:
             yield _story(facts, facts.period, one, place)
+
+
+def story_key(story_id: int | str) -> str:
+    return f"story-{story_id}"
+
+
+def _in_detail(facts: Facts) -> Iterator[tuple[int, StoryCount]]:
+    """The leading stories with their places, and any other story that an analyst has written findings on."""
+    leading = [one.story.pk for one in facts.stories[:IN_DETAIL] if one.count >= _SMALLEST_IN_DETAIL]
+    chosen = {*leading, *(one.story.pk for one in facts.stories[:1])}
+    places = {
+        pk: place
+        for place, pk in enumerate(facts.tally.ranked(), 1)
+        if pk in chosen or story_key(pk) in facts.design.findings
+    }
+    return zip(places.values(), facts.tally.counts(list(places)), strict=True)
 
 
 def leader_in_words(facts: Facts) -> str:
@@ -57,7 +73,7 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
     if blank := sum(day in period for day in facts.blank):
         note += f" Nothing was collected on {counted(blank, 'day')}, left blank here."
     return Panel(
-        f"story-{story.story.pk}",
+        story_key(story.story.pk),
         f"Stories · {place}",
         clipped(story.story.name, 110),
         main,

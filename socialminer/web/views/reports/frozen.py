@@ -9,15 +9,20 @@ from django.views.decorators.http import require_POST, require_safe
 
 from socialminer.corpus.models import Domain
 from socialminer.reports import sharing
+from socialminer.reports.alerts.routines import effects_of_deleting
 from socialminer.reports.downloads import request_freezing, request_frozen_file
+from socialminer.reports.findings import count_findings
 from socialminer.reports.formats.html import document, paper_context
 from socialminer.reports.formats.table import FORMATS, format_named
 from socialminer.reports.freezing import ClientContents, FrozenContents, delete_frozen, frozen_reports
 from socialminer.reports.layouts import remember_period
+from socialminer.reports.model import Report
+from socialminer.reports.models import FrozenReport
 from socialminer.web.errors import error_page
 from socialminer.web.routing import absolute_url, domain_page, user_of
 from socialminer.web.views.reports.files import attachment, file_response, job_page, needs_job
 from socialminer.web.views.reports.pages import subject_of
+from socialminer.wording import counted
 
 _PRIVATE = {"X-Robots-Tag": "noindex", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
 
@@ -34,7 +39,19 @@ def frozen_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     frozen = get_object_or_404(frozen_reports(domain), pk=pk)
     links = [(link, absolute_url(request, "shared", link.token)) for link in frozen.links.all()]
     context = {"frozen": frozen, "formats": FORMATS.values(), "links": links, "days": sharing.DEFAULT_DAYS}
-    return render(request, "reports/frozen.html", paper_context(FrozenContents(frozen)) | context)
+    contents = FrozenContents(frozen)
+    context["deletion"] = _deletion_question(frozen, contents.report)
+    return render(request, "reports/frozen.html", paper_context(contents) | context)
+
+
+def _deletion_question(frozen: FrozenReport, report: Report) -> str:
+    sentences = ["Delete this frozen report for good?"]
+    if findings := count_findings(report):
+        kept = "The layout keeps its own." if frozen.layout_id else "Its layout is gone, so there is no other copy."
+        sentences.append(f"It holds {counted(findings, 'finding')}. {kept}")
+    if links := sum(not link.has_expired for link in frozen.links.all()):
+        sentences.append(f"{counted(links, 'share link')} will stop working.")
+    return " ".join([*sentences, *effects_of_deleting(frozen)])
 
 
 def frozen_file(request: HttpRequest, domain: Domain, pk: int, name: str) -> HttpResponseBase:

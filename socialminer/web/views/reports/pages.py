@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -15,8 +15,9 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents, waits_for_study
-from socialminer.reports.design import LONGEST_FINDING, MOST_FINDINGS, SECTIONS, STUDIED, Design
+from socialminer.reports.design import MOST_FINDINGS, SECTIONS, STUDIED, Design
 from socialminer.reports.downloads import is_being_analysed
+from socialminer.reports.findings import FindingsChanged, SetAside, periods_with_findings, set_aside, write_findings
 from socialminer.reports.formats.html import paper_context
 from socialminer.reports.formats.table import FORMATS
 from socialminer.reports.freezing import frozen_reports
@@ -24,6 +25,7 @@ from socialminer.reports.models import Layout
 from socialminer.reports.periods import month_of, period_name, period_noun, stepped
 from socialminer.reports.style import MOST_TEMPLATE_BYTES
 from socialminer.web.routing import domain_page, user_of
+from socialminer.wording import listed
 
 MONTHS_OFFERED = 24
 
@@ -67,6 +69,9 @@ def reports(request: HttpRequest, domain: Domain) -> HttpResponse:
     if layout:
         keys = dict.fromkeys([*(key for key in layout.sections if key in SECTIONS), *SECTIONS])
         context["sections"] = [(key, SECTIONS[key][0], key in layout.sections) for key in keys]
+        written = periods_with_findings(layout)
+        context["written"] = [(one, count, report_url(one, layout)) for one, count in written.items()]
+        context["finding_count"] = sum(written.values())
         names = dict(domain.report_assets.values_list("pk", "name"))
         context["logo"], context["template"] = (names.get(pk or 0) for pk in (layout.logo_id, layout.template_id))
     else:
@@ -81,12 +86,16 @@ def preview(request: HttpRequest, domain: Domain) -> HttpResponse:
     design = layouts.design_of(layout, selection) if layout else Design()
     if is_waiting := waits_for_study(selection, design):
         design = design.without(STUDIED)
-    context = paper_context(LiveContents(selection, design)) | {
+    contents = LiveContents(selection, design)
+    unplaced = set_aside(domain, design, contents.report)
+    context = paper_context(contents) | {
         "explore": reverse("explore", args=[domain.slug]),
         "is_waiting": is_waiting,
         "query": query_for(selection, layout),
         "writable": bool(layout),
-        "limits": (MOST_FINDINGS, LONGEST_FINDING),
+        "most_findings": MOST_FINDINGS,
+        "set_aside": [one for one in unplaced if not (is_waiting and one.key in STUDIED)],
+        "draft_box": SetAside("", "A part that has left the report", []),
     }
     return render(request, "reports/preview.html", context)
 
@@ -108,19 +117,28 @@ def save(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection, layout = _with_layout(request, domain)
     fields = {name: request.POST.get(name, "") for name in ("title", "accent", "second")}
     uploads = {name: _upload(request, name) for name in ("logo", "template")}
-    layouts.update_layout(layout, sections=request.POST.getlist("sections"), **fields, **uploads)  # type: ignore[arg-type]
+    try:
+        layouts.update_layout(layout, sections=request.POST.getlist("sections"), **fields, **uploads)  # type: ignore[arg-type]
+    except UserError as error:
+        # A browser lets no page choose a file, so a good one cannot be put back like the rest of the form.
+        if others := [name for name in request.FILES if name != error.field]:
+            raise UserError(f"{error} Then choose the {listed(others)} again.", field=error.field) from None
+        raise
     layouts.remember_period(layout, selection)
+    messages.success(request, "The layout is saved.")
     return redirect(report_url(selection, layout))
 
 
 @require_POST
 def findings(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection, layout = _with_layout(request, domain)
+    panel, text = request.POST.get("panel", ""), request.POST.get("text", "")
     try:
-        layouts.write_findings(layout, selection, request.POST.get("panel", ""), request.POST.get("text", ""))
-    except UserError as error:
-        return render(request, "reports/findings_state.html", {"problem": error})
-    return render(request, "reports/findings_state.html")
+        write_findings(layout, selection, panel, text, user_of(request), request.POST.getlist("seen"))
+    except FindingsChanged as change:
+        return JsonResponse({"problem": str(change), "theirs": "\n".join(change.lines)}, status=409)
+    layouts.remember_period(layout, selection)
+    return HttpResponse("Saved", "text/plain")
 
 
 @require_POST
@@ -141,7 +159,7 @@ def _with_layout(request: HttpRequest, domain: Domain) -> tuple[Selection, Layou
 def _upload(request: HttpRequest, name: str) -> layouts.Upload | None:
     for file in request.FILES.getlist(name):
         if not file.size:
-            raise UserError(f"“{file.name}” is empty.")
+            raise UserError(f"“{file.name}” is empty.", field=name)
         return layouts.Upload(file.name or name, file.read(MOST_TEMPLATE_BYTES + 1))
     return layouts.Upload("", b"") if request.POST.get(f"remove_{name}") else None
 
