@@ -12,8 +12,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from socialminer.corpus import index, keys
 from socialminer.corpus.addresses import borrowers
@@ -91,6 +92,7 @@ def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[Group], dict
     if reopened:
         ArticleKey.objects.filter(article__in=id_list(reopened)).delete()
     moving = [*arrivals, *(arrival for arrival in stored if arrival.article in reopened)]
+    _recognise_rows_read_as_utc(change, arrivals)
     known = _known_keys(change, {key for arrival in moving for key in arrival.keys})
     return _group(moving, known), known
 
@@ -131,6 +133,22 @@ def _holders(change: Change, arrivals: list[Arrival]) -> set[int]:
     said = set(Sighting.objects.filter(article__in=id_list(holder.values())).values_list("article", "digest"))
     at_holders = ((holder[seen.address], seen.digest) for seen in addressed if seen.address in holder)
     return {article for article, digest in at_holders if (article, digest) not in said}
+
+
+def _recognise_rows_read_as_utc(change: Change, arrivals: list[Arrival]) -> None:
+    """Stores of format 1 hold times without a zone as UTC. An export that overlaps theirs must not count twice."""
+    zone, former = change.domain.zone, {}
+    for arrival in arrivals:
+        seen, when = arrival.seen, arrival.seen.record.published
+        is_nameless = seen.address is None and not seen.record.vendor_id
+        if is_nameless and isinstance(when, datetime) and (local := when.astimezone(zone)).utcoffset():
+            former[keys.content_key(replace(seen.record, published=local.replace(tzinfo=UTC)), seen.outlet)] = arrival
+    if former:
+        # Only the sightings of that format have no place in their batch.
+        of_format_1 = Exists(Sighting.objects.filter(article=OuterRef("article"), row=None))
+        stored = ArticleKey.objects.filter(of_format_1, domain=change.domain, key__in=id_list(former))
+        for key in stored.values_list("key", flat=True):
+            former[key].identity.append(key)
 
 
 def _group(arrivals: list[Arrival], known: dict[int, int]) -> list[Group]:

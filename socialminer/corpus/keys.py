@@ -77,7 +77,7 @@ def identity_keys(record: Record, address: int | None, outlet: OutletRef | None,
     if record.vendor_id:
         keys.append(vendor_key(record.vendor_id))
     elif not keys or (record.text and may_share_address(record, outlet)):
-        keys.append(_content_key(record, outlet))
+        keys.append(content_key(record, outlet))
     if record.entry_id:
         keys.append(hashed("entry", str(source_id), record.entry_id))
     if record.url and record.text and is_signed(record.author) and may_share_address(record, outlet):
@@ -93,7 +93,7 @@ def _is_local(record: Record, name: str) -> bool:
     return not record.vendor_id or (bool(record.local_id) and ":" not in name)
 
 
-def _content_key(record: Record, outlet: OutletRef | None) -> int:
+def content_key(record: Record, outlet: OutletRef | None) -> int:
     when = record.published
     # Two people may well give one title to their reviews or forum posts; a paper does not to two of its articles.
     is_headline = record.channel == "news" or not (record.text or record.author)

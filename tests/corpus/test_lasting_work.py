@@ -8,6 +8,7 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 from socialminer.accounts.models import User
 from socialminer.corpus import imports, marks
 from socialminer.corpus.changes import flag_articles
+from socialminer.corpus.domains import update_domain
 from socialminer.corpus.imports import start_import, undo_import
 from socialminer.corpus.models import Article, Sighting
 from socialminer.corpus.selection import Selection
@@ -157,3 +158,12 @@ def test_whatever_goes_with_an_article_is_known_to_be_the_machines_or_peoples():
     peoples = {rows.model.__name__ for _, rows in marks._tables()}
     dependants = {relation.related_model.__name__ for relation in get_candidate_relations_to_delete(Article._meta)}
     assert dependants - machines == peoples
+
+
+@pytest.mark.parametrize(("of_format_1", "added"), [(True, 1), (False, 6)])
+def test_an_export_overlaps_one_that_format_1_read_as_utc(domain, of_format_1, added):
+    read(domain)
+    if of_format_1:
+        Sighting.objects.update(row=None)
+    update_domain(domain, time_zone="America/New_York")
+    assert read(domain, REVIEWS + b"5,One more,,Writer 5,04/04/2024 10:00\n").added == added
