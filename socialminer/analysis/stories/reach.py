@@ -1,6 +1,7 @@
 """How much of a domain's usual supply its sources could read on each day."""
 
 from bisect import bisect_right
+from calendar import SATURDAY, SUNDAY
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
@@ -115,7 +116,9 @@ def _gaps(totals: dict[date, int]) -> Iterator[date]:
     days, counts = list(totals), list(totals.values())
     weekdays = Counter(day.weekday() for day in days)
     # A trade paper's empty Sundays are real: the same weekday is empty week after week.
-    days_off = {weekday for weekday in range(7) if 3 * weekdays[weekday] < max(weekdays.values(), default=0)}
+    weeks = max(weekdays.values(), default=0)
+    possible = range(7) if weeks > 1 else (SATURDAY, SUNDAY)
+    days_off = {weekday for weekday in possible if 3 * weekdays[weekday] < weeks}
     for position, (earlier, later) in enumerate(pairwise(days)):
         length = (later - earlier).days
         if length == 1:

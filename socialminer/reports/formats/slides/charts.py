@@ -56,12 +56,18 @@ def draw_timeline(canvas: Canvas, timeline: Timeline, box: Box) -> None:
     series = sorted(timeline.series, key=lambda one: one.line)
     # Stacked columns take no label above them, so the marks hang on an unseen line along their tops.
     tops = [Series("Total", timeline.totals, line=True)] if timeline.marks else []
+    blanks = [1 if total is None else None for total in timeline.totals]
+    bands = [Series("No data", blanks, "blank")] if any(blanks) else []
     # Not every program thins out text labels when asked to, but all do so with dates.
     is_dated = timeline.unit == "day" and timeline.starts[0] >= "1900-03"
-    data = _Data([date.fromisoformat(day) for day in timeline.starts] if is_dated else timeline.labels, series + tops)
+    labels = [date.fromisoformat(day) for day in timeline.starts] if is_dated else timeline.labels
+    data = _Data(labels, series + tops + bands)
     chart = _add(canvas, XL_CHART_TYPE.COLUMN_STACKED, data, box, timeline.title)
     plot, values, days = chart.plots[0], chart.value_axis, chart.category_axis
     plot.gap_width = 35 if len(timeline.labels) > 5 else 500 // len(timeline.labels)
+    if bands:
+        canvas.fill(chart.series[-1].format.fill, "blank")
+        _turn_into_bands(plot._element, days._element, values._element)
     _turn_into_lines(plot._element, sum(one.line for one in series + tops))
     for drawn, one in zip(chart.series, series, strict=False):
         if one.line:
@@ -70,9 +76,9 @@ def draw_timeline(canvas: Canvas, timeline: Timeline, box: Box) -> None:
         else:
             canvas.fill(drawn.format.fill, one.color)
     if tops:
-        chart.series[-1].format.line.fill.background()
+        chart.series[len(series)].format.line.fill.background()
         for mark in timeline.marks:
-            _label(canvas, chart.series[-1].points[mark.position], mark.label, XL_LABEL_POSITION.ABOVE)
+            _label(canvas, chart.series[len(series)].points[mark.position], mark.label, XL_LABEL_POSITION.ABOVE)
 
     ticks = axis_ticks(timeline)
     values.minimum_scale, values.maximum_scale, values.major_unit = 0, ticks[-1], ticks.step
@@ -86,7 +92,7 @@ def draw_timeline(canvas: Canvas, timeline: Timeline, box: Box) -> None:
         days._element.extend([_setting("majorUnit", step), _setting("majorTimeUnit", "days")])
     else:
         days._element.xpath("./c:noMultiLvlLbl")[0].addprevious(_setting("tickLblSkip", step))
-    if len(series) > 1:
+    if timeline.legend:
         _add_legend(chart, hidden=len(series) if tops else None)
 
 
@@ -165,6 +171,25 @@ def _turn_into_lines(columns: Any, count: int) -> None:
     lines.append(_setting("marker", 1))
     lines.extend(_setting("axId", axis) for axis in columns.xpath("./c:axId/@val"))
     columns.addnext(lines)
+
+
+def _turn_into_bands(columns: Any, days: Any, values: Any) -> None:
+    """Move the last series onto unseen axes of its own, where a 1 is as tall as the chart and columns touch."""
+    kind, ids = days.tag.rpartition("}")[2], '<c:axId val="1"/><c:axId val="2"/>'
+    look = '<c:barDir val="col"/><c:grouping val="clustered"/><c:varyColors val="0"/><c:gapWidth val="0"/>'
+    bands = parse_xml(f"<c:barChart {nsdecls('c')}>{look}{ids}</c:barChart>")
+    bands.insert(3, columns.xpath("./c:ser")[-1])
+    columns.addnext(bands)
+    across = '<c:axId val="1"/><c:scaling/><c:delete val="1"/><c:axPos val="b"/><c:crossAx val="2"/>'
+    # A value axis that is deleted, and not merely unseen, hands its series back to the first one.
+    up = (
+        '<c:axId val="2"/><c:scaling><c:max val="1"/><c:min val="0"/></c:scaling><c:delete val="0"/>'
+        '<c:axPos val="r"/><c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="none"/>'
+        '<c:spPr><a:ln><a:noFill/></a:ln></c:spPr><c:crossAx val="1"/><c:crosses val="max"/>'
+        '<c:crossBetween val="between"/>'
+    )
+    values.addnext(parse_xml(f"<c:{kind} {nsdecls('c')}>{across}</c:{kind}>"))
+    values.addnext(parse_xml(f"<c:valAx {nsdecls('c', 'a')}>{up}</c:valAx>"))
 
 
 def _add_legend(chart: Any, hidden: int | None) -> None:
