@@ -40,6 +40,29 @@ function pointUnder({ points, event }, plot) {
     ?? linked.sort((a, b) => Math.abs(a.y - level) - Math.abs(b.y - level))[0];
 }
 
+// Flags that would overlap at the chart's present width become one, such as "1, 2".
+function joinFlags(plot, flags) {
+  const [start, end] = plot.layout.xaxis.range.map((day) => Date.parse(String(day).slice(0, 10)));
+  const scale = plot.querySelector(".nsewdrag").getBoundingClientRect().width / (end - start);
+  const halfWidth = (flag) => 3 * flag.text.length + 2;
+  const joined = [];
+  for (let flag of flags.toSorted((a, b) => a.x.localeCompare(b.x))) {
+    const overlaps = (last) => (Date.parse(flag.x) - Date.parse(last.x)) * scale < halfWidth(last) + halfWidth(flag);
+    while (joined.length && overlaps(joined.at(-1))) {
+      const last = joined.pop();
+      flag = { ...last, text: `${last.text.trimEnd()},${flag.text}` };
+    }
+    joined.push({ ...flag });
+  }
+  return joined;
+}
+
+async function placeFlags(plot, flags) {
+  const annotations = joinFlags(plot, flags);
+  const texts = (some) => some.map((flag) => flag.text).join("|");
+  if (texts(annotations) !== texts(plot.layout.annotations)) await Plotly.relayout(plot, { annotations });
+}
+
 async function draw(chart) {
   await loadPlotly(chart.dataset.plotly);
   const plot = chart.querySelector(".chart-plot");
@@ -48,7 +71,12 @@ async function draw(chart) {
   // In a stack, the hover box should name only what is there that day.
   const bars = data.filter((trace) => trace.type === "bar");
   if (bars.length > 1) bars.forEach((trace) => { trace.y = trace.y.map((value) => value || null); });
+  const flags = structuredClone(layout.annotations);
   await Plotly.newPlot(plot, data, layout, CONFIG);
+  if (flags) {
+    await placeFlags(plot, flags);
+    plot.on("plotly_relayout", () => placeFlags(plot, flags));
+  }
   plot.classList.toggle("linked", data.some((trace) => trace.customdata));
   plot.on("plotly_click", (click) => {
     const address = pointUnder(click, plot)?.customdata;
