@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from socialminer.accounts.models import Team
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.jobs.requests import wake
 from socialminer.monitoring.allowed import is_allowed, listed_services
 from socialminer.monitoring.models import Collector, Credential, Track
@@ -97,8 +97,9 @@ def save_credential(team: Team, key: str, values: Mapping[str, str]) -> None:
     typed = {field.name: value for field in fields if (value := values.get(field.name, "").strip())}
     for field in fields:
         if (field.required or field.secret) and field.name not in typed:
-            raise UserError(f"{SERVICES[key].name} needs a value for “{field.label}”.")
-    site = site_address(key, typed.get("url", ""))
+            raise UserError(f"{SERVICES[key].name} needs a value for “{field.label}”.", field=field.name)
+    with about_field("url"):
+        site = site_address(key, typed.get("url", ""))
     with transaction.atomic():
         fresh = {"settings": typed, "saved_at": timezone.now()}
         Credential.objects.update_or_create(team=team, service=key, site=site, defaults=fresh)

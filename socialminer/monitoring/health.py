@@ -61,6 +61,10 @@ class SourceHealth:
     last_success: datetime | None = None
     next_poll: datetime | None = None
 
+    @property
+    def may_be_mistyped(self) -> bool:
+        return self.kind == FEED and self.last_success is None and self.state is not State.STARTING
+
 
 @dataclass(frozen=True, slots=True)
 class DomainHealth:
@@ -160,5 +164,6 @@ def _sentence(state: State, sources: list[SourceHealth]) -> str:
         is_repeated = subject.removeprefix("www.") == name.partition(" (")[0]
         return f"{name} {predicate}. {'It' if is_repeated else subject} {rest}".strip()
     names = [source.name for source in sources]
-    who = f"{len(names):,} sources" if len(names) > _MOST_NAMED else listed(names)
-    return f"{who} {predicate}."
+    if len(names) > _MOST_NAMED + 1:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} more sources"]
+    return f"{listed(names)} {predicate}."

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from socialminer.accounts.models import Team
@@ -67,18 +67,25 @@ def add_keyed_service(team: Team, key: str) -> None:
                 add_service(domain, key)
 
 
-def checked_addresses(typed: Iterable[str]) -> list[str]:
-    addresses = [feed_address(text) for text in typed]
-    if "" in addresses:
-        # The text is not repeated: a mistyped secret address is still a secret.
-        which = "That" if len(addresses) == 1 else f"Address {addresses.index('') + 1} of {len(addresses)}"
-        raise UserError(f"{which} is not a web address, such as https://example.com/feed.")
-    return addresses
+def checked_address(typed: str, which: str = "That") -> str:
+    """A refusal says `which` one it is and does not repeat it: a mistyped secret address is still a secret."""
+    if "…" in typed:  # Pages show it in place of what may be secret.
+        raise UserError(f"{which} is cut short at “…”. Give the whole address.")
+    if address := feed_address(typed):
+        return address
+    raise UserError(f"{which} is not a web address, such as https://example.com/feed.")
 
 
-def add_feeds(domain: Domain, addresses: Iterable[str], channel: str = "blog") -> int:
-    """Each address is a feed's or a site's. Returns how many were new to the domain."""
-    wanted = {address_key(address): address for address in checked_addresses(addresses)}
+def add_feeds(domain: Domain, addresses: Sequence[str], channel: str = "blog") -> int:
+    """Each address is a feed's or a site's. Returns how many were new to the domain.
+
+    A site's feed is looked up at its first poll, which drops the source if the domain has that feed already.
+    """
+    checked = (
+        checked_address(typed, f"Address {number} of {len(addresses)}" if len(addresses) > 1 else "That")
+        for number, typed in enumerate(addresses, 1)
+    )
+    wanted = {address_key(address): address for address in checked}
     with transaction.atomic():
         _schedule(domain)
         known = list(domain.sources.filter(kind=FEED).values_list("collector__host", "key", "collector__address_key"))
@@ -90,15 +97,33 @@ def add_feeds(domain: Domain, addresses: Iterable[str], channel: str = "blog") -
         on_host, new = Counter(host for host, *_ in known), []
         for key, host in hosts.items():
             on_host[host] += 1
-            # Until it gives its title, a number tells it from others of its host: its path may be a secret.
-            name = f"{host} ({on_host[host]})" if on_host[host] > 1 else host
-            new.append(Source(domain=domain, kind=FEED, key=key, name=name))
+            new.append(Source(domain=domain, kind=FEED, key=key, name=_untitled(host, on_host[host])))
         collectors = [
             Collector(source=one, address=wanted[one.key], address_key=one.key, host=hosts[one.key], channel=channel)
             for one in Source.objects.bulk_create(new)
         ]
         Track.objects.bulk_create(Track(collector=one) for one in Collector.objects.bulk_create(collectors))
     return len(new)
+
+
+def change_address(source: Source, typed: str) -> None:
+    """Point a feed at another address, and ask it at once. What it has supplied stays."""
+    address = checked_address(typed)
+    key, host = address_key(address), split_url(address)[0]
+    with transaction.atomic():
+        others = source.domain.sources.filter(kind=FEED).exclude(pk=source.pk)
+        if twin := others.filter(Q(key=key) | Q(collector__address_key=key)).first():
+            raise UserError(f"That is the address of {twin.name}, which this domain already has.")
+        _interrupt_polls(source)
+        track = Track.objects.select_related("collector").get(collector=source.pk)
+        if track.succeeded_at is None and track.collector.host != host:
+            source.name = _untitled(host, others.filter(collector__host=host).count() + 1)
+        Source.objects.filter(pk=source.pk).update(key=key, name=source.name)
+        Collector.objects.filter(source=source).update(address=address, address_key=key, host=host)
+        track.position.pop("validators", None)
+        track.status, track.message, track.due_at = "", "", timezone.now()
+        track.save()
+        wake()
 
 
 def address_key(address: str) -> str:
@@ -118,7 +143,7 @@ def remove(source: Source) -> None:
     """Its articles go too, unless another source has also found them."""
     with transaction.atomic():
         # A poll under way would store articles after the removal has listed them, and nothing would take those out.
-        interrupt(Job.objects.filter(domain_id=source.domain_id, kind__in=[kind.name for kind in FETCHING]))
+        _interrupt_polls(source)
         Collector.objects.filter(source=source).delete()
         Source.objects.filter(pk=source.pk).update(key=f"removed:{source.pk}")  # It may be added again at once.
         request(REMOVE, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
@@ -141,6 +166,15 @@ def poll_soon(domain: Domain, source: Source | None = None) -> None:
         young = Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, due_at__gt=now).order_by("-dated")
         Errand.objects.filter(pk__in=young.values("pk")[:_THREADS_ON_REQUEST]).update(due_at=now)
         wake()
+
+
+def _untitled(host: str, number: int) -> str:
+    """Until a feed gives its title, a number tells it from others of its host: its path may be a secret."""
+    return f"{host} ({number})" if number > 1 else host
+
+
+def _interrupt_polls(source: Source) -> None:
+    interrupt(Job.objects.filter(domain_id=source.domain_id, kind__in=[kind.name for kind in FETCHING]))
 
 
 def _tracks(domain: Domain) -> QuerySet[Track]:

@@ -73,8 +73,12 @@ def _save(request: HttpRequest, draft: Draft) -> HttpResponse:
 def _preview(draft: Draft) -> dict[str, Any]:
     try:
         draft.check()
-    except UserError as error:
+        return _effects(draft)
+    except UserError as error:  # Also a search that was stopped for taking too long.
         return {"draft": draft, "error" if isinstance(error, QueryError) else "objection": error}
+
+
+def _effects(draft: Draft) -> dict[str, Any]:
     everything = Selection(draft.domain)
     leaving, arriving = _examples(draft.leaving), _examples(draft.arriving)
     return {

@@ -73,18 +73,19 @@ def test_set_up_builds_the_query_and_keeps_the_choices(domain, serve, web):
 
 
 @pytest.mark.parametrize(
-    ("typed", "problem"),
+    ("typed", "field", "problem"),
     [
-        ({"query": "ampero AND (", "feeds": "http://127.0.0.1:1/"}, "character"),
-        ({"name": "voltra", "feeds": "http://127.0.0.1:1/"}, "already a domain"),
-        ({"feeds": "http://127.0.0.1:1/ s3cret"}, "Address 2 of 2"),
-        ({"services": ["gdelt"]}, "SOCIALMINER_SERVICES"),
-        ({}, "at least one"),
+        ({"query": "ampero AND (", "feeds": "http://127.0.0.1:1/"}, "query", "character"),
+        ({"name": "voltra", "feeds": "http://127.0.0.1:1/"}, "name", "already a domain"),
+        ({"feeds": "http://127.0.0.1:1/\nmy s3cret"}, "feeds", "Line 2 is not"),
+        ({"services": ["gdelt"]}, "services", "SOCIALMINER_SERVICES"),
+        ({}, "feeds", "at least one"),
     ],
 )
-def test_a_mistake_at_set_up_is_named_and_leaves_nothing_behind(domain, web, typed, problem):
-    text = web.post(reverse("monitor"), SETUP | typed, headers=HTMX).text
-    assert problem in text and "s3cret" not in text
+def test_a_mistake_at_set_up_is_named_and_leaves_nothing_behind(domain, web, typed, field, problem):
+    reply = web.post(reverse("monitor"), SETUP | typed, headers=HTMX)
+    assert problem in reply.text and "s3cret" not in reply.text
+    assert reply["X-Refused-Field"] == field
     assert (Domain.objects.count(), Schedule.objects.count()) == (1, 0)
 
 
@@ -135,6 +136,38 @@ def test_feeds_from_opml_and_a_page_that_does_not_grow_with_them(domain, blog, w
     web.post(at("sources-add", domain), {"opml": io.BytesIO(f"<opml>{outlines}</opml>".encode()), "channel": "news"})
     assert domain.sources.filter(collector__channel="news").count() == 40
     assert queries() == few
+
+
+def test_a_bad_line_among_feeds_is_named_beside_what_was_typed(domain, blog, page):
+    from playwright.sync_api import expect
+
+    typed = f"{blog.url}/a\n{blog.url}/b\nbike blog"
+    page.goto(at("sources", domain))
+    page.get_by_label("Feeds or sites").fill(typed)
+    page.get_by_role("button", name="Add feeds").click()
+    expect(page.locator("#id_feeds + .refusal")).to_contain_text("Line 3 is not a web address")
+    expect(page.get_by_label("Feeds or sites")).to_have_value(typed)
+    assert not domain.sources.exists()
+
+
+def test_the_address_of_a_feed_that_never_answered_can_be_seen_and_corrected(domain, blog, web, client_as):
+    blog.publish("a", "Voltra one")
+    add_feeds(domain, [f"{blog.url}/fede/0123456789abcdef?token=s3cret"])
+    collect(domain)
+    source = domain.sources.get(kind="feed")
+    link = re.search(r'href="([^"]*)">Check its address', web.get(at("sources", domain)).text)[1]
+    assert f"{blog.url}/fede/…?token=…" in web.get(link).text
+    assert "/fede" not in client_as(Role.VIEWER).get(link).text
+    web.post(at("source-change", domain, source.pk), {"action": "address", "address": blog.url})
+    collect(domain)
+    assert (states(domain), titles(domain)) == ({"A blog": "fine"}, ["Voltra one"])
+    assert blog.feed_url not in web.get(link).text
+
+
+def test_adding_what_is_there_already_is_not_called_adding(domain, blog, web):
+    add_feeds(domain, [blog.feed_url])
+    reply = web.post(at("sources-add", domain), {"feeds": blog.feed_url}, follow=True)
+    assert [str(message) for message in reply.context["messages"]] == ["1 address had been added before."]
 
 
 def test_a_key_is_tested_saved_and_never_shown(domain, serve, web, client_as, caplog):

@@ -3,7 +3,8 @@
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
+from socialminer.monitoring.subscriptions import checked_address
 from socialminer.sources.blogs.opml import MAX_OPML_BYTES, listed_addresses
 
 # Browsers must not offer a secret address to the next user, nor send it to a spelling service.
@@ -26,14 +27,24 @@ class FeedsForm(forms.Form):
     )
 
     def addresses(self) -> list[str]:
-        typed = f"{self.cleaned_data['feeds']}\n{self.cleaned_data['alert']}".split()
         opml: UploadedFile | None = self.cleaned_data["opml"]
-        listed = listed_addresses(opml.read(MAX_OPML_BYTES + 1)) if opml else []
-        return [*filter(None, (address.strip(",;") for address in typed)), *listed]
+        with about_field("opml"):
+            listed = listed_addresses(opml.read(MAX_OPML_BYTES + 1)) if opml else []
+        return [*self._typed("feeds"), *self._typed("alert"), *listed]
+
+    def _typed(self, name: str) -> list[str]:
+        lines = self.data.get(name, "").splitlines()  # As typed, since an empty first line counts too.
+        with about_field(name):
+            return [
+                checked_address(address, f"Line {number}" if len(lines) > 1 else "That")
+                for number, line in enumerate(lines, 1)
+                for word in line.split()
+                if (address := word.strip(",;"))
+            ]
 
 
 def insist_on_valid(form: forms.Form) -> None:
-    """These forms are never sent back filled in, as they may hold secrets."""
+    """These forms may hold secrets, so the server never sends them back. The browser keeps what was typed."""
     if not form.is_valid():
         name, errors = next(iter(form.errors.items()))
-        raise UserError(f"{form[name].label}: {errors[0]}")
+        raise UserError(f"{form[name].label}: {errors[0]}", field=name)

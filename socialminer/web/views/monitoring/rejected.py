@@ -40,11 +40,12 @@ def rejected(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 def _overrule(request: HttpRequest, domain: Domain) -> HttpResponse:
     ids = Selection.from_params(domain, {"ids": ",".join(request.POST.getlist("article"))}).ids
-    if not ids:
+    ticked = domain.articles.filter(pk__in=ids)
+    if not (count := ticked.count()):
         raise UserError("Tick at least one result.")
     keep = request.POST.get("action") == "keep"
-    flag_articles(domain, domain.articles.filter(pk__in=ids), overruled=keep)
-    results = counted(len(ids), "result counts,results count")
+    flag_articles(domain, ticked, overruled=keep)
+    results = counted(count, "result counts,results count")
     messages.success(request, f"{results} {'from now on' if keep else 'no longer'}.")
     return redirect(request.get_full_path())
 

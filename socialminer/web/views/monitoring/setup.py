@@ -15,7 +15,7 @@ from socialminer.accounts.models import Role, Team
 from socialminer.accounts.teams import teams_of
 from socialminer.corpus.domains import LONGEST_NAME, create_domain
 from socialminer.corpus.models import Domain
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.mining.query import compose
 from socialminer.mining.query.matcher import spans
 from socialminer.mining.query.parser import parse
@@ -64,11 +64,12 @@ class SubjectForm(forms.Form):
         typed = self.cleaned_data
         spellings, exclusions = (_SEPARATORS.split(typed[name]) for name in ("spellings", "exclusions"))
         if typed["query"]:
-            parse(typed["query"])  # Alone first, so that a mistake is reported where it was typed.
-            return parse(compose.excluding(typed["query"], exclusions))
+            with about_field("query"):
+                parse(typed["query"])  # Alone first, so that a mistake is reported where it was typed.
+                return parse(compose.excluding(typed["query"], exclusions))
         if text := compose.from_names(typed["name"], spellings, exclusions):
             return parse(text)
-        raise UserError("The name holds no word that could be searched for.")
+        raise UserError("The name holds no word that could be searched for.", field="name")
 
 
 class SetupForm(SubjectForm, FeedsForm):
@@ -101,12 +102,7 @@ def _owns(request: HttpRequest, team: Team) -> bool:
 
 
 def _save(request: HttpRequest, team: Team) -> HttpResponse:
-    try:
-        domain = _create(request, team, SetupForm(request.POST, request.FILES))
-    except UserError as error:
-        if not is_htmx(request):
-            raise
-        return render(request, "monitoring/problem.html", {"problem": error})
+    domain = _create(request, team, SetupForm(request.POST, request.FILES))
     address = reverse("overview", args=[domain.slug])
     return HttpResponseClientRedirect(address) if is_htmx(request) else redirect(address)
 
@@ -116,15 +112,18 @@ def _create(request: HttpRequest, team: Team, form: SetupForm) -> Domain:
     query, typed = form.parsed(), form.cleaned_data
     services = set(typed["services"])
     if (typed["handle"] or typed["password"]) and _owns(request, team):
-        credentials.save_credential(team, "bluesky", {"identifier": typed["handle"], "password": typed["password"]})
+        with about_field("password" if typed["handle"] else "handle"):
+            credentials.save_credential(team, "bluesky", {"identifier": typed["handle"], "password": typed["password"]})
         services.add("bluesky")
     settings = {"language": typed["language"], "time_zone": typed["time_zone"]}
-    domain = create_domain(team, typed["name"], query=query.text, by=user_of(request), **settings)
+    with about_field("name"):
+        domain = create_domain(team, typed["name"], query=query.text, by=user_of(request), **settings)
     subscriptions.add_feeds(domain, form.addresses())
     for key in (key for key in SERVICES if key in services):
-        subscriptions.add_service(domain, key, typed["mastodon"] if key == "mastodon" else "")
+        with about_field("mastodon" if key == "mastodon" else "services"):
+            subscriptions.add_service(domain, key, typed["mastodon"] if key == "mastodon" else "")
     if health_of([domain])[domain.pk].state is State.OFF:
-        raise UserError("Choose at least one service, feed or alert to collect from.")
+        raise UserError("Choose at least one service, feed or alert to collect from.", field="feeds")
     return domain
 
 

@@ -1,5 +1,7 @@
 """A domain's sources: their health, their worth, and adding, switching and removing them."""
 
+import re
+
 from django import forms
 from django.contrib import messages
 from django.core.cache import cache
@@ -10,16 +12,18 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from socialminer.corpus.models import Domain, Source
+from socialminer.corpus.marks import count_work
+from socialminer.corpus.models import Domain, Source, Standing
+from socialminer.corpus.removal import only_supplied_by
 from socialminer.corpus.selection import Selection
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import plan
 from socialminer.monitoring import subscriptions
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.coverage import coverage
 from socialminer.monitoring.health import health_of, is_filling
-from socialminer.monitoring.models import LINKS, Schedule
+from socialminer.monitoring.models import FEED, LINKS, Collector, Schedule
 from socialminer.monitoring.results import feed_verdicts, mentions_by_source, reach_of
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.monitoring.work import FETCHING
@@ -31,6 +35,8 @@ from socialminer.wording import counted
 
 PAGE_SIZE = 30
 _POLLS_SHOWN = 50
+# A login, what a query is set to, and a long word with a digit in it.
+_MAY_BE_SECRET = re.compile(r"(?<=//)[^/]*(?=@)|(?<==)[^&]+|\b(?=\w*\d)\w{12,}")
 
 
 class AddFeedsForm(FeedsForm):
@@ -74,7 +80,11 @@ def sources(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 def source_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     source = get_object_or_404(domain.sources.filter(collector__isnull=False).exclude(kind=LINKS), pk=pk)
+    its_own = only_supplied_by(source)
     context = {
+        "address": _address_to_check(source.collector) if "address" in request.GET else "",
+        "own_mentions": its_own.filter(standing=Standing.MENTION).count(),
+        "work": count_work(its_own),
         "source": next(one for one in health_of([domain])[domain.pk].sources if one.source_id == pk),
         "service": ABOUT.get(source.kind),
         "mentions": mentions_by_source([pk]).get(pk, 0),
@@ -84,6 +94,11 @@ def source_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "waiting": source.errands.filter(kind="check", due_at__isnull=False, verdict="").count(),
     }
     return render(request, "monitoring/source.html", context)
+
+
+def _address_to_check(collector: Collector) -> str:
+    """A feed that has never been read may have been mistyped. Its address is shown on request, as far as is safe."""
+    return "" if collector.tracks.exclude(succeeded_at=None).exists() else _MAY_BE_SECRET.sub("…", collector.address)
 
 
 def reach(request: HttpRequest, domain: Domain) -> HttpResponse:
@@ -114,16 +129,26 @@ def filling(request: HttpRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def add(request: HttpRequest, domain: Domain) -> HttpResponse:
     if "service" in request.POST:
-        source = subscriptions.add_service(domain, request.POST["service"], request.POST.get("site", ""))
-        messages.success(request, f"{source.name} is added, and is being searched now.")
+        asked_at = timezone.now()
+        with about_field("site"):
+            source = subscriptions.add_service(domain, request.POST["service"], request.POST.get("site", ""))
+        if source.created_at < asked_at:
+            messages.info(request, f"This domain has {source.name} already.")
+        else:
+            messages.success(request, f"{source.name} is added.")
         return redirect("sources", domain.slug)
     form = AddFeedsForm(request.POST, request.FILES)
     insist_on_valid(form)
     if not (addresses := form.addresses()):
-        raise UserError("Give an address, or choose an OPML file.")
+        if "feeds" not in request.POST:
+            raise UserError("Give the address of the alert’s feed.", field="alert")
+        raise UserError("Give an address, or choose an OPML file.", field="feeds")
     added = subscriptions.add_feeds(domain, addresses, form.cleaned_data["channel"] or "blog")
-    known = f" {len(addresses) - added:,} of those given had been added before." if added < len(addresses) else ""
-    messages.success(request, f"{counted(added, 'feed')} added.{known}")
+    if added:
+        new = counted(added, "new address,new addresses")
+        messages.success(request, f"{new} will be read. Any that leads to a feed that you have already is dropped.")
+    if known := len(addresses) - added:
+        messages.info(request, f"{counted(known, 'address,addresses')} had been added before.")
     return redirect("sources", domain.slug)
 
 
@@ -149,6 +174,10 @@ def change(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         case "remove" if source.kind != LINKS:
             subscriptions.remove(source)
             messages.success(request, f"{source.name} is being removed, with the articles that only it found.")
+        case "address" if source.kind == FEED:
+            with about_field("address"):
+                subscriptions.change_address(source, request.POST.get("address", ""))
+            messages.success(request, "The address is changed.")
         case "switch":
             subscriptions.switch(source, on="on" in request.POST)
     return redirect("sources", domain.slug)
