@@ -52,7 +52,9 @@ def poll_feeds(assignment: Assignment, first_id: int) -> None:
 
 def _store(assignment: Assignment, domain: Domain, now: datetime, fetched: Fetched) -> None:
     harvest = Harvest(domain, assignment)
-    fetched = [(copy(track), result) for track, result in fetched]  # A failed attempt must move no position.
+    twins = _twins(domain, fetched)
+    # Copies, because a failed attempt must move no position.
+    fetched = [(copy(track), result) for track, result in fetched if track.collector_id not in twins]
     fruitful = [(track, found) for track, found in fetched if isinstance(found, Refresh) and found.entries]
     batches = {track: Batch(source=track.collector.source, finished_at=now) for track, _ in fruitful}
     Batch.objects.bulk_create(batches.values())
@@ -70,10 +72,27 @@ def _store(assignment: Assignment, domain: Domain, now: datetime, fetched: Fetch
         poll.message, poll.found = outcome.message, len(result.entries) if isinstance(result, Refresh) else 0
         polls.append(poll)
     with assignment.publishing():
+        Source.objects.filter(pk__in=twins).delete()
         save_tracks([track for track, _ in fetched])
         Poll.objects.bulk_create(polls)
         Event.objects.bulk_create(events)
         _describe_sources(domain, [(track.collector, found) for track, found in fetched if isinstance(found, Refresh)])
+
+
+def _twins(domain: Domain, fetched: Fetched) -> set[int]:
+    """The new sources whose address has led to a feed that the domain has already."""
+    led_to = {
+        track.collector_id: address_key(found.url)
+        for track, found in fetched
+        if isinstance(found, Refresh) and address_key(found.url) != track.collector.address_key
+    }
+    held = Collector.objects.filter(source__domain=domain, address_key__in=led_to.values())
+    taken, twins = set(held.values_list("address_key", flat=True)), set()
+    for pk in Source.objects.filter(pk__in=led_to, batches=None).order_by("pk").values_list("pk", flat=True):
+        if led_to[pk] in taken:
+            twins.add(pk)
+        taken.add(led_to[pk])
+    return twins
 
 
 def _gather_entries(harvest: Harvest, batch: Batch, collector: Collector, found: Refresh) -> None:
@@ -85,23 +104,30 @@ def _gather_entries(harvest: Harvest, batch: Batch, collector: Collector, found:
         if record.url and not entry.own:
             harvest.visit(Errand.Kind.CHECK, batch, record, brand="", vouched=not found.feed.is_alert)
             continue
-        if harvest.keep(batch, record, blogroll=found.feed.blogroll):
+        if harvest.keep(batch, record, blogroll=found.feed.blogroll) and entry.page:
             harvest.watch(collector.source, record, entry.comment_count, feed=entry.comments)
-        if record.url and not (entry.full and record.published):  # A summary may leave out the very mention.
+        if entry in found.reworded:
+            harvest.forget_reading(collector.source, record)
+        if entry.page and not (entry.full and record.published):  # A summary may leave out the very mention.
             harvest.visit(Errand.Kind.READ, batch, record, comments=entry.comments, replies=entry.comment_count)
     harvest.skip(batch, found.feed.unreadable, "The entry has neither a title nor a text.")
 
 
 def _advance(harvest: Harvest, track: Track, found: Refresh, now: datetime) -> Outcome:
-    track.position = found.position
+    before, resumed = track.succeeded_at, min(found.oldest or now, now)
+    last_full, track.position = track.position.get("last_full"), found.position
+    if before and found.feed and not found.feed.entries:
+        track.position = {"last_full": before.isoformat()} | found.position
+    elif (
+        before and last_full and resumed <= before
+    ):  # It had entries while it showed none, so those polls read nothing.
+        before = datetime.fromisoformat(last_full)
     note_results(track, [harvest.dated(entry.record) for entry in found.entries])
-    before = track.succeeded_at
     if before is None:
-        track.covered = spans([Period(min(found.oldest or now, now), now)])
-    elif found.overlaps or (found.oldest and found.oldest <= before):
+        track.covered = spans([Period(resumed, now)])
+    elif found.overlaps or resumed <= before:
         track.covered = [*track.covered[:-1], [track.covered[-1][0], int(now.timestamp())]]
     else:
-        resumed = min(found.oldest or now, now)
         track.capped = track.capped + spans([Period(before, resumed)])
         track.covered = track.covered + spans([Period(resumed, now)])
         return Outcome(Status.CAPPED, _OVERFLOWED)

@@ -1,6 +1,7 @@
 """Storing what was collected, and noting the pages and threads that it leads to."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,6 +14,7 @@ from socialminer.corpus.ingest import ingest_together
 from socialminer.corpus.models import ArticleKey, Batch, Domain, Source
 from socialminer.corpus.names import outlet_key
 from socialminer.corpus.sightings import Seen, as_moment
+from socialminer.corpus.sql import id_list
 from socialminer.jobs.leases import Assignment
 from socialminer.monitoring.gathering import Mishap, store_apart
 from socialminer.monitoring.models import LINKS, Errand
@@ -43,6 +45,7 @@ class Harvest:
         self._links = Source.objects.filter(domain=domain, kind=LINKS, collector__enabled=True).first()
         self._rows: list[tuple[Batch, Row]] = []
         self._errands: dict[tuple[int, str, int], Errand] = {}
+        self._outdated: dict[int, list[int]] = defaultdict(list)  # By source, the keys of pages to read anew.
 
     def dated(self, record: Record) -> datetime:
         return min(as_moment(record.published), self.now) if record.published else self.now
@@ -64,10 +67,15 @@ class Harvest:
 
     def visit(self, kind: Errand.Kind, batch: Batch, record: Record, **details: Any) -> None:
         """Have a result checked, or an entry's page read."""
-        key = keys.hashed(canonical_url(record.url), details.get("brand", ""))
+        # A feed that lists other sites' articles tells of a correction by a new headline.
+        key = _page_key(record, record.title if details.get("vouched") else details.get("brand", ""))
         details |= {"record": Seen.of(record, batch.source_id, True).stored, "engagement": record.engagement}
         host, dated = split_url(record.url)[0], self.dated(record)
         self._add(Errand(source=batch.source, batch=batch, kind=kind, key=key, host=host, dated=dated, details=details))
+
+    def forget_reading(self, source: Source, record: Record) -> None:
+        """The entry has changed, so a visit to its page, whether made or waiting, is out of date."""
+        self._outdated[source.pk].append(_page_key(record, ""))
 
     def watch(self, source: Source, opener: Record, replies: int | None, *, thread: str = "", feed: str = "") -> None:
         """Read an article's replies, from a service's `thread` or a comment `feed`, and again while it is young."""
@@ -91,13 +99,16 @@ class Harvest:
 
     def store(self) -> None:
         store_apart(self._ingest, self._rows, lambda error: Skipped(0, str(Mishap(error))))
-        if self._errands:
+        if self._errands or self._outdated:
             errands = self._within_bounds(list(self._errands.values()))
             with self._assignment.publishing():
+                for source, outdated in self._outdated.items():
+                    Errand.objects.filter(source=source, kind=Errand.Kind.READ, key__in=id_list(outdated)).delete()
                 self._reopen_grown_threads([errand for errand in errands if errand.details.get("replies")])
                 Errand.objects.bulk_create(errands, ignore_conflicts=True)
         self._rows.clear()
         self._errands.clear()
+        self._outdated.clear()
 
     def _ingest(self, rows: list[tuple[Batch, Row]]) -> None:
         ingest_together(((batch, [row]) for batch, row in rows), self._assignment.publishing)
@@ -141,6 +152,10 @@ def next_visit(opened: datetime, now: datetime) -> datetime | None:
     """Replies thin out, so each wait is twice the thread's age: four or five visits in its first week."""
     age = now - opened
     return now + min(max(2 * age, _SHORTEST_REVISIT), YOUNG - age + _SHORTEST_REVISIT) if age < YOUNG else None
+
+
+def _page_key(record: Record, occasion: str) -> int:
+    return keys.hashed(record.entry_id or canonical_url(record.url), occasion)
 
 
 def _may_be_an_article(url: str) -> bool:

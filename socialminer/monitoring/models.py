@@ -79,6 +79,10 @@ class Poll(models.Model):
     message = models.TextField(blank=True)
     found = models.PositiveIntegerField(default=0)
 
+    @property
+    def unchanged(self) -> int:
+        return self.batch.duplicates - self.batch.changed if self.batch else 0
+
 
 class Event(models.Model):
     """A change in how a source collects, which may explain a change in volume."""

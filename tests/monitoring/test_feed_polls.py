@@ -172,6 +172,65 @@ def test_what_a_short_feed_lost_during_downtime_is_marked_capped(domain, serve):
     assert states(domain) == {"A blog": State.CAPPED}
 
 
+@pytest.mark.parametrize("empty_until", [5, 0], ids=["for one poll", "for days"])
+def test_an_empty_reply_hides_no_loss(domain, serve, empty_until):
+    blog = serve(Blog(window=2))
+    blog.publish("z", "Voltra 9", published=ago(days=9))
+    five_days_down(domain, blog)
+    blog.script(rss([], home=blog.url))
+    collect(domain)
+    then = ago(days=empty_until)
+    Track.objects.update(succeeded_at=then, covered=[[int(ago(days=9).timestamp()), int(then.timestamp())]])
+    collect(domain)
+    assert states(domain) == {"A blog": State.CAPPED}
+    by_age = [coverage(domain)[0].state(ago(days=days).date()) for days in (7, 4, 1)]
+    assert by_age == [DayState.COVERED, DayState.CAPPED, DayState.COVERED]
+
+
+def test_a_feed_that_runs_empty_and_fills_again_has_lost_nothing(domain, blog):
+    blog.publish("a", "Voltra one")
+    add_feeds(domain, [blog.feed_url])
+    collect(domain)
+    blog.posts.clear()
+    collect(domain)
+    blog.publish("b", "Voltra two", published=ago(seconds=-2))
+    collect(domain)
+    assert states(domain) == {"A blog": State.FINE}
+
+
+def test_a_pinned_post_vouches_for_no_day(domain, blog):
+    pinned = Post("welcome", "Welcome", published=ago(days=400), url=f"{blog.url}/welcome")
+    blog.add("/feed", lambda _: rss(map(item, [pinned, *blog.posts[:-3:-1]]), home=blog.url))
+    blog.publish("z", "Voltra 9", published=ago(days=9))
+    add_feeds(domain, [blog.feed_url])
+    blog.publish("a", "Voltra 8", published=ago(days=8))
+    collect(domain)
+    assert coverage(domain)[0].first == ago(days=9).date()
+    blog.posts.pop()
+    five_days_down(domain, blog)
+    collect(domain)
+    assert coverage(domain)[0].state(ago(days=4).date()) == DayState.CAPPED
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_site_whose_feed_the_domain_has_leaves_no_second_source(domain, blog, together):
+    blog.publish("a", "Voltra one")
+    add_feeds(domain, [blog.feed_url])
+    if not together:
+        collect(domain)
+    add_feeds(domain, [blog.url])
+    collect(domain)
+    assert [(one.name, one.state) for one in health_of([domain])[domain.pk].sources] == [("A blog", State.FINE)]
+    assert domain.articles.get().sightings.count() == 1
+
+
+def test_of_many_failing_feeds_some_are_named(domain, blog):
+    add_feeds(domain, [f"{blog.url}/missing-{number}" for number in range(6)])
+    collect(domain)
+    host = f"127.0.0.1:{blog.port}"
+    assert health_of([domain])[domain.pk].trouble == [f"{host}, {host} (2), {host} (3) and 3 more sources are failing."]
+
+
 def test_a_feed_with_older_pages_catches_up(domain, blog):
     def paged(request):
         posts = sorted(blog.posts, key=lambda post: post.published, reverse=True)[

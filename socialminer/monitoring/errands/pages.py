@@ -78,7 +78,7 @@ class ReadVisitor(_PageVisitor):
         listed, read = _record(errand), result.record
         errand.verdict = read.rejected
         if not read.rejected and read != listed:
-            record = replace(read, title=listed.title)
+            record = replace(read, title=listed.title, from_page=True)
             self.keep_article(harvest, errand, self.batch_for(harvest, errand), record, result)
 
 

@@ -40,7 +40,9 @@ def run_errands(assignment: Assignment, kind: str) -> None:
 
     def store(fetched: list[tuple[Errand, object | UserError]]) -> None:
         harvest = Harvest(domain, assignment)
-        for errand, result in fetched:
+        # An entry that was corrected while its page was on the way has a new errand, and this one is gone.
+        wanted = set(Errand.objects.filter(pk__in=[errand.pk for errand, _ in fetched]).values_list("pk", flat=True))
+        for errand, result in (pair for pair in fetched if pair[0].pk in wanted):
             errand.due_at = None
             if isinstance(result, UserError):
                 errand.attempts += 1

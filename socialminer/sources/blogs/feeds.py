@@ -40,6 +40,11 @@ class Entry:
     comment_count: int | None = None
     answers: str = ""  # In a comment feed, the guid of the parent.
 
+    @property
+    def page(self) -> str:
+        """Its address, unless other entries stand there too."""
+        return "" if self.record.borrowed_url else self.record.url
+
 
 @dataclass(frozen=True, slots=True)
 class Feed:
@@ -55,7 +60,7 @@ class Feed:
 
     def entry_for(self, *urls: str) -> Entry | None:
         keys = set(map(canonical_url, urls)) - {""}
-        return next((e for e in self.entries if {canonical_url(e.record.url), canonical_url(e.guid)} & keys), None)
+        return next((e for e in self.entries if {canonical_url(e.page), canonical_url(e.guid)} & keys), None)
 
 
 def read_feed(reply: Response) -> Feed:
@@ -91,10 +96,12 @@ def comments_in(feed: Feed, opener: str) -> list[Record]:
         replace(
             entry.record,
             title="",
-            url=entry.record.url if canonical_url(entry.record.url) != canonical_url(opener) else "",
+            url=entry.page if canonical_url(entry.page) != canonical_url(opener) else "",
             site="",
             outlet_url=opener,
+            borrowed_url=False,
             vendor_id=made_up,
+            entry_id="",
             thread=opener,
             parent=parents.get(entry.answers, opener),
         )
@@ -138,19 +145,38 @@ def _entry(item: Item, feed: Feed, base: str, feed_author: str) -> Entry:
 
 
 def _told_apart(entries: list[Entry], home: str) -> tuple[Entry, ...]:
-    """Entries with no address of their own get an id instead, so that they neither merge nor repeat."""
-    distinct = {(canonical_url(e.record.url), e.record.title or e.record.text): e for e in reversed(entries)}
-    users = Counter(key for key, _ in distinct)
-    guids = Counter(entry.guid for entry in distinct.values())
+    """Each entry once, named by its guid unless others have that too.
+
+    Entries with no address of their own get an id instead, so that they neither merge nor repeat.
+    """
+    distinct = _without_repeats(entries)
+    users = Counter(canonical_url(entry.record.url) for entry in distinct)
+    guids = Counter(entry.guid for entry in distinct)
     told = []
-    for (key, content), entry in reversed(distinct.items()):
-        record = entry.record
+    for entry in distinct:
+        guid, key = entry.guid if guids[entry.guid] == 1 else "", canonical_url(entry.record.url)
+        # An aggregator's guid names its own mention of an article, of which there may be several.
+        record = replace(entry.record, entry_id=guid if entry.own else "")
         if not key or (entry.own and (users[key] > 1 or is_home_page(record.url))):
-            name = entry.guid if entry.guid and guids[entry.guid] == 1 else f"{record.published} {content}"
-            record = replace(record, url="", outlet_url=home, vendor_id=_made_up_id(home, name))
-            entry = replace(entry, record=record)
-        told.append(entry)
+            name = guid or f"{record.published} {record.title or record.text}"
+            page = record.url if key and not is_home_page(record.url) else ""
+            vendor_id = _made_up_id(home, name)
+            record = replace(record, url=page, borrowed_url=bool(page), outlet_url=home, vendor_id=vendor_id)
+        told.append(replace(entry, record=record))
     return tuple(told)
+
+
+def _without_repeats(entries: list[Entry]) -> list[Entry]:
+    """Under one title at one address, another entry has another text, and another guid or date."""
+    kept = []
+    said: set[tuple[object, ...]] = set()
+    for entry in entries:
+        place = (canonical_url(entry.record.url), entry.record.title or entry.record.text)
+        signs = {(place, entry.guid, entry.record.published), (place, entry.record.text)}
+        if said.isdisjoint(signs):
+            kept.append(entry)
+            said |= signs
+    return kept
 
 
 def _made_up_id(place: str, name: str) -> str:

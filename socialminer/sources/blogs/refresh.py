@@ -2,9 +2,11 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, time
+from itertools import dropwhile
+from typing import Any, NamedTuple
 
 from socialminer.sources.blogs.discovery import Located, locate_feed
 from socialminer.sources.blogs.feeds import Entry, Feed, read_feed
@@ -23,39 +25,88 @@ class Refresh:
     fresh_for: float
     feed: Feed | None = None  # None if it has not changed.
     entries: tuple[Entry, ...] = ()  # New or altered.
+    reworded: frozenset[Entry] = frozenset()  # Those of them whose title or text is new.
     oldest: datetime | None = None  # How far back this poll saw.
-    overlaps: bool = True  # It reached an entry that the last poll had, so none can have been missed.
+    overlaps: bool = True  # It reached an entry that an earlier poll had, so none can have been missed.
+
+
+class _Traits(NamedTuple):
+    """Digests by which to check, at the next poll, that a guid still names the same entry."""
+
+    name: str
+    text: str
+    published: str
+
+    @classmethod
+    def of(cls, entry: Entry) -> "_Traits":
+        record = entry.record
+        return cls(_name(entry), _digest(record.text or record.title), str(record.published or ""))
+
+    def resembles(self, other: "_Traits") -> bool:
+        return self.text == other.text or self.published == other.published != ""
 
 
 def refresh_feed(client: Client, url: str, position: dict[str, Any], since: datetime) -> Refresh:
-    """With an empty `position`, `url` may also be a site's address. Raises FetchError."""
+    """Until it has once been read, `url` may also be a site's address. Raises FetchError."""
+    is_feed = "validators" in position
     reply = client.get(url, validators=Validators(*position.get("validators", ()))).ensure_ok()
-    if position and reply.unchanged:
+    if is_feed and reply.unchanged:
         validators = [reply.validators.etag, reply.validators.last_modified]
         return Refresh(reply.moved_to or url, {**position, "validators": validators}, reply.fresh_for)
-    found = Located(reply.moved_to or url, reply, read_feed(reply)) if position else locate_feed(client, url, reply)
+    found = Located(reply.moved_to or url, reply, read_feed(reply)) if is_feed else locate_feed(client, url, reply)
     seen: dict[str, str] = position.get("seen", {})
     entries = _paged(client, found, seen, since)
+    guids, position = position.get("guids") or {}, _next_position(position, found)
+    if position["guids"] is None:
+        entries = {name: replace(one, record=replace(one.record, entry_id="")) for name, one in entries.items()}
+    altered = {
+        name: entry
+        for name, entry in entries.items()
+        if seen.get(name) != _version(entry) or (entry.record.entry_id and _digest(entry.record.entry_id) not in guids)
+    }
     return Refresh(
         url=found.url,
-        position={
-            "validators": [found.reply.validators.etag, found.reply.validators.last_modified],
-            "seen": {_name(entry): _version(entry) for entry in found.feed.entries},
-        },
+        position=position,
         fresh_for=min(max(found.reply.fresh_for, found.feed.fresh_for), LONGEST_PAUSE),
         feed=found.feed,
-        entries=tuple(entry for name, entry in entries.items() if seen.get(name) != _version(entry)),
-        oldest=_oldest(entries),
-        overlaps=not seen or not entries or bool(seen.keys() & entries.keys()),
+        entries=tuple(altered.values()),
+        reworded=frozenset(one for name, one in altered.items() if seen.get(name, "").split()[:1] != [_words(one)]),
+        oldest=_oldest(entries.values()),
+        overlaps=not seen or not entries or _reaches(seen, entries.values()),
     )
+
+
+def _next_position(position: dict[str, Any], found: Located) -> dict[str, Any]:
+    """Its "guids" are None for good once the feed has shown that they name nothing."""
+    feed, validators = found.feed, [found.reply.validators.etag, found.reply.validators.last_modified]
+    # To lose all entries at once is a slip of the server's. Alerts, and feeds that drop entries by age, do run empty.
+    if not (feed.entries or feed.is_alert) and len(position.get("seen", ())) > 1:
+        return {"guids": {}} | position | {"validators": validators}
+    guids = {_digest(entry.record.entry_id): _Traits.of(entry) for entry in feed.entries if entry.record.entry_id}
+    earlier = position.get("guids", {})
+    is_steady = earlier is not None and _are_steady({guid: _Traits(*one) for guid, one in earlier.items()}, guids)
+    seen = {_name(entry): _version(entry) for entry in feed.entries}
+    return {"validators": validators, "seen": seen, "guids": guids if is_steady else None}
+
+
+def _are_steady(earlier: dict[str, _Traits], now: dict[str, _Traits]) -> bool:
+    """Some feeds make up new guids at every request, and some hand an old entry's guid on to a new one."""
+    by_name = {traits.name: (guid, traits) for guid, traits in earlier.items()}
+    for guid, traits in now.items():
+        holder = earlier.get(guid, traits)
+        former_guid, former = by_name.get(traits.name, (guid, traits))
+        is_handed_on = holder.name != traits.name and not holder.resembles(traits)
+        if is_handed_on or (former_guid != guid and former.resembles(traits)):
+            return False
+    return True
 
 
 def _paged(client: Client, found: Located, seen: dict[str, str], since: datetime) -> dict[str, Entry]:
     feed = found.feed
     entries = {_name(entry): entry for entry in feed.entries}
     for number in range(2, MOST_PAGES + 1):
-        oldest = _oldest(entries)
-        if seen.keys() & entries.keys() or not oldest or oldest <= since or not (feed.older or feed.is_wordpress):
+        oldest = _oldest(entries.values())
+        if _reaches(seen, entries.values()) or not oldest or oldest <= since or not (feed.older or feed.is_wordpress):
             break
         try:
             reply = client.get(feed.older) if feed.older else client.get(found.url, {"paged": number})
@@ -69,18 +120,39 @@ def _paged(client: Client, found: Located, seen: dict[str, str], since: datetime
     return entries
 
 
-def _oldest(entries: dict[str, Entry]) -> datetime | None:
-    return min((_moment(when) for entry in entries.values() if (when := entry.record.published)), default=None)
+def _reaches(seen: dict[str, str], entries: Iterable[Entry]) -> bool:
+    return any(_name(entry) in seen for entry in _unpinned(entries))
 
 
-def _moment(when: datetime | date) -> datetime:
-    return when if isinstance(when, datetime) else datetime.combine(when, time.min, UTC)
+def _oldest(entries: Iterable[Entry]) -> datetime | None:
+    return min(filter(None, map(_moment, _unpinned(entries))), default=None)
+
+
+def _unpinned(entries: Iterable[Entry]) -> list[Entry]:
+    """An old post that is kept on top says nothing of how far back the feed reaches."""
+    listed = list(entries)
+    if not (listed and (last := _moment(listed[-1]))):
+        return listed
+    rest = list(dropwhile(lambda entry: (_moment(entry) or last) < last, listed))
+    return rest if len(rest) > 1 else listed  # A feed that runs from old to new has none.
+
+
+def _moment(entry: Entry) -> datetime | None:
+    when = entry.record.published
+    return when if when is None or isinstance(when, datetime) else datetime.combine(when, time.min, UTC)
 
 
 def _name(entry: Entry) -> str:
-    name = entry.record.vendor_id or canonical_url(entry.record.url)
-    return hashlib.blake2b(name.encode(), digest_size=6).hexdigest()
+    return _digest(entry.record.vendor_id or canonical_url(entry.record.url))
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def _version(entry: Entry) -> str:
-    return f"{zlib.crc32(f'{entry.record.title} {entry.record.text}'.encode()):x} {entry.comment_count}"
+    return f"{_words(entry)} {entry.comment_count}"
+
+
+def _words(entry: Entry) -> str:
+    return f"{zlib.crc32(f'{entry.record.title} {entry.record.text}'.encode()):x}"

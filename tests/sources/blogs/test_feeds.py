@@ -108,7 +108,8 @@ def test_entries_without_an_address_of_their_own_stay_apart_and_keep_their_ids()
     feed = read(rss(items, home=HOME))
     ids = [entry.record.vendor_id for entry in feed.entries]
     assert (len(set(ids)), len(ids), feed.unreadable) == (3, 3, 1)
-    assert {entry.record.url for entry in feed.entries} == {""}
+    assert [entry.record.url for entry in feed.entries] == ["", f"{HOME}changes", f"{HOME}changes"]
+    assert {entry.page for entry in feed.entries} == {""}
     assert read(rss(items[:1], home=HOME)).entries[0].record.vendor_id == ids[0]
 
 
