@@ -28,6 +28,7 @@ class JobKind:
     urgent: bool = False  # Somebody is waiting for it, so it goes first.
     exclusive: bool = False  # Every other job of its domain waits for it.
     optional: bool = False  # Commands leave it to the server unless they ask for it.
+    own_page: bool = False  # Each is asked for by itself, and only the page that waits for it says that it failed.
 
 
 @cache

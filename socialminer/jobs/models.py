@@ -18,6 +18,7 @@ class Job(models.Model):
     domain_id = models.BigIntegerField(null=True)  # No foreign key: jobs know nothing of the corpus.
     version = models.CharField(max_length=200, blank=True)
     arguments = models.JSONField(default=dict)
+    user_id = models.BigIntegerField(null=True)  # Set where the result is for one person alone, as a download is.
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     requested_at = models.DateTimeField(default=timezone.now)
@@ -35,6 +36,7 @@ class Job(models.Model):
     total = models.PositiveBigIntegerField(default=0)  # Zero while it is unknown.
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
+    dismissed = models.BooleanField(default=False)  # Somebody has seen that it failed, and pages stop saying so.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "key"], name="one_row_per_job")]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from socialminer.jobs.kinds import COMPUTE, all_kinds
 from socialminer.jobs.models import Job
@@ -21,13 +21,18 @@ class Progress:
         return int(self.fraction * 100)
 
 
+def failures_of(domain_id: int, queues: Collection[str] = (COMPUTE,)) -> QuerySet[Job]:
+    """The failed jobs that everybody who opens the domain should know of."""
+    kinds = [name for name, kind in all_kinds().items() if kind.queue in queues and not kind.own_page]
+    return Job.objects.filter(domain_id=domain_id, kind__in=kinds, state=Job.State.FAILED, dismissed=False)
+
+
 def progress_of(domain_id: int, queues: Collection[str] = (COMPUTE,)) -> Progress:
     kinds = {name: kind for name, kind in all_kinds().items() if kind.queue in queues}
     jobs = Job.objects.filter(domain_id=domain_id, kind__in=kinds).defer("arguments", "result")
-    open_jobs = list(jobs.filter(~Q(state=Job.State.DONE)).order_by("requested_at", "pk"))
-    failed = {job.kind: job.error for job in open_jobs if job.state == Job.State.FAILED}
+    unfinished = list(jobs.filter(state__in=Job.UNFINISHED).order_by("requested_at", "pk"))
+    failed = dict(failures_of(domain_id, queues).order_by("requested_at", "pk").values_list("kind", "error"))
     failures = tuple(f"{kinds[kind].label} failed. {error}" for kind, error in failed.items())
-    unfinished = [job for job in open_jobs if job.state in Job.UNFINISHED]
     if not unfinished:
         return Progress(busy=False, failures=failures)
 

@@ -24,6 +24,7 @@ class Wanted:
     version: str = ""
     arguments: dict[str, Any] = field(default_factory=dict)
     not_before: datetime | None = None
+    user_id: int | None = None
 
 
 def request(kind: JobKind, wanted: Wanted) -> Job:
@@ -52,17 +53,23 @@ def request_all(kind: JobKind, wanted: Iterable[Wanted]) -> None:
                 _wait_again(outdated, **_fields(want, now))
 
 
-def retry(jobs: QuerySet[Job]) -> None:
+def retry(jobs: QuerySet[Job]) -> int:
+    """Like `dismiss` and `cancel`, it says how many jobs it applied to."""
     now = timezone.now()
-    _wait_again(jobs.filter(state=Job.State.FAILED), requested_at=now, not_before=now)
+    return _wait_again(jobs.filter(state=Job.State.FAILED), requested_at=now, not_before=now)
 
 
-def cancel(jobs: QuerySet[Job]) -> None:
+def dismiss(jobs: QuerySet[Job]) -> int:
+    """The rows stay, or a planner would ask for the same work at once."""
+    return jobs.filter(state=Job.State.FAILED, dismissed=False).update(dismissed=True)
+
+
+def cancel(jobs: QuerySet[Job]) -> int:
     """A running job loses its lease, so it publishes nothing more. `retry` takes it up again."""
     unfinished = jobs.filter(state__in=Job.UNFINISHED)
     if unfinished.filter(kind__in=[name for name, kind in all_kinds().items() if kind.exclusive]).exists():
         raise UserError("Erasing and deleting cannot be cancelled. An owner can bring a deleted domain back.")
-    unfinished.update(state=Job.State.FAILED, lease="", error="It was cancelled.", finished_at=timezone.now())
+    return unfinished.update(state=Job.State.FAILED, lease="", error="It was cancelled.", finished_at=timezone.now())
 
 
 def interrupt(jobs: QuerySet[Job]) -> None:
@@ -81,12 +88,15 @@ def _fields(want: Wanted, now: datetime) -> dict[str, Any]:
         "domain_id": want.domain_id,
         "version": want.version,
         "arguments": want.arguments,
+        "user_id": want.user_id,
         "requested_at": now,
         "not_before": want.not_before or now,
     }
 
 
-def _wait_again(jobs: QuerySet[Job], **fields: Any) -> None:
+def _wait_again(jobs: QuerySet[Job], **fields: Any) -> int:
     # A running job keeps its lease, and goes back to waiting when it ends and finds that its version has moved.
     state = Case(When(state=Job.State.RUNNING, then=F("state")), default=Value(Job.State.WAITING))
-    jobs.update(state=state, failures=0, deaths=0, done=0, total=0, error="", finished_at=None, **fields)
+    return jobs.update(
+        state=state, failures=0, deaths=0, done=0, total=0, error="", dismissed=False, finished_at=None, **fields
+    )

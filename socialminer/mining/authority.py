@@ -3,11 +3,14 @@
 Both are power iterations on a sparse matrix. With many links, building a NetworkX graph would take longer.
 """
 
+import logging
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+
+log = logging.getLogger(__name__)
 
 Scores = NDArray[np.float64]
 
@@ -51,5 +54,7 @@ def _settled(step: Callable[[Scores], Scores], scores: Scores) -> Scores:
     for _ in range(_MOST_STEPS):
         previous, scores = scores, step(scores)
         if abs(scores - previous).max() < _TOLERANCE * scores.max():
-            break
+            return scores
+    # HITS is slow to choose between parts of the network that are almost equally strong.
+    log.warning("authority did not settle in %d steps, so its scores are approximate", _MOST_STEPS)
     return scores

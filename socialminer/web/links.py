@@ -13,6 +13,12 @@ def selection_url(name: str, selection: Selection) -> str:
     return f"{reverse(name, args=[selection.domain.slug])}?{selection.query_string()}".removesuffix("?")
 
 
+def story_url(selection: Selection, story: int) -> str:
+    """A story's page, for the same period and filters, so that it shows the count that led there."""
+    address = reverse("story", args=[selection.domain.slug, story])
+    return f"{address}?{selection.without('story').query_string()}".removesuffix("?")
+
+
 def explore_url(selection: Selection) -> str:
     """The list of exactly these articles."""
     return selection_url("explore", selection)

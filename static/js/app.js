@@ -59,6 +59,19 @@ on("change", "[data-check-all]", (master) => {
   for (const box of document.getElementsByName(master.dataset.checkAll)) box.checked = master.checked;
 });
 
+// Ticks go into the page's address and its pager's links, so that turning the page or coming back loses none.
+on("change", "[data-keeps-ticks]", (form) => {
+  const name = form.dataset.keepsTicks;
+  function withTicks(address) {
+    const url = new URL(address);
+    url.searchParams.delete(name);
+    for (const value of new FormData(form).getAll(name)) url.searchParams.append(name, value);
+    return url;
+  }
+  history.replaceState(history.state, "", withTicks(location.href));
+  for (const link of form.querySelectorAll(".pager a[href]")) link.href = withTicks(link.href);
+});
+
 on("submit", "form", (form, event) => {
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) {

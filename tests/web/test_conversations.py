@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from socialminer.analysis.conversations.models import Community
-from socialminer.analysis.conversations.work import KINDS
+from socialminer.analysis.conversations.work import ASKED_STUDY, KINDS
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
 from socialminer.web.views.conversations.community_map import draw_map
@@ -138,3 +138,43 @@ def test_from_the_map_to_one_community_and_its_shortlist(page, forum):
     with page.expect_download() as download:
         page.get_by_role("button", name="Export shortlist").click()
     assert len(download.value.path().read_text("utf-8").splitlines()) == 2
+
+
+def test_a_query_with_a_typo_is_refused_beside_its_box_and_starts_no_job(web, forum):
+    experts = reverse("experts", args=[forum.slug])
+    answer = web.get(experts, {"q": "(tea OR"}, headers={"Referer": f"http://testserver{experts}"}, follow=True)
+    assert [message.extra_tags for message in answer.context["messages"]] == ["q"]
+    assert not Job.objects.filter(kind=ASKED_STUDY.name)
+
+
+def test_a_study_that_failed_says_so_on_its_own_page_alone(web, forum):
+    experts = reverse("experts", args=[forum.slug])
+    web.get(experts, {"q": "oolong"})
+    Job.objects.exclude(kind=ASKED_STUDY.name).update(state=Job.State.DONE)
+    Job.objects.filter(kind=ASKED_STUDY.name).update(state=Job.State.FAILED, error="The pot broke.")
+    assert "The pot broke." not in web.get(experts).text
+    page = visit(web, f"{experts}?q=oolong")
+    assert not page.xpath("//*[@id='waiting']")
+    web.post(page.xpath("//form[contains(., 'The pot broke.')]/@action")[0])
+    work_off()
+    assert visit(web, f"{experts}?q=oolong").find_class("expert")
+
+
+@pytest.mark.browser
+def test_the_shortlist_holds_ticks_from_every_page(page, forum, monkeypatch):
+    monkeypatch.setattr("socialminer.web.views.conversations.experts.PAGE_SIZE", 3)
+    Job.objects.update(state=Job.State.DONE)
+    page.goto(reverse("experts", args=[forum.slug]))
+    boxes, wanted = page.locator("[type=checkbox][name=who]"), []
+    for positions in ((0, 2), (1,)):
+        for position in positions:
+            boxes.nth(position).check()
+            wanted.append(page.locator(".expert .item-title").nth(position).inner_text())
+        page.get_by_role("link", name="Next" if len(wanted) == 2 else "Previous").click()
+        page.get_by_text("Ticked on other pages").wait_for()
+        page.wait_for_load_state()
+    boxes.nth(0).uncheck()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export shortlist").click()
+    header, *rows = csv.reader(io.StringIO(download.value.path().read_text("utf-8-sig")))
+    assert [row[header.index("name")].lstrip("'") for row in rows] == wanted[1:]

@@ -80,7 +80,7 @@ def test_commas_compare_terms_and_a_bad_search_is_explained(web, domain, topic):
     url = reverse("trend", args=[domain.slug])
     lines = web.get(url, {"terms": 'teapot, "recall, steamy", steamy NOT lids'}).context["lines"]
     assert [line.whole.count for line in lines] == [3, 1, 2]
-    assert 'role="alert"><svg' in web.get(url, {"terms": "(teapot"}).text
+    assert 'class="refusal" role="alert">The query has a problem' in web.get(url, {"terms": "(teapot"}).text
 
 
 @pytest.mark.parametrize(("days", "before"), [(10, None), (14, 7)])

@@ -175,3 +175,40 @@ def test_a_note_is_kept_from_reports_unless_ticked_and_can_be_changed(web, kettl
     assert not note.in_reports
     web.post(url("change-note", kettles, note.pk), {"day": "2024-01-11", "text": "Price cut", "in_reports": "on"})
     assert kettles.day_notes.values_list("day", "text", "in_reports").get() == (date(2024, 1, 11), "Price cut", True)
+
+
+def test_a_story_opens_on_the_period_and_count_that_led_to_it(web, kettles):
+    listing = web.get(url("stories", kettles), {"from": "2024-01-03", "to": "2024-01-08"})
+    row = listing.context["rows"][0]
+    story = web.get(read(listing).xpath("//table//a[@class='item-title']/@href")[0])
+    assert (story.context["row"].count, story.context["row"].state) == (row.count, row.state)
+    assert row.count < story_of(kettles, "strike").articles.count()
+    (rename,) = read(story).xpath("//form[contains(@action, '/rename/')]/@action")
+    assert web.post(rename, {"name": "Walkout"}, follow=True).context["row"].count == row.count
+
+
+def test_topics_say_why_they_open_before_the_data_ends(web, kettles):
+    assert "These are the latest topics" not in web.get(url("topics", kettles), follow=True).text
+    add(kettles, chatter(range(40, 50), 1), source="later.csv")
+    analyse(kettles)
+    text = " ".join(read(web.get(url("topics", kettles), follow=True)).text_content().split())
+    assert "These are the latest topics. The 10 later mentions, up to 20 Feb 2024, form none" in text
+
+
+def test_each_top_button_ticks_as_many_terms_as_it_says(web, kettles):
+    links = read(web.get(url("run", kettles, "2024-01-13"), follow=True)).xpath("//li[@class='topic']//h2/a/@href")
+    assert links
+    for address in links:
+        for button in read(web.get(address)).xpath("//a[starts-with(., 'Top ')]"):
+            ticked = read(web.get(address + button.get("href"))).xpath("//input[@name='term'][@checked]")
+            assert button.text == f"Top {len(ticked)}"
+
+
+def test_a_trend_keeps_its_unit_and_its_label_when_it_is_drawn_again(web, kettles):
+    run = read(web.get(url("run", kettles, "2024-01-13"), follow=True))
+    address = web.get(run.xpath("//a[contains(@href, '/trend/') and contains(@href, '/topics/')]/@href")[0]).url
+    (form,) = read(web.get(f"{address}&unit=month")).xpath("//main//form[@role='search']")
+    again = web.get(url("trend", kettles), dict(form.form_values())).context
+    assert again["volume"].unit == "month"
+    assert "(" in again["terms"]
+    assert "(" not in again["lines"][0].name

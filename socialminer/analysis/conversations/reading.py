@@ -38,6 +38,10 @@ class Leaders:
 def latest_study(scope: Scope) -> Study | None:
     """What is stored, at once. If that is missing or out of date, a job is asked for as well."""
     request_study(scope)
+    return stored_study(scope)
+
+
+def stored_study(scope: Scope) -> Study | None:
     return Study.objects.filter(key=scope.key).first()
 
 

@@ -10,8 +10,9 @@ from django.db.models import Count, Sum
 
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.mining.conversations.types import ALGORITHM_VERSION, METHODS, check_rank
+from socialminer.mining.query.parser import parse
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,11 @@ class Scope:
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise UserError(f"The method must be {' or '.join(METHODS)}.")
-        check_rank(self.rank)
+        with about_field("rank"):
+            check_rank(self.rank)
+        if self.selection.query:  # Otherwise only the job would find the fault.
+            with about_field("q"):
+                parse(self.selection.query)
 
     @classmethod
     def from_params(cls, domain: Domain, params: Mapping[str, Any]) -> "Scope":
@@ -64,5 +69,5 @@ class Scope:
 def _number(params: Mapping[str, Any], name: str) -> int | None:
     text = str(params.get(name) or "").strip()
     if text and not (text.isdecimal() and len(text) < 18):
-        raise UserError(f"“{text[:80]}” is no valid value for “{name}”.")
+        raise UserError(f"“{text[:80]}” is no valid value for “{name}”.", field=name)
     return int(text) if text else None

@@ -22,7 +22,7 @@ STUDY = JobKind(
     after=corpus.KINDS,
     optional=True,
 )
-ASKED_STUDY = replace(STUDY, name="conversations.asked", urgent=True)
+ASKED_STUDY = replace(STUDY, name="conversations.asked", urgent=True, own_page=True)
 KINDS = (STUDY, ASKED_STUDY)
 
 MOST_STUDIES = 30  # For each domain, beside its own.

@@ -1,6 +1,7 @@
 """What an analyst can decide. Each decision is an Edit row, which takes effect at once and can be undone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date
 
 from django.db import transaction
@@ -15,11 +16,12 @@ from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
 from socialminer.corpus.changes import flag_articles, hide_outlets, locked
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.models import Article, Domain, Outlet, Story
+from socialminer.corpus.models import Article, Domain, Outlet, Standing, Story
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError
 from socialminer.mining.text.words import all_words
+from socialminer.wording import counted
 
 Kind = Edit.Kind
 LONGEST_NAME = 120
@@ -28,43 +30,54 @@ MOST_STOP_WORDS = 500
 
 def rename_story(story: Story, name: str, by: User | None = None) -> Edit:
     name = _clean_name(name)
-    summary = f"Renamed “{story}” to “{name}”"
-    return _make(Edit(domain=story.domain, kind=Kind.RENAME, story=story, text=name, summary=summary, created_by=by))
+    with _editing(story):
+        if name == story.name:
+            raise UserError("The story has that name already.", field="name")
+        summary = f"Renamed “{story}” to “{name}”"
+        edit = Edit(domain=story.domain, kind=Kind.RENAME, story=story, text=name, summary=summary, created_by=by)
+        return _make(edit)
 
 
 def mute_story(story: Story, by: User | None = None) -> Edit:
     """Its articles still count as volume, but the story leaves lists, charts and alerts."""
-    if story.muted:
-        raise UserError(f"“{story}” is muted already.")
-    return _make(Edit(domain=story.domain, kind=Kind.MUTE, story=story, summary=f"Muted “{story}”", created_by=by))
+    with _editing(story):
+        if story.muted:
+            raise UserError(f"“{story}” is muted already.")
+        return _make(Edit(domain=story.domain, kind=Kind.MUTE, story=story, summary=f"Muted “{story}”", created_by=by))
 
 
 def unmute_story(story: Story) -> None:
-    for edit in story.edits.filter(kind=Kind.MUTE, undone_at=None):
-        undo(edit)
+    with _editing(story):
+        for edit in story.edits.filter(kind=Kind.MUTE, undone_at=None):
+            undo(edit)
 
 
 def merge_stories(story: Story, into: Story, by: User | None = None) -> Edit:
-    if story.domain_id != into.domain_id or (story.merged_into_id or story.pk) == (into.merged_into_id or into.pk):
+    if story.domain_id != into.domain_id or story == into:
         raise UserError("Choose another story of this domain to merge with.")
-    summary = f"Merged “{story}” into “{into}”"
-    return _make(Edit(domain=story.domain, kind=Kind.MERGE, story=story, target=into, summary=summary, created_by=by))
+    with _editing(story, into):
+        summary = f"Merged “{story}” into “{into}”"
+        edit = Edit(domain=story.domain, kind=Kind.MERGE, story=story, target=into, summary=summary, created_by=by)
+        return _make(edit)
 
 
-@transaction.atomic
 def split_story(story: Story, name: str, *, query: str = "", since: date | None = None, by: User | None = None) -> Edit:
     """Make a new story of the articles that match `query` from `since` on. Later ones that match follow them."""
     name, query, domain = _clean_name(name), query.strip(), story.domain
     whole = Selection(domain, story=story.pk)
+    # Searching can be slow, so it comes before the lock.
     ids = list(whole.but(start=since, query=query).articles().filter(thread=None).values_list("pk", flat=True))
-    if not ids:
-        raise UserError("None of this story’s articles match, so there is nothing to split off.")
-    if len(ids) == whole.articles().filter(thread=None).count():
-        raise UserError("That would take the whole story. Give words or a date that only some of its articles have.")
-    summary = f"Split “{name}” off “{story}”"
-    edit = Edit(domain=domain, kind=Kind.SPLIT, story=story, text=query, since=since, summary=summary, created_by=by)
-    edit.target = _new_story(domain, name)
-    return _make(edit, ids)
+    with _editing(story):
+        if not ids:
+            raise UserError("None of this story’s articles match, so there is nothing to split off.")
+        if len(ids) == whole.articles().filter(thread=None).count():
+            raise UserError("That would take the whole story. Give words or a date that fit only part of it.")
+        summary = f"Split “{name}” off “{story}”"
+        edit = Edit(
+            domain=domain, kind=Kind.SPLIT, story=story, text=query, since=since, summary=summary, created_by=by
+        )
+        edit.target = _new_story(domain, name)
+        return _make(edit, ids)
 
 
 @transaction.atomic
@@ -75,9 +88,10 @@ def move_articles(domain: Domain, ids: Iterable[int], to: Story | str | None, by
     target = _new_story(domain, _clean_name(to)) if isinstance(to, str) else to
     if target and target.domain_id != domain.pk:
         raise UserError("Choose a story of this domain.")
-    summary = f"Moved {_describe(articles)} " + (f"to “{target}”" if target else "out of every story")
-    edit = Edit(domain=domain, kind=Kind.MOVE, target=target, summary=summary, created_by=by)
-    return _make(edit, articles.values_list("pk", flat=True))
+    with _editing(target) if target else locked(domain):
+        summary = f"Moved {_describe(articles)} " + (f"to “{target}”" if target else "out of every story")
+        edit = Edit(domain=domain, kind=Kind.MOVE, target=target, summary=summary, created_by=by)
+        return _make(edit, articles.values_list("pk", flat=True))
 
 
 def hide_articles(domain: Domain, ids: Iterable[int], by: User | None = None) -> Edit:
@@ -87,6 +101,8 @@ def hide_articles(domain: Domain, ids: Iterable[int], by: User | None = None) ->
 
 
 def hide_outlet(outlet: Outlet, by: User | None = None) -> Edit:
+    if Outlet.objects.filter(pk=outlet.pk, hidden=True).exists():
+        raise UserError(f"{outlet} is hidden already.")
     summary = f"Hid everything from {outlet}"
     return _make(Edit(domain=outlet.domain, kind=Kind.HIDE_OUTLET, outlet=outlet, summary=summary, created_by=by))
 
@@ -104,9 +120,38 @@ def add_stop_words(domain: Domain, text: str, by: User | None = None) -> Edit:
 
 def undo(edit: Edit) -> None:
     with locked(edit.domain):
-        if Edit.objects.filter(pk=edit.pk, undone_at=None).update(undone_at=timezone.now()):
-            edit.refresh_from_db()
-            _take_effect(edit)
+        if not Edit.objects.filter(pk=edit.pk, undone_at=None).update(undone_at=timezone.now()):
+            raise UserError("That edit had been undone already.")
+        edit.refresh_from_db()
+        _take_effect(edit)
+
+
+def left_after(edit: Edit) -> str:
+    """What undoing this edit did not put back, in a sentence, or nothing if all is as it was."""
+    others = edit.domain.edits.filter(undone_at=None)
+    if edit.kind == Kind.RENAME and others.filter(kind=Kind.RENAME, story=edit.story_id, pk__gt=edit.pk).exists():
+        return f"A later edit still names it “{Story.objects.get(pk=edit.story_id or 0)}”."
+    if edit.kind == Kind.HIDE_ARTICLES and (count := edit.articles.filter(standing=Standing.HIDDEN).count()):
+        return f"Another edit still hides {counted(count, 'article')}."
+    if edit.kind == Kind.MOVE and (later := others.filter(kind=Kind.MOVE, pk__gt=edit.pk)):
+        count = edit.articles.filter(edits__in=later).distinct().count()
+        return f"A later edit still places {counted(count, 'article')}." if count else ""
+    if edit.kind == Kind.SPLIT:
+        parent = Story.objects.get(pk=edit.story_id or 0)
+        away = edit.articles.filter(standing=Standing.MENTION).exclude(story=parent.merged_into_id or parent.pk).count()
+        return f"Other edits or a newer analysis keep {counted(away, 'article')} out of “{parent}”." if away else ""
+    return ""
+
+
+@contextmanager
+def _editing(*stories: Story) -> Iterator[None]:
+    """Holds the domain's lock and reads the stories anew: the page that sent the form may be old."""
+    with locked(stories[0].domain):
+        for story in stories:
+            story.refresh_from_db(fields=["name", "muted", "merged_into"])
+            if story.merged_into:
+                raise UserError(f"Nothing was changed, because “{story}” has been merged into “{story.merged_into}”.")
+        yield
 
 
 def _make(edit: Edit, articles: Iterable[int] = ()) -> Edit:

@@ -1,7 +1,8 @@
-"""The names that stories are given at birth."""
+"""The names that stories are given at birth, and when they are given others."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from django.db.models import Count, Q
 
@@ -80,7 +81,32 @@ def mostly_gone(stories: Collection[int]) -> set[int]:
     return {story for story, total, left in counts if left < LEAST_LEFT * total}
 
 
-def named_with(stop_words: Collection[str], stories: Collection[int]) -> set[int]:
-    banned = {word.stem for text in stop_words for word in all_words(text)} - {""}
-    names = StoryRecord.objects.filter(story__in=id_list(stories if banned else ())).values_list("story", "given_name")
-    return {story for story, name in names if banned & {word.stem for word in all_words(name)}}
+def names_under(stop_words: Collection[str], stories: Collection[int]) -> dict[int, str]:
+    """Each story's first name that has no stop word, and that was not chosen to avoid a word which is allowed again.
+
+    So taking a stop word back brings back the names that it drove out. A story that has no such name is left out.
+    """
+    banned, names = _stems(" ".join(stop_words)), {}
+    for record in StoryRecord.objects.filter(story__in=id_list(stories)):
+        for name, avoided in _namings(record):
+            if set(avoided) <= set(stop_words) and not (banned and banned & _stems(name)):
+                names.setdefault(record.pk, name)
+    return names
+
+
+def give_names(names: Mapping[int, str], stop_words: Collection[str], *, outdated: Collection[int] = ()) -> None:
+    """Store new names. A story remembers those that it had under other stop words, unless it is `outdated`."""
+    records = list(StoryRecord.objects.filter(story__in=id_list(names)))
+    for record in records:
+        earlier = [] if record.pk in outdated else [one for one in _namings(record) if set(one[1]) != set(stop_words)]
+        record.given_name = names[record.pk]
+        record.namings = [*earlier, [record.given_name, sorted(stop_words)]] if earlier or stop_words else []
+    StoryRecord.objects.bulk_update(records, ["given_name", "namings"], batch_size=200)
+
+
+def _namings(record: StoryRecord) -> list[Any]:
+    return record.namings or [[record.given_name, []]]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.stem for word in all_words(text)} - {""}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from socialminer.analysis.models import Profile, Topic
-from socialminer.analysis.stories.models import Placement, StoryRecord, TopicPlacement
-from socialminer.analysis.stories.naming import mostly_gone, name_stories, named_with
+from socialminer.analysis.stories.models import Edit, Placement, StoryRecord, TopicPlacement
+from socialminer.analysis.stories.naming import give_names, mostly_gone, name_stories, names_under
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows, reserve_ids, update_rows
 from socialminer.corpus.models import Article, Domain, Story
@@ -28,6 +28,9 @@ class Verdicts:
     reused: Mapping[int, int]  # Newborn stories that an earlier analysis had found too, and their ids.
     names: Mapping[int, str]  # For the other newborn ones, and for those that need a new name.
     named_from: Mapping[int, int]  # The number of articles behind each of these names.
+    stop_words: Collection[str]  # That these names avoid.
+    known_names: Mapping[int, str]  # By id, for the reused stories that have had a name which suits.
+    outdated: Collection[int]  # The ids of those whose earlier names no longer describe them.
 
 
 def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Mapping[int, int]) -> Verdicts:
@@ -39,11 +42,13 @@ def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Ma
     articles, remembered, sizes = linker.stories, linker.remembered(), Counter(linker.stories.values())
     before = dict(Placement.objects.filter(article__in=id_list(articles)).values_list("article", "story"))
     reused = reuse_ids(articles, before, {*remembered, *sizes})
-    misnamed = named_with(profile.settings.stop_words, reused.values()) | mostly_gone(reused.values())
-    unnamed = {story for story in sizes if story < 0 and (story not in reused or reused[story] in misnamed)}
+    stop_words, outdated = profile.settings.stop_words, mostly_gone(reused.values())
+    known_names = names_under(stop_words, set(reused.values()) - outdated)
+    unnamed = {story for story in sizes if story < 0 and reused.get(story) not in known_names}
     unnamed |= {story for story, size in fresh.items() if sizes[story] > 2 * size}
     names = name_stories(unnamed, articles, topics, profile.settings)
-    return Verdicts(articles, topics, before, remembered, reused, names, {story: sizes[story] for story in names})
+    named_from = {story: sizes[story] for story in names}
+    return Verdicts(articles, topics, before, remembered, reused, names, named_from, stop_words, known_names, outdated)
 
 
 def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
@@ -54,6 +59,10 @@ def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
     lost = set(verdicts.before.values()) - {*now.values(), *verdicts.remembered}
     kept = set(_edited(domain).filter(pk__in=id_list(lost)).values_list("pk", flat=True))
     moved = [pk for pk, story in now.items() if (old := verdicts.before.get(pk, 0)) != story and old not in kept]
+    # So does one that was split, underneath: undoing the split must find them where they were.
+    splits = domain.edits.filter(kind=Edit.Kind.SPLIT, undone_at=None)
+    split_off = set(Placement.objects.filter(article__edits__in=splits).values_list("article", flat=True))
+    moved = [pk for pk in moved if pk not in split_off]
 
     Placement.objects.filter(article__in=id_list(moved)).delete()
     present = Article.objects.filter(pk__in=id_list(moved)).values_list("pk", flat=True)
@@ -72,8 +81,13 @@ def _create_stories(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
     newborn = sorted((story for story in names if story < 0 and story not in reused), reverse=True)
     ids = dict(zip(newborn, reserve_ids(Story, len(newborn)), strict=True))
     insert_rows(Story, ["id", "domain", "name"], [(pk, domain.pk, names[story]) for story, pk in ids.items()])
-    insert_rows(StoryRecord, ["story", "given_name"], [(pk, names[story]) for story, pk in ids.items()])
-    update_rows(StoryRecord, ["given_name"], [(names[s], reused.get(s, s)) for s in names.keys() - ids.keys()])
+    given = [(pk, names[story]) for story, pk in ids.items()]
+    insert_rows(StoryRecord, ["story", "given_name"], given)
+    update_rows(StoryRecord, ["given_name"], [(name, pk) for pk, name in verdicts.known_names.items()])
+    renamed = {reused.get(story, story): names[story] for story in names.keys() - ids.keys()}
+    give_names(renamed, verdicts.stop_words, outdated=verdicts.outdated)
+    if verdicts.stop_words:
+        give_names(dict(given), verdicts.stop_words, outdated=set(ids.values()))
     return ids | dict(reused)
 
 

@@ -17,6 +17,7 @@ SELECTION_TOPICS = JobKind(
     "socialminer.analysis.stories.selection_topics.find_in_selection",
     urgent=True,
     optional=True,
+    own_page=True,
 )
 KINDS = (LINK, SELECTION_TOPICS)
 

@@ -1,13 +1,11 @@
 """The recipe of Schirru et al., section 5: TF-IDF of titles, k from the elbows of K-Means, then NMF."""
 
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, TruncatedSVD
-from sklearn.exceptions import ConvergenceWarning
 
 from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.types import TopicSettings
@@ -18,9 +16,6 @@ _MIN_DOCUMENTS = 2
 _MAX_SHARE = 0.5
 _ELBOW_RATIO = 0.8
 _GRANULARITIES = 5
-
-# Copies give K-Means fewer distinct points than k, which is harmless. `catch_warnings` is not safe in threads.
-warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def classic_factors(window: Window, settings: TopicSettings) -> list[Factor]:

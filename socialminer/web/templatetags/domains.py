@@ -51,5 +51,5 @@ def no_stories(context: Context) -> dict[str, Any]:
 @register.inclusion_tag("kit/progress.html", takes_context=True)
 def job_progress(context: Context) -> dict[str, Any]:
     """A bar while the domain is being analysed; the page reloads when that is done. Otherwise only failures."""
-    shared = {name: context.get(name) for name in ("domain", "can_change", "csrf_token")}
+    shared = {name: context.get(name) for name in ("domain", "can_change", "csrf_token", "request")}
     return shared | {"progress": progress_of(context["domain"].pk)}

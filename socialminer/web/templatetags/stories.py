@@ -5,10 +5,11 @@ from django import template
 from socialminer.analysis.stories.listing import StoryCount
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.web.links import selection_url
+from socialminer.web.links import selection_url, story_url
 from socialminer.web.story_charts import curve_of
 
 register = template.Library()
+register.filter("story_page", story_url)
 
 
 @register.filter

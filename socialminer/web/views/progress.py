@@ -1,15 +1,15 @@
 """What the progress bar asks for while a domain is being analysed."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from socialminer.corpus.models import Domain
-from socialminer.jobs.models import Job
-from socialminer.jobs.progress import progress_of
-from socialminer.jobs.requests import retry, wake
+from socialminer.jobs.progress import failures_of, progress_of
+from socialminer.jobs.requests import dismiss, retry, wake
 from socialminer.jobs.worker import plan
+from socialminer.web.params import go_back
 from socialminer.web.routing import domain_page
 
 
@@ -21,10 +21,13 @@ def progress(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 
 @require_POST
-def try_again(request: HttpRequest, domain: Domain) -> HttpResponse:
-    retry(Job.objects.filter(domain_id=domain.pk))
-    wake()
-    return redirect("overview", domain.slug)
+def settle_failures(request: HttpRequest, domain: Domain) -> HttpResponse:
+    if "dismiss" in request.POST:
+        dismiss(failures_of(domain.pk))
+    else:
+        retry(failures_of(domain.pk))
+        wake()
+    return go_back(request, domain, "overview")
 
 
-urlpatterns = [domain_page("progress/", progress, "progress"), domain_page("progress/retry/", try_again, "retry")]
+urlpatterns = [domain_page("progress/", progress, "progress"), domain_page("progress/retry/", settle_failures, "retry")]

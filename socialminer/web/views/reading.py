@@ -1,7 +1,6 @@
 """A topic's reading list, in the three modes of Schirru et al. (section 6), and the way to its trend graph."""
 
 from dataclasses import dataclass
-from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -42,6 +41,11 @@ class Choice:
     def query(self) -> str:
         return terms_query(self.terms, require_all=self.require_all)
 
+    @property
+    def label(self) -> str:
+        """The query without each term's other forms."""
+        return (" and " if self.require_all else " or ").join(term.word for term in self.terms)
+
 
 def topic_page(request: HttpRequest, domain: Domain, day: str, number: int) -> HttpResponse:
     topic = _find_topic(domain, day, number)
@@ -55,16 +59,22 @@ def topic_page(request: HttpRequest, domain: Domain, day: str, number: int) -> H
         "run": topic.run,
         "choice": choice,
         "modes": MODES,
-        "tops": TOPS,
+        "tops": _tops(topic),
         "readings": readings,
         "page": page,
     }
     return render(request, "topics/topic.html", context)
 
 
+def _tops(topic: Topic) -> dict[int, int]:
+    """By the number of terms that it ticks, the smallest choice. Weak terms are left out, so several may tick alike."""
+    return dict(sorted({len(choose_terms(topic.terms, top)): top for top in reversed(TOPS)}.items()))
+
+
 def topic_trend(request: HttpRequest, domain: Domain, day: str, number: int) -> HttpResponse:
     choice = Choice.from_params(_find_topic(domain, day, number), request.GET)
-    return redirect(f"{reverse('trend', args=[domain.slug])}?{urlencode({'terms': choice.query})}")
+    search = {"terms": choice.query, "label": choice.label, "labelled": choice.query}
+    return redirect(reverse("trend", args=[domain.slug], query=search))
 
 
 def _find_topic(domain: Domain, day: str, number: int) -> Topic:

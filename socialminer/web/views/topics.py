@@ -13,6 +13,7 @@ from django.urls import reverse
 from socialminer.analysis.models import Membership, Run, Topic
 from socialminer.analysis.runs import is_finished, runs_of, window_of, without_topic
 from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.models import AUTHORITY, Article, Domain, Standing
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -27,6 +28,7 @@ DEFAULT_TOP = 3
 _NAMED_PER_RUN = 3
 _SAMPLES = 3
 _DAYS_EACH_SIDE = 90
+_HAS_TOPICS = Exists(Topic.objects.filter(run=OuterRef("pk")))
 
 
 def find_run(domain: Domain, day: str) -> Run:
@@ -45,9 +47,7 @@ def find_run(domain: Domain, day: str) -> Run:
 def latest(request: HttpRequest, domain: Domain) -> HttpResponse:
     """The newest run with topics. The very last window often holds only the tail of the one before."""
     runs = runs_of(Selection(domain))
-    newest = list(runs.filter(Exists(Topic.objects.filter(run=OuterRef("pk")))).reverse()[:2]) or list(
-        runs.reverse()[:1]
-    )
+    newest = list(runs.filter(_HAS_TOPICS).reverse()[:2]) or list(runs.reverse()[:1])
     if not newest:
         return render(request, "topics/none.html", {"has_articles": domain.articles.exists()})
     last_day = max(Selection(domain, newest[0].start).daily_counts(), default=newest[0].end)
@@ -94,6 +94,14 @@ def run_page(request: HttpRequest, domain: Domain, day: str) -> HttpResponse:
         "topics": [(topic, choose_terms(topic.terms, DEFAULT_TOP), samples[topic.pk]) for topic in page],
         "remainder": without_topic(run, window.articles()).count(),
     }
+    beyond = runs.filter(start__gt=run.end)
+    if page and beyond.exists() and not beyond.filter(_HAS_TOPICS).exists():
+        since = Selection(domain, run.end + timedelta(1))
+        context |= {
+            "since": since,
+            "last_day": max(since.daily_counts(), default=None),
+            "advice": advise_window(domain),
+        }
     return render(request, "topics/run.html", context)
 
 

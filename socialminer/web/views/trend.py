@@ -22,6 +22,7 @@ from socialminer.web.volume import draw_volume
 
 _BETWEEN_COMMAS = re.compile(r'(?:["“”][^"“”]*["“”]|[^,])+')
 _SUGGESTIONS = 10
+_KEPT = ("unit", "label", "labelled")  # When other terms are drawn.
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,11 @@ def trend(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
     terms = request.GET.get("terms", "")
     context: dict[str, Any] = {"selection": selection, "terms": terms, "suggestions": _suggestions(selection, terms)}
+    context["kept"] = selection.params() | {name: request.GET[name] for name in _KEPT if name in request.GET}
     try:
-        searches = {text: selection.searching(text) for text in _split(terms)} or {"All mentions": selection}
+        labels = {request.GET.get("labelled"): request.GET.get("label")}  # A topic's search comes with a name.
+        searches = {labels.get(text) or text: selection.searching(text) for text in _split(terms)}
+        searches = searches or {"All mentions": selection}
         total, weeks = selection.count(), _latest_weeks(selection)
         context["lines"] = [_line(text, one, total, weeks) for text, one in searches.items()]
         unit = request.GET.get("unit", "")

@@ -1,6 +1,7 @@
 """The experts of a study, a person's page, and the shortlist."""
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -10,8 +11,12 @@ from socialminer.analysis.conversations.export import LISTED, SHORTLIST_HEADER, 
 from socialminer.analysis.conversations.models import Person, Study
 from socialminer.analysis.conversations.reading import experts_among, leading_by, outsiders, people_of
 from socialminer.analysis.conversations.scope import Scope
+from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus.models import Article, Domain
+from socialminer.jobs.models import Job
+from socialminer.jobs.requests import retry, wake
 from socialminer.web.downloads import csv_response
+from socialminer.web.params import go_back
 from socialminer.web.routing import domain_page
 from socialminer.web.views.conversations.frame import PAGE_SIZE, Frame, study_view
 
@@ -21,6 +26,7 @@ COMPARED = 10
 @study_view("experts")
 def experts(frame: Frame, study: Study) -> HttpResponse:
     page = Paginator(outsiders(study), PAGE_SIZE).get_page(frame.request.GET.get("page"))
+    ticked = list(_ticked(frame, study))
     vocal, hubs, authorities = (list(leading_by(study, by)[:COMPARED]) for by in ("messages", "hub", "authority"))
     return frame.render(
         "experts",
@@ -32,7 +38,14 @@ def experts(frame: Frame, study: Study) -> HttpResponse:
         authorities=authorities,
         drift=any(person.telling_divergence is not None for person in [*page, *vocal, *hubs, *authorities]),
         listed=LISTED,
+        ticked=ticked,
+        ticked_elsewhere=[person for person in ticked if person not in page],
     )
+
+
+def _ticked(frame: Frame, study: Study) -> QuerySet[Person]:
+    """The address holds the ticks, so they last from page to page, and through a new analysis."""
+    return people_of(study).filter(handle__in=[one for one in frame.request.GET.getlist("who") if one.isalnum()])
 
 
 @study_view("experts")
@@ -40,8 +53,7 @@ def shortlist(frame: Frame, study: Study) -> HttpResponseBase:
     def link(article: Article) -> str:
         return frame.request.build_absolute_uri(reverse("article", args=[study.domain.slug, article.pk]))
 
-    ticked = [handle for handle in frame.request.GET.getlist("who") if handle.isalnum()]
-    people = people_of(study).filter(handle__in=ticked) if ticked else outsiders(study)[:LISTED]
+    people = _ticked(frame, study) if "who" in frame.request.GET else outsiders(study)[:LISTED]
     return csv_response(f"{study.domain.slug}-shortlist", SHORTLIST_HEADER, list(shortlist_rows(study, people, link)))
 
 
@@ -68,7 +80,15 @@ def mark_own(request: HttpRequest, domain: Domain, handle: str) -> HttpResponse:
     return redirect(Frame(request, scope, None, "experts").url("person", handle))
 
 
+@require_POST
+def study_again(request: HttpRequest, domain: Domain) -> HttpResponse:
+    retry(Job.objects.filter(pk=request_study(Scope.from_params(domain, request.GET)).pk))
+    wake()
+    return go_back(request, domain, "experts")
+
+
 urlpatterns = [
+    domain_page("conversations/again/", study_again, "study-again"),
     domain_page("experts/", experts, "experts"),
     domain_page("experts/shortlist.csv", shortlist, "shortlist"),
     domain_page("experts/<slug:handle>/", person_page, "person"),

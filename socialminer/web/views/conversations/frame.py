@@ -12,9 +12,11 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from socialminer.analysis.conversations.models import Study
-from socialminer.analysis.conversations.reading import articles_in, latest_study, with_reply_counts
+from socialminer.analysis.conversations.reading import articles_in, stored_study, with_reply_counts
 from socialminer.analysis.conversations.scope import Scope
+from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus.models import Domain
+from socialminer.jobs.models import Job
 from socialminer.mining.conversations.types import MAX_RANK
 from socialminer.web.routing import View, user_of
 from socialminer.web.views.explore.chips import chips_of
@@ -29,6 +31,7 @@ class Frame:
     scope: Scope
     study: Study | None
     home: str  # The route that a change of scope leads to.
+    failed: Job | None = None  # The job that should have made the study, or brought it up to date.
 
     def url(self, name: str, *arguments: object, scope: Scope | None = None) -> str:
         address = reverse(name, args=[self.scope.domain.slug, *arguments])
@@ -46,6 +49,7 @@ class Frame:
             "selection": scope.selection,
             "study": self.study,
             "home": self.home,
+            "failed": self.failed,
             "here": f"?{scope.query_string()}".removesuffix("?"),
             "chips": self._chips(),
             "stories": scope.domain.stories.filter(merged_into=None, muted=False).order_by("-pk")[:STORIES],
@@ -75,9 +79,10 @@ def study_view(home: str) -> Callable[[Callable[..., HttpResponseBase]], View]:
         @wraps(view)
         def framed(request: HttpRequest, domain: Domain, **arguments: Any) -> HttpResponseBase:
             scope = Scope.from_params(domain, request.GET)
-            frame = Frame(request, scope, latest_study(scope), home)
+            job = request_study(scope)
+            frame = Frame(request, scope, stored_study(scope), home, job if job.state == Job.State.FAILED else None)
             if request.headers.get("HX-Trigger") == "waiting":
-                return HttpResponseClientRefresh() if frame.study else HttpResponse(status=204)
+                return HttpResponseClientRefresh() if frame.study or frame.failed else HttpResponse(status=204)
             if frame.study is None or not frame.study.messages:
                 return frame.render("waiting")
             return view(frame, frame.study, **arguments)

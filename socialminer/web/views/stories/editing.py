@@ -15,9 +15,11 @@ from socialminer.analysis.stories.models import Edit
 from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain, Story
+from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError, about_field
 from socialminer.jobs.worker import plan
+from socialminer.web.links import story_url
 from socialminer.web.params import go_back, read_day, read_ids
 from socialminer.web.routing import domain_page, user_of
 
@@ -46,14 +48,16 @@ def undo(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     edit = get_object_or_404(domain.edits, pk=pk)
     edits.undo(edit)
     plan()
-    messages.success(request, f"Undone: {edit.summary}.")
+    left = edits.left_after(edit)
+    messages.add_message(request, messages.WARNING if left else messages.SUCCESS, f"Undone: {edit.summary}. {left}")
     return go_back(request, domain, "edits")
 
 
 @require_POST
 def rename(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    back = story_url(Selection.from_params(domain, request.GET), pk)
     announce(request, edits.rename_story(_story(domain, pk), request.POST.get("name", ""), user_of(request)))
-    return redirect("story", domain.slug, pk)
+    return redirect(back)
 
 
 def suggest_name(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
@@ -65,12 +69,12 @@ def suggest_name(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 
 @require_POST
 def mute(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
-    story = _story(domain, pk)
+    story, back = _story(domain, pk), story_url(Selection.from_params(domain, request.GET), pk)
     if request.POST.get("unmute"):
         edits.unmute_story(story)
     else:
         announce(request, edits.mute_story(story, user_of(request)))
-    return redirect("story", domain.slug, pk)
+    return redirect(back)
 
 
 @require_POST
@@ -137,7 +141,7 @@ def take_window_advice(request: HttpRequest, domain: Domain) -> HttpResponse:
     if advice := advise_window(domain):
         update_domain(domain, window_days=advice.window_days, step_days=advice.step_days)
         plan()
-    return redirect("overview", domain.slug)
+    return go_back(request, domain, "overview")
 
 
 def _story(domain: Domain, pk: int) -> Story:

@@ -15,6 +15,7 @@ from socialminer.corpus.models import Domain, Outlet, Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import NO_STORY, Selection
 from socialminer.mining.stories.shape import State
+from socialminer.web.links import story_url
 from socialminer.web.routing import domain_page
 from socialminer.web.story_charts import marks_for, stacked_chart
 
@@ -56,11 +57,12 @@ def stories(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 def story_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     story = get_object_or_404(domain.stories, pk=pk)
+    wider = Selection.from_params(domain, request.GET).without("story")
     if story.merged_into_id:
-        return redirect("story", domain.slug, story.merged_into_id)
-    selection = Selection.from_params(domain, request.GET).but(story=pk)
+        return redirect(story_url(wider, story.merged_into_id))
+    selection = wider.but(story=pk)
     (row,) = Tally(selection).counts([pk])
-    context = {"story": story, "row": row, "selection": selection}
+    context = {"story": story, "row": row, "selection": selection, "wider": wider}
     if row.daily:
         life = Period(min(row.daily), max(row.daily))
         shown = selection.but(start=selection.start or life.start - MARGIN, end=selection.end or life.end + MARGIN)
