@@ -11,7 +11,8 @@ x-socialminer: &socialminer
     DATABASE_URL: postgres://socialminer:${POSTGRES_PASSWORD:-socialminer}@postgres/socialminer
     REDIS_URL: redis://redis:6379/0
     SOCIALMINER_URL: ${SOCIALMINER_URL:-http://localhost:8000}
-    SOCIALMINER_PROXY: "*" # The port is published on loopback only, so only a proxy on this machine reaches it.
+    # The port is published on loopback only, so only a proxy on this machine reaches it. "*" counts only with https.
+    SOCIALMINER_PROXY: ${SOCIALMINER_PROXY:-*}
   volumes:
     - data:/data
   depends_on:

@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from socialminer.errors import UserError
 
 STORE_NAME = "socialminer.sqlite3"
+WRONG_STORE = "check that SOCIALMINER_DATA_DIR and DATABASE_URL are those of your installation"
 NAMES = {
     f"SOCIALMINER_{name}"
     for name in (
@@ -68,6 +69,16 @@ def public_url() -> str:
     return address
 
 
+def trusted_proxy() -> str:
+    """The proxy whose word is taken for a visitor's address, or "*" where nothing else can reach the server.
+
+    Only an https address shows that there is a proxy at all. Without one, "*" would let visitors name themselves.
+    """
+    proxy = text("SOCIALMINER_PROXY")
+    is_unproven = proxy == "*" and not public_url().startswith("https:")
+    return "127.0.0.1" if is_unproven or not proxy else proxy
+
+
 def postgresql() -> dict[str, Any] | None:
     if address := url("DATABASE_URL", "postgres://user:password@host/database", "postgres", "postgresql"):
         import environ
@@ -80,8 +91,13 @@ def postgresql() -> dict[str, Any] | None:
     return None
 
 
+def data_path() -> Path:
+    return Path(text("SOCIALMINER_DATA_DIR") or user_data_path("socialminer", appauthor=False)).expanduser().resolve()
+
+
 def data_folder() -> Path:
-    folder = Path(text("SOCIALMINER_DATA_DIR") or user_data_path("socialminer", appauthor=False)).expanduser().resolve()
+    """Made if need be, with an empty file for the SQLite store."""
+    folder = data_path()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):

@@ -1,11 +1,12 @@
 """Writing a file so that it appears whole or not at all."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+from socialminer.temporary import temporary_folder
 
 
 @contextmanager
@@ -16,9 +17,9 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
             yield out
         return
     path = path.resolve()
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        draft.touch(0o600 if private else 0o666, exist_ok=False)
+    with temporary_folder(path.parent) as folder:
+        draft = folder / "draft"
+        draft.touch(0o600 if private else 0o666)
         with draft.open("wb") as out:
             with suppress(FileNotFoundError):
                 draft.chmod((draft if private else path).stat().st_mode)
@@ -26,5 +27,3 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
             out.flush()
             os.fsync(out.fileno())
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

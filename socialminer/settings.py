@@ -27,13 +27,13 @@ REDIS_URL = environment.url("REDIS_URL", "redis://host:6379/0", "redis", "rediss
 # The address that people type, where it is not this machine's own.
 PUBLIC_URL = environment.public_url()
 ALLOW_HTTP = environment.choice("SOCIALMINER_ALLOW_HTTP", "no", "yes") == "yes"
-# The proxy whose word is taken for a visitor's address, or "*" where nothing else can reach the server.
-TRUSTED_PROXY = environment.text("SOCIALMINER_PROXY") or "127.0.0.1"
+TRUSTED_PROXY = environment.trusted_proxy()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
-SECURE_HSTS_SECONDS = 31_536_000  # Sent over https only.
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# Sent over https only, and for this host alone: Django's checks would have it bind subdomains, which are not ours.
+SECURE_HSTS_SECONDS = 31_536_000
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between ports, so the default names would collide with other local applications.
 SESSION_COOKIE_NAME = "socialminer_session"
 CSRF_COOKIE_NAME = "socialminer_csrf"

@@ -60,7 +60,8 @@ def distributed(folder, database_folder=None, **environment):
     address = f"http://localhost:{port}"
     with servers.postgresql(database_folder) as database, servers.redis() as broker:
         settings = {"DATABASE_URL": database.url, "REDIS_URL": broker.url, "SOCIALMINER_URL": address}
-        settings = services["web"]["environment"] | settings | {"SOCIALMINER_PRIVATE_HOSTS": "127.0.0.0/8"}
+        settings |= {"SOCIALMINER_PROXY": "*", "SOCIALMINER_PRIVATE_HOSTS": "127.0.0.0/8"}
+        settings = services["web"]["environment"] | settings
         program = Program(folder, **settings, **environment)
         with Installation(program, commands, address, {"postgres": database, "redis": broker}) as installation:
             yield installation

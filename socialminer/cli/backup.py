@@ -12,10 +12,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from socialminer.cli.store import open_store
+    from socialminer.cli.store import open_existing_store
 
     check_output(args.path)
-    open_store()
+    open_existing_store()
     from socialminer.cli.progress import note
     from socialminer.operations.backup import write_backup
 

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,6 +38,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "socialminer.settings"
     tune_process()
+    _tidy_up_when_stopped()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows cannot spell every domain's name.
     try:
@@ -53,11 +55,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
     except Exception as error:
         from socialminer.jobs.outages import outage_of
+        from socialminer.operations.store import store_problem
 
-        if not (problem := outage_of(error)):
+        if not (problem := store_problem(error) or outage_of(error)):
             raise
     print(printable(problem), file=sys.stderr)
     return 1
+
+
+def _tidy_up_when_stopped() -> None:
+    """By default these signals end a process on the spot, with its temporary files left behind."""
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:  # Not under nohup.
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
 
 
 def _dispatch(words: list[str]) -> int:

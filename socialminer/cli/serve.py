@@ -7,6 +7,7 @@ import socket
 import sys
 
 from socialminer.errors import UserError
+from socialminer.temporary import temporary_folder
 
 WEB_THREADS = 8
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -55,7 +56,9 @@ def run(args: argparse.Namespace) -> None:
 
     address = settings.PUBLIC_URL or f"http://{host}:{server.effective_port}"
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with waking_workers() if settings.REDIS_URL else working_in_process():
+    working = waking_workers() if settings.REDIS_URL else working_in_process()
+    with temporary_folder(settings.DATA_DIR) as arriving, working:
+        settings.FILE_UPLOAD_TEMP_DIR = str(arriving)
         print(f"Social Miner is at {address}/", flush=True)
         if token := owner_token():
             print(

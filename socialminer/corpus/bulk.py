@@ -123,9 +123,23 @@ def refresh_statistics() -> None:
 
 
 def follow_growth(before: int, after: int) -> None:
-    """Refresh the statistics each time a count of rows has grown fourfold, which spreads their cost over the rows."""
-    if after >= _FEW_ROWS and before.bit_length() // 2 < after.bit_length() // 2:
+    """Refresh the statistics each time a count of a domain's rows has grown fourfold, which spreads their cost.
+
+    PostgreSQL reads a sample, and must learn of each domain. SQLite reads every row while it holds up all writers,
+    and keeps only averages, which a domain that is small beside the others hardly moves.
+    """
+    has_grown = after >= _FEW_ROWS and before.bit_length() // 2 < after.bit_length() // 2
+    if has_grown and (connection.vendor == "postgresql" or 4 * after >= _articles_last_analysed()):
         refresh_statistics()
+
+
+def _articles_last_analysed() -> int:
+    with connection.cursor() as cursor:
+        if not cursor.execute("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_stat1'").fetchone():
+            return 0
+        # Each index's statistics begin with its number of rows.
+        cursor.execute("SELECT max(CAST(stat AS integer)) FROM sqlite_stat1 WHERE tbl = 'corpus_article'")
+        return cursor.fetchone()[0] or 0
 
 
 def _fields(model: type[Model], names: Sequence[str]) -> list[Field]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.apps import apps
 from django.conf import settings
@@ -12,13 +12,21 @@ from django.db.models import Model
 from django.utils import timezone
 
 from socialminer.corpus.bulk import chunks, last_id
+from socialminer.corpus.models import Article
 from socialminer.corpus.snapshot import snapshot
+from socialminer.environment import WRONG_STORE
+from socialminer.errors import UserError
 from socialminer.operations import archive
+from socialminer.operations.store import holds_anything
 from socialminer.output import whole_file
 
 
 def write_backup(path: Path) -> archive.Manifest:
     """The file appears whole or not at all, and only its owner may read it: it holds password hashes and keys."""
+    if not holds_anything():
+        raise UserError(f"The store has no users and no domains, so nothing was backed up; {WRONG_STORE}.")
+    if not Article.objects.exists() and _holds_articles(path):
+        raise UserError(f"{path.name} holds articles and the store has none, so it was kept; choose another name.")
     with (
         whole_file(path, private=True) as file,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
@@ -33,6 +41,16 @@ def write_backup(path: Path) -> archive.Manifest:
         zipped.writestr(archive.SECRET_KEY, settings.SECRET_KEY)
         zipped.writestr(archive.MANIFEST, manifest.to_json())
     return manifest
+
+
+def _holds_articles(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with ZipFile(path) as zipped:
+            return zipped.getinfo(archive.member_name(Article)).file_size > 0
+    except (BadZipFile, KeyError):
+        return False
 
 
 def _write_table(zipped: ZipFile, model: type[Model]) -> dict[str, Any]:

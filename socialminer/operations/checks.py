@@ -7,9 +7,11 @@ from difflib import get_close_matches
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.db import connection
 
 from socialminer import environment
 from socialminer.operations.health import broker_answers
+from socialminer.operations.store import read_only_problem
 
 _LEAST_FREE_BYTES = 200_000_000
 
@@ -35,6 +37,8 @@ def start_problems(host: str = "127.0.0.1") -> list[str]:
     found = []
     if settings.REDIS_URL and "sqlite" in settings.DATABASES["default"]["ENGINE"]:
         found.append("REDIS_URL is set without DATABASE_URL; set both, or neither.")
+    if connection.vendor == "sqlite" and not os.access(settings.DATA_DIR / environment.STORE_NAME, os.W_OK):
+        found.append(read_only_problem())
     public = urlsplit(settings.PUBLIC_URL)
     if not (public.hostname or _is_loopback(host)):
         found.append(

@@ -2,10 +2,9 @@
 
 import json
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -16,7 +15,6 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from socialminer.accounts.models import User
 from socialminer.corpus import index
 from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics, set_last_id
 from socialminer.corpus.models import Article, Domain, Standing
@@ -25,12 +23,10 @@ from socialminer.jobs.models import Job, Pulse
 from socialminer.jobs.requests import interrupt
 from socialminer.operations import archive
 from socialminer.operations.schema import migrate
+from socialminer.operations.store import copy_store, is_damaged
+from socialminer.temporary import temporary_folder
 
 _CACHE_KILOBYTES = 400_000  # Indexes on hashes grow in no order.
-
-
-def holds_anything() -> bool:
-    return Domain.with_deleted.exists() or User.objects.exists()
 
 
 def check_archive(path: Path) -> archive.Manifest:
@@ -111,17 +107,29 @@ def _replacement() -> Iterator[None]:
             yield
         return
     store = connection.settings_dict["NAME"]
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+    with temporary_folder(settings.DATA_DIR) as folder:
         connection.close()
-        connection.settings_dict["NAME"] = Path(folder) / "restored.sqlite3"
+        connection.settings_dict["NAME"] = folder / "restored.sqlite3"
         try:
             # Nobody else reads this file, and a failure discards it, so its pages need be written only once.
             with connection.cursor() as cursor:
                 for setting in ("journal_mode=MEMORY", "synchronous=OFF", f"cache_size=-{_CACHE_KILOBYTES}"):
                     cursor.execute(f"PRAGMA {setting}")
             yield
-            with closing(sqlite3.connect(store)) as target:
-                connection.connection.backup(target)
+            _overwrite(Path(store))
         finally:
             connection.close()
             connection.settings_dict["NAME"] = store
+
+
+def _overwrite(store: Path) -> None:
+    """In one transaction, and in the same file, which keeps its owner. SQLite writes to no damaged one, though."""
+    try:
+        copy_store(store)
+    except sqlite3.DatabaseError as error:
+        if not is_damaged(error):
+            raise
+        store.write_bytes(b"")
+        for ending in ("-wal", "-shm", "-journal"):
+            Path(f"{store.resolve()}{ending}").unlink(missing_ok=True)
+        copy_store(store)

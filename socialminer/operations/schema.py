@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import date
 from pathlib import Path
 
@@ -17,6 +16,8 @@ from socialminer.analysis.stories.fits import store_fits
 from socialminer.corpus import columns, index
 from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
+from socialminer.operations.store import copy_store
+from socialminer.temporary import temporary_folder
 
 
 def upgrade() -> Path | None:
@@ -30,12 +31,14 @@ def upgrade() -> Path | None:
     if not loader.applied_migrations:
         create_tables(in_place_of=list(loader.disk_migrations))
         return None
-    copy = _copy_store() if connection.vendor == "sqlite" else None
+    if connection.vendor == "sqlite":
+        return _migrate_keeping_a_copy()
     migrate()
-    if copy:
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM")  # Free pages may hold text that was deleted without `secure_delete`.
-    return copy
+    return None
+
+
+def exists() -> bool:
+    return bool(MigrationRecorder(connection).applied_migrations())
 
 
 def migrate() -> None:
@@ -73,13 +76,18 @@ def create_tables(in_place_of: Sequence[tuple[str, str]] = ()) -> None:
         recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in in_place_of)
 
 
-def _copy_store() -> Path:
-    copy = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
-    try:
-        copy.touch(0o600)  # It holds keys and password hashes.
-        with closing(sqlite3.connect(copy)) as target:
-            connection.connection.backup(target)
-    except (sqlite3.Error, OSError) as error:
-        copy.unlink(missing_ok=True)
-        raise UserError(f"The store was not upgraded, because no copy of it could be made first: {error}.") from error
-    return copy
+def _migrate_keeping_a_copy() -> Path:
+    """An upgrade that fails changes nothing, so it leaves no copy either."""
+    kept = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    with temporary_folder(settings.DATA_DIR) as folder:
+        copy = folder / kept.name
+        try:
+            copy.touch(0o600)  # It holds keys and password hashes.
+            copy_store(copy)
+        except (sqlite3.Error, OSError) as error:
+            raise UserError(f"The store was not upgraded, because no copy of it could be made: {error}.") from error
+        migrate()
+        copy.replace(kept)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")  # Free pages may hold text that was deleted without `secure_delete`.
+    return kept

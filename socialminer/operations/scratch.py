@@ -18,6 +18,7 @@ from socialminer.corpus.snapshot import snapshot
 from socialminer.operations.archive import archived_models
 from socialminer.operations.restore import rebuild_index
 from socialminer.operations.schema import create_tables
+from socialminer.temporary import temporary_folder
 
 # What the analysis reads and writes. With no jobs and no alerts, the copy can set nothing off.
 _COPIED = ("socialminer.corpus", "socialminer.monitoring", "socialminer.analysis")
@@ -31,10 +32,9 @@ def with_settings(domain: Domain, fields: dict[str, Any]) -> Iterator[Domain]:
     if all(getattr(domain, name) == value for name, value in fields.items()):
         yield domain
         return
-    scratch = tempfile.TemporaryDirectory(prefix="socialminer-", ignore_cleanup_errors=True)
-    with scratch as folder, tempfile.TemporaryFile() as spool:
+    with temporary_folder() as folder, tempfile.TemporaryFile() as spool:
         _dump(domain, spool)
-        with _other_database(Path(folder) / "copy.sqlite3"):
+        with _other_database(folder / "copy.sqlite3"):
             create_tables()
             _load(spool)
             copy = Domain.objects.get()

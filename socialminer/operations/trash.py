@@ -67,6 +67,7 @@ def purge(assignment: Assignment) -> None:
     with assignment.publishing():
         delete_domain(domain)
     discard_downloads(domain.pk)
+    index.purge()
 
 
 def _purge_at(domain: Domain, when: datetime) -> None:

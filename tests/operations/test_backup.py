@@ -1,4 +1,6 @@
 import json
+import random
+import shutil
 import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
@@ -10,6 +12,7 @@ from tests.program import Program, printed
 
 pytestmark = pytest.mark.processes
 
+OWNER = "from socialminer.accounts.models import User; User.objects.create(username='ada')"
 FILL = """
 from socialminer.accounts.owner import create_owner, owner_token
 from socialminer.accounts.teams import first_team
@@ -82,6 +85,7 @@ def test_restore_checks_first_and_overwrites_only_when_asked(filled, tmp_path):
 
 
 def test_a_running_server_can_be_backed_up_but_not_overwritten(program):
+    program.run("shell", "--no-imports", "-c", OWNER)
     with program.running("serve", "--port", 0) as server:
         printed(server, "Social Miner is at")
         program.run("backup", "live.zip")
@@ -90,6 +94,7 @@ def test_a_running_server_can_be_backed_up_but_not_overwritten(program):
 
 
 def test_an_upgrade_copies_the_store_first_and_a_newer_store_is_refused(program):
+    program.run("shell", "--no-imports", "-c", OWNER)
     program.run("migrate", "sessions", "zero")
     assert "upgraded" in program.run("backup", "a.zip").stderr
     [copy] = (program.folder / "data").glob("before-upgrade-*.sqlite3")
@@ -123,3 +128,50 @@ def test_an_archive_of_an_older_schema_is_migrated(filled, program, tmp_path):
     program.run("restore", rewritten(filled[1], tmp_path / "old.zip", "manifest.json", without_sessions))
     with closing(sqlite3.connect(program.folder / "data" / "socialminer.sqlite3")) as store:
         assert store.execute("SELECT count(*) FROM django_session").fetchone() == (0,)
+
+
+def test_a_backup_creates_no_store_and_never_replaces_an_archive_with_an_empty_one(filled, program):
+    nightly = shutil.copy(filled[1], program.folder / "nightly.zip")
+    assert "There is no store" in program.refusal("backup", nightly)
+    assert not (program.folder / "data").exists()
+    program.run("check", check=False)
+    assert "no users and no domains" in program.refusal("backup", nightly)
+    program.run("shell", "--no-imports", "-c", OWNER)
+    assert "holds articles" in program.refusal("backup", nightly)
+    with servers.postgresql() as database:
+        program.environment["DATABASE_URL"] = database.url
+        for _ in range(2):  # The first would have created it.
+            assert "holds no store" in program.refusal("backup", nightly)
+    assert nightly.read_bytes() == filled[1].read_bytes()
+
+
+NOISE = random.Random(1).randbytes(4096)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda old: NOISE + old[4096:],
+        lambda old: old[: len(old) // 2],
+        lambda old: old[:4096] + NOISE * (len(old) // 4096 - 1),
+    ],
+    ids=["its start", "cut short", "all but its start"],
+)
+def test_a_damaged_store_is_named_and_can_be_replaced(filled, program, damage):
+    original, archive = filled
+    store = program.folder / "data" / "socialminer.sqlite3"
+    store.parent.mkdir()
+    store.write_bytes(damage((original.folder / "data" / store.name).read_bytes()))
+    assert "is damaged; run `socialminer restore" in program.refusal("backup", "bad.zip")
+    program.run("restore", archive, "--replace")
+    program.run("backup", "after.zip")
+    assert members(program.folder / "after.zip") == members(archive)
+
+
+def test_a_read_only_store_is_named(program):
+    (program.folder / "a.csv").write_text("title\nA kettle\n")
+    program.run("check", check=False)
+    with (program.folder / "data" / "socialminer.sqlite3").open("r+b") as store:
+        store.seek(18)  # SQLite only reads a file with a later write version. Permissions would not hold for root.
+        store.write(b"\x03")
+    assert "is read-only" in program.refusal("import", "a.csv", "--domain", "Kettles")

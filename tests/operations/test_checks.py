@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from socialminer.environment import trusted_proxy
 from socialminer.jobs.kinds import QUEUES
 from socialminer.jobs.pulses import SCHEDULER_PULSE, pulse
 from socialminer.logs import KeyValueFormatter
@@ -23,6 +24,26 @@ from tests.servers import free_port
 def test_a_public_bind_needs_safe_settings(settings, host, url, allow_http, cure):
     settings.PUBLIC_URL, settings.ALLOW_HTTP = url, allow_http
     assert [cure in problem for problem in start_problems(host)] == ([True] if cure else [])
+
+
+@pytest.mark.parametrize(
+    ("url", "proxy", "trusted"),
+    [
+        ("https://miner.example", "*", "*"),
+        ("http://localhost:8000", "*", "127.0.0.1"),
+        ("http://miner.example", "*", "127.0.0.1"),
+        ("http://miner.example", "192.0.2.7", "192.0.2.7"),
+        ("", "", "127.0.0.1"),
+    ],
+)
+def test_any_sender_counts_as_a_proxy_only_behind_tls(monkeypatch, url, proxy, trusted):
+    monkeypatch.setenv("SOCIALMINER_URL", url)
+    monkeypatch.setenv("SOCIALMINER_PROXY", proxy)
+    assert trusted_proxy() == trusted
+
+
+def test_browsers_are_told_to_use_https_for_this_host_alone(db, client):
+    assert client.get("/login/", secure=True)["Strict-Transport-Security"] == "max-age=31536000"
 
 
 def test_a_mistyped_setting_is_named_with_the_likely_one(monkeypatch):
