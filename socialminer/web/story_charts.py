@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from django.urls import reverse
-
 from socialminer.analysis.stories.levels import Volume
 from socialminer.analysis.stories.listing import StoryCount
 from socialminer.analysis.stories.notes import notes_in
@@ -16,7 +14,7 @@ from socialminer.corpus.periods import Period, buckets, fitting_unit, main_perio
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import closing_note
 from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
-from socialminer.web.links import explore_url, links_for, selection_url
+from socialminer.web.links import explore_url, links_for, selection_url, story_url
 
 MOST_PEAK_MARKS = 8
 
@@ -66,8 +64,7 @@ def stacked_chart(
     drawn, rest = [], Counter(covered)
     for row in stories:
         rest.subtract(row.daily)
-        url = reverse("story", args=[selection.domain.slug, row.story.pk])
-        drawn.append(series(row.story.name, row.selection, row.daily, url=url))
+        drawn.append(series(row.story.name, row.selection, row.daily, url=story_url(selection, row.story.pk)))
     if not stories:
         raised = {day for peak in picked_out for day in Period(peak.start, peak.end)}
         colors = [OTHER if raised.isdisjoint(bar) else series_color(0) for bar in bars] if raised else []

@@ -60,13 +60,14 @@ def sources(request: HttpRequest, domain: Domain) -> HttpResponse:
     present = {one.kind for one in health.sources} if health else set()
     labels = {kind.name: kind.label for kind in FETCHING}
     jobs = list(Job.objects.filter(domain_id=domain.pk, kind__in=labels).exclude(state=Job.State.DONE))
+    failed = [job for job in jobs if job.state == Job.State.FAILED and not job.dismissed]
     context = {
         "health": health,
         "page": page,
         "rows": [(one, mentions.get(one.source_id, 0)) for one in page],
         "name": name,
         "doing": next((labels[job.kind] for job in jobs if job.state == Job.State.RUNNING), ""),
-        "failures": {f"{labels[job.kind]} failed. {job.error}" for job in jobs if job.state == Job.State.FAILED},
+        "failures": {f"{labels[job.kind]} failed. {job.error}" for job in failed},
         "busy": any(job.state in Job.UNFINISHED for job in jobs)
         or due_tracks(timezone.now()).filter(collector__source__domain=domain).exists(),
         "schedule": Schedule.objects.filter(domain=domain).first(),
