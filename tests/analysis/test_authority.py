@@ -98,3 +98,12 @@ def test_an_article_hidden_while_links_are_ranked_stops_counting(domain, monkeyp
     monkeypatch.setattr(ranking, "authority", hiding)
     analyse(domain)
     assert domain.articles.get(title="Cited").cited_by == 0
+
+
+def test_scores_that_do_not_settle_are_logged(caplog):
+    # Two stars of almost one size: HITS takes many thousands of steps to prefer the larger.
+    authority([(n, -1) for n in range(500)] + [(n, -2) for n in range(500, 1001)], "hits")
+    assert "did not settle" in caplog.text
+    caplog.clear()
+    authority([(1, 2), (3, 2)], "hits")
+    assert not caplog.text

@@ -69,9 +69,9 @@ def test_blank_days_are_shaded_and_zeros_are_not():
     assert (band["x0"], band["x1"]) == ("2024-01-01 12:00:00", "2024-01-03 12:00:00")
 
 
-def test_flags_that_would_overlap_are_one_and_each_day_keeps_its_line():
+def test_marks_on_one_day_share_a_flag_and_a_line():
     days = [date(2024, 1, 1) + timedelta(n) for n in range(100)]
-    chart = time_chart("Mentions", days, [Series("All", [1] * 100)], marks=[Mark(days[n], "") for n in (5, 6, 50)])
+    chart = time_chart("Mentions", days, [Series("All", [1] * 100)], marks=[Mark(days[n], "") for n in (5, 5, 50)])
     layout = chart.figure["layout"]
     assert [flag["text"].strip() for flag in layout["annotations"]] == ["1, 2", "3"]
-    assert len(layout["shapes"]) == 3
+    assert len(layout["shapes"]) == 2

@@ -128,11 +128,11 @@ class Namer:
         return is_event(Counter(int(self._window.documents[n].moment // _DAY) for n in headlines))
 
     def _shared(self, headlines: Sequence[int], subject: _Subject) -> Iterator[Shared]:
-        """What the headlines share, strongest first."""
+        """What the headlines share, strongest first. Not their leads, whose common words are a series' boilerplate."""
         window = self._window
         strongest = sorted(subject.values, key=subject.values.__getitem__, reverse=True)
         stems = (stem for stem in strongest if stem not in window.keywords and not self._vocabulary.is_filler(stem))
-        sample = [(window.headlines[n], window.words[n]) for n in spread(headlines, _SAMPLE)]
+        sample = [(window.headlines[n], window.headline_words[n]) for n in spread(headlines, _SAMPLE)]
         outlets = Counter(window.documents[n].outlet for n in headlines)
         mastheads = {_letters(outlet) for outlet, count in outlets.items() if 2 * count > len(headlines)}
         yield from (one for one in shared_words(stems, sample) if not mastheads or _letters(one.text) not in mastheads)

@@ -10,7 +10,6 @@ from socialminer.mining.topics.phrases import without_asides
 
 _JOINED_SHARE = 0.55  # A neighbour belongs to a phrase if it stands beside it this often.
 _LONGEST = 4
-_SPELLINGS = 10
 _BEGINNING = 5  # Words that share this many letters are variants: "Sudan" and "Sudanese".
 _UNBROKEN = re.compile(r"[\w '’&.+#-]{1,50}")
 _VAGUE = frozenset(
@@ -40,9 +39,12 @@ class Shared(NamedTuple):
 
     @property
     def text(self) -> str:
+        """Empty for words that follow each other but are not one phrase, as on either side of a colon."""
         words = self.words
-        found = Counter(_stretch(use.headline, words) for use in self.uses[:_SPELLINGS] if len(words) > 1)
-        return next((text for text, _ in found.most_common() if text), " ".join(word.text for word in words))
+        if len(words) == 1:
+            return words[0].text
+        found = Counter(_stretch(use.headline, words) for use in self.uses)
+        return next((text for text, _ in found.most_common() if text), "")
 
 
 def _stretch(headline: str, words: tuple[Word, ...]) -> str:
@@ -95,7 +97,7 @@ def _widened(uses: list[Use]) -> list[Use]:
             if start:
                 wider.setdefault((False, words[start - 1].stem), []).append(Use(headline, words, start - 1, stop))
         best = max(wider.values(), key=len, default=[])
-        if len(best) < enough:
+        if len(best) < enough or not Shared(best).text:
             break
         uses = best
     return uses

@@ -29,6 +29,7 @@ class Window:
     documents: Sequence[Document]
     languages: list[str]  # A document whose own language is unknown takes the window's commonest.
     headlines: list[str]  # Titles without their outlets' additions; for an untitled post, its opening.
+    headline_words: list[tuple[Word, ...]]  # Without those that `words` borrows from the lead.
     words: list[tuple[Word, ...]]  # Each document's content words.
     lexicon: list[Word]  # The columns of `uses`: each distinct word once, sorted by its text.
     uses: sparse.csr_array  # (documents, lexicon)
@@ -47,17 +48,23 @@ def read_window(documents: Sequence[Document], settings: TopicSettings, *, with_
     # A brand called "Next" or "On" is no stop word, but the "of" in "Bank of America" stays one.
     protected = frozenset(text.lower() for text in settings.keywords if " " not in text)
 
-    headlines, words = [], []
+    headlines, headline_words, words = [], [], []
     for document, language in zip(documents, languages, strict=True):
         headline, row = _read(document.title or document.lead, document.outlet, language, protected)
+        borrowed: tuple[Word, ...] = ()
         if with_leads and document.title and document.lead and _says_little(row, keywords):
-            row += _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
+            borrowed = _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
+        if banned:
+            row, borrowed = (tuple(word for word in part if word.stem not in banned) for part in (row, borrowed))
         headlines.append(headline)
-        words.append(tuple(word for word in row if word.stem not in banned) if banned else row)
+        headline_words.append(row)
+        words.append(row + borrowed)
     lexicon = sorted(dict.fromkeys(chain.from_iterable(words)), key=itemgetter(0))
     uses = count_matrix(words, lexicon)
     stems, counts = pool_columns(uses, [word.stem for word in lexicon])
-    return Window(documents, languages, headlines, words, lexicon, uses, stems, counts, keywords, banned)
+    return Window(
+        documents, languages, headlines, headline_words, words, lexicon, uses, stems, counts, keywords, banned
+    )
 
 
 def count_matrix(rows: Sequence[Sequence[Hashable]], columns: Sequence[Hashable]) -> sparse.csr_array:

@@ -31,3 +31,10 @@ def test_the_top_terms_are_chosen_unless_under_half_as_relevant_as_the_first():
     terms = [Term(str(relevance), relevance, ()) for relevance in (1, 0.9, 0.7, 0.5, 0.49, 0.2)]
     assert [len(choose_terms(terms, top)) for top in (3, 5, 10)] == [3, 4, 4]
     assert choose_terms([], 3) == []
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("lsa_dimensions", [0, 2])
+def test_copies_never_ask_k_means_for_more_clusters_than_there_are_points(lsa_dimensions):
+    settings = TopicSettings("classic", max_topics=12, restarts=2, lsa_dimensions=lsa_dimensions)
+    assert find_topics(documents([*RECALL[:2], *STRIKE[:2], *COMET[:2]] * 5), settings)

@@ -118,3 +118,10 @@ def test_a_subject_is_followed_by_its_frequent_aspects_but_not_by_its_ticker():
 def test_a_syndicated_report_names_the_group_that_it_fills():
     strays = ["Brewmatic boss is letting the firm wither", "The Brewmatic boss cannot explain why the firm withers"]
     assert name_of([RECALL[0]] * 9 + strays) == name_of([RECALL[0]])
+
+
+def test_a_series_is_not_named_after_the_boilerplate_that_opens_each_issue():
+    lead = "Hello and welcome to another issue of This Week in Tea, a weekly summary of its progress and community."
+    issues = [Document(f"This Week in Tea {n}", f"{lead} {LONE[n % len(LONE)]}", moment=n * 604_800) for n in range(30)]
+    (topic,) = describe_groups([*issues, *documents(LONE)], [range(30)], TopicSettings())
+    assert topic.name.casefold().removeprefix("this ") == "week in tea"
