@@ -4,6 +4,7 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from socialminer.accounts.models import Invitation, Membership, Role, Team, User
@@ -17,6 +18,11 @@ LIFETIME = timedelta(days=7)
 def invite(team: Team, invitee: str, role: Role, by: User) -> str:
     """The link's token. It cannot be looked up again."""
     token, now = secrets.token_urlsafe(24), timezone.now()
+    members = User.objects.filter(memberships__team=team)
+    if member := members.filter(Q(username=invitee) | Q(email__iexact=invitee)).first():
+        raise UserError(f"{member.username} is in this team already.", field="invitee")
+    if any(map(is_open, _invitations_for(team, invitee))):
+        raise UserError(f"{invitee} has an open invitation. Withdraw it to make a new link.", field="invitee")
     team.invitations.filter(expires_at__lte=now).delete()
     team.invitations.create(invitee=invitee, role=role, digest=digest(token), created_by=by, expires_at=now + LIFETIME)
     return token
@@ -42,3 +48,11 @@ def accept(invitation: Invitation, user: User) -> None:
     if not user.pk:
         user.save()
     Membership.objects.create(user=user, team=invitation.team, role=invitation.role)
+    # Any other link for the same person would now admit somebody else.
+    for other in _invitations_for(invitation.team, invitation.invitee, user.username, user.email):
+        other.delete()
+
+
+def _invitations_for(team: Team, *names: str) -> list[Invitation]:
+    wanted = {name.casefold() for name in names}
+    return [invitation for invitation in team.invitations.all() if invitation.invitee.casefold() in wanted]

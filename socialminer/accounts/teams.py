@@ -31,7 +31,10 @@ def managed_by(user: User) -> QuerySet[Team]:
 
 @transaction.atomic
 def create_team(name: str, owner: User) -> Team:
-    team = Team.objects.create(name=_checked(name))
+    name = _checked(name)
+    if Team.objects.filter(name__iexact=name).exists():
+        raise UserError(f"There is already a team called “{name}”.", field="name")
+    team = Team.objects.create(name=name)
     Membership.objects.create(team=team, user=owner, role=Role.OWNER)
     return team
 
@@ -80,5 +83,5 @@ def _keeping_owners(teams: QuerySet[Team]) -> Iterator[None]:
 def _checked(name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-        raise UserError(f"A team needs a name of 1 to {LONGEST_NAME} characters.")
+        raise UserError(f"A team needs a name of 1 to {LONGEST_NAME} characters.", field="name")
     return name

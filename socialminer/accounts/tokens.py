@@ -20,7 +20,10 @@ def digest(secret: str) -> str:
 
 def create_token(membership: Membership, name: str, *, may_write: bool = False) -> str:
     """The secret. It cannot be looked up again."""
-    if membership.tokens.count() >= MOST_TOKENS:
+    names = [taken.casefold() for taken in membership.tokens.values_list("name", flat=True)]
+    if name.casefold() in names:
+        raise UserError(f"You have a token called “{name}” already. Revoke it, or choose another name.", field="name")
+    if len(names) >= MOST_TOKENS:
         raise UserError(f"You have {MOST_TOKENS} tokens for this team already. Revoke one first.")
     secret = f"sm_{secrets.token_urlsafe(32)}"
     membership.tokens.create(name=name, digest=digest(secret), may_write=may_write)

@@ -79,3 +79,9 @@ def test_an_open_browser_cannot_go_on_guessing_at_the_password(web):
 def test_logging_out(web):
     web.post(reverse("logout"))
     assert web.get(reverse("start")).status_code == 302
+
+
+def test_only_the_right_password_learns_that_an_account_is_locked(client, ada):
+    User.objects.update(is_active=False)
+    assert "do not match" in log_in(client, "guess").text
+    assert "This account is locked" in log_in(client).text

@@ -1,3 +1,4 @@
+import asyncio
 import email
 import email.policy
 import json
@@ -32,8 +33,11 @@ RECALL = "Copper kettle recalled over faulty handle <!channel>"
 
 
 class Inbox(list):
+    delay = 0  # Seconds between taking a message and confirming it.
+
     async def handle_DATA(self, server, session, envelope):
         self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        await asyncio.sleep(self.delay)
         return "250 OK"
 
 

@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from socialminer.accounts.models import Invitation, Role, User
+from socialminer.accounts.models import Invitation, Role, Team, Token, User
 from socialminer.accounts.teams import create_team, first_team
 from socialminer.corpus.models import Domain
 
@@ -117,3 +117,41 @@ def test_with_several_teams_a_new_domain_must_name_one(owner, client_as):
 
 def test_a_team_with_domains_cannot_be_deleted(owner, domain):
     assert "still has domains" in owner.post(reverse("change-team", args=[domain.team_id]), {"delete": ""}).text
+
+
+def test_deleting_a_team_says_what_goes_with_it(owner):
+    first_team().alert_targets.create(name="Desk")
+    invite(owner)
+    assert "with 1 alert target and 1 open invitation?" in owner.get(reverse("team", args=[first_team().pk])).text
+
+
+def test_sending_a_form_again_makes_no_second_invitation_token_or_team(web):
+    for _ in range(2):
+        replies = [invite(web), web.post(reverse("tokens"), {"name": "Notebook"})]
+        replies.append(web.post(reverse("create-team"), {"name": "Client B"}))
+    assert [reply["X-Refused-Field"] for reply in replies] == ["invitee", "name", "name"]
+    assert [model.objects.count() for model in (Invitation, Token, Team)] == [1, 1, 2]
+
+
+def test_joining_closes_every_invitation_for_that_person(owner, client):
+    page = reverse("team", args=[first_team().pk])
+    names = ("Ada Lovelace", "ADA@client.example", "Bo")
+    links = [owner.post(page, {"invitee": name, "role": Role.VIEWER}).context["link"] for name in names]
+    client.post(links[0], SIGN_UP | {"email": "ada@client.example"})
+    assert [Client().get(link).status_code for link in links] == [404, 404, 200]
+    assert "ada is in this team already" in owner.post(page, {"invitee": "ada@client.example", "role": 1}).text
+
+
+def test_a_viewer_is_not_offered_a_new_domain(client_as, domain):
+    for role, is_offered in ((Role.VIEWER, False), (Role.ANALYST, True)):
+        client = client_as(role)
+        for address in (reverse("home"), reverse("outlets", args=[domain.slug])):
+            assert ("New domain" in client.get(address).text) == is_offered
+    assert client_as(Role.VIEWER).get(reverse("start")).url == reverse("home")
+
+
+def test_whoever_has_no_domain_to_see_is_told_why(owner, client_as):
+    viewer = client_as(Role.VIEWER)
+    assert "You are a viewer in My team" in viewer.get(reverse("home"), follow=True).text
+    change(owner, viewer, remove="")
+    assert "You are in no team" in viewer.get(reverse("home"), follow=True).text

@@ -44,6 +44,13 @@ class LoginForm(AuthenticationForm):
             throttle.forgive(limits)
         return cleaned
 
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        """Only somebody who knows the password learns that the account is locked."""
+        locked = User.objects.filter(username=self.cleaned_data["username"], is_active=False).first()
+        if locked and locked.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError("This account is locked. An administrator of this server can unlock it.")
+        return super().get_invalid_login_error()
+
 
 class NewAccountForm(UserCreationForm):
     class Meta:

@@ -6,14 +6,20 @@ from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
 from socialminer.accounts.teams import teams_of
+from socialminer.corpus.access import domains_of
 from socialminer.jobs.worker import plan
 from socialminer.web.example.install import install_example
 from socialminer.web.routing import page, team_of, user_of
 
 
 def start(request: HttpRequest) -> HttpResponse:
-    may_create = teams_of(user_of(request), Role.ANALYST).exists()
-    return render(request, "domains/start.html", {"team": team_of(request) if may_create else None})
+    """It is also where the morning page leads whoever has no domain."""
+    user = user_of(request)
+    if teams_of(user, Role.ANALYST).exists():
+        return render(request, "domains/start.html", {"team": team_of(request)})
+    if domains_of(user).exists():
+        return redirect("home")
+    return render(request, "domains/waiting.html", {"teams": teams_of(user)})
 
 
 @require_POST

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from socialminer.accounts import invitations, resets, teams
 from socialminer.accounts.models import Role, Team, User
 from socialminer.errors import UserError
+from socialminer.operations.leaving import belongings_of, effects_of_leaving, leave
 from socialminer.web.activity import log_as
 from socialminer.web.letters import can_mail_links, mail_invitation
 from socialminer.web.routing import absolute_url, page, user_of
@@ -56,7 +57,11 @@ def team_page(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "team": team,
         "manages": manages,
-        "members": [(one, one.user != user and resets.may_reset(user, one.user)) for one in members],
+        "members": [
+            (one, one.user != user and resets.may_reset(user, one.user), effects_of_leaving(one, by=user))
+            for one in members
+        ],
+        "belongings": belongings_of(team) if manages else "",
         "invitations": list(filter(invitations.is_open, team.invitations.order_by("pk"))) if manages else [],
         "form": form,
         "roles": Role.choices,
@@ -86,7 +91,7 @@ def change_member(request: HttpRequest, pk: int, user: int) -> HttpResponse:
     if "reset" in request.POST:
         return show_reset_link(request, membership.user, membership.team)
     if "remove" in request.POST:
-        teams.remove_member(membership)
+        leave(membership, by=user_of(request))
         log_as(request, "Left the team" if is_leaving else f"Removed {name} from the team")
     elif form.is_valid():
         teams.set_role(membership, role := form.cleaned_data["role"])
