@@ -70,6 +70,7 @@ def test_a_webhook_may_take_longer_than_apprise_would_wait(web, domain, hook):
 
 
 def test_a_webhook_that_never_answers_gets_a_repeat_only_when_somebody_asks(web, domain, hook, impatient):
+    Target.objects.update(url=f"{hook.target.url}?rto=1")
     hook.script(Reply(delay=3))
     raise_alert(web, domain, targets=hook.target.pk)
     deliver(domain)

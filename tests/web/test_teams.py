@@ -127,7 +127,7 @@ def test_deleting_a_team_says_what_goes_with_it(owner):
 
 def test_sending_a_form_again_makes_no_second_invitation_token_or_team(web):
     for _ in range(2):
-        replies = [invite(web), web.post(reverse("tokens"), {"name": "Notebook"})]
+        replies = [invite(web), web.post(reverse("tokens"), {"name": "Notebook", "team": first_team().pk})]
         replies.append(web.post(reverse("create-team"), {"name": "Client B"}))
     assert [reply["X-Refused-Field"] for reply in replies] == ["invitee", "name", "name"]
     assert [model.objects.count() for model in (Invitation, Token, Team)] == [1, 1, 2]
