@@ -10,7 +10,8 @@ from socialminer.reports.alerts.letters import Letter, Line
 _INERT = str.maketrans({"<": "‹", ">": "›", "@": "@\u200b", "[": "(", "]": ")"})
 # An address keeps its other @ signs, which name accounts on Mastodon and Medium.
 _CALL = re.compile(r"@(?=everyone|here|channel|all|room)", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\`*_~]|^[-+#]|(?<=\d)[.)](?= )|&(?=#?\w+;)")
+# Each match ends with the character that Markdown would act on.
+_MARKUP = re.compile(r"[\\`*_~]|^[-+#]|^\d+[.)](?= )|&(?=#?\w+;)")
 
 
 def inert(text: str) -> str:
@@ -44,7 +45,7 @@ def _line(line: Line) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", inert(text))
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", inert(text))
 
 
 def _address(url: str) -> str:
