@@ -43,7 +43,7 @@ def effects_of_moving(domain: Domain) -> list[str]:
     effects = []
     if names := list(dict.fromkeys(name_of(one) for found in served.values() for one in found)):
         effects.append(
-            f"Its alerts, digests and reports stop going to {counted(len(names), 'recipient')}: {listed(names)}."
+            f"Its alerts, digests and reports will stop going to {counted(len(names), 'recipient')}: {listed(names)}."
         )
     if paused := sum(isinstance(chooser, Routine) for chooser in served):
         effects.append(f"{counted(paused, 'schedule')} will be paused until somebody adds new recipients.")

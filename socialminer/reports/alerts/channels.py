@@ -16,12 +16,11 @@ from django.utils.text import Truncator
 from socialminer.errors import UserError
 from socialminer.reports.alerts import chat
 from socialminer.reports.alerts.letters import Letter, Line
-from socialminer.reports.alerts.models import MailServer, Target
+from socialminer.reports.alerts.models import WEBHOOKS, MailServer, Target
 
 TIMEOUT_SECONDS = 20
 TRIAL = Letter("A test from Social Miner", {"": [Line("If you can read this, messages arrive.")]})
 
-_WEBHOOKS = ("JSON", "Form", "XML")  # Apprise's names for the services that a program reads.
 _TLS_PORT = 465
 
 
@@ -82,7 +81,7 @@ def send_to_target(target: Target, letter: Letter, message_id: UUID | None = Non
 
     sender = _sender(target.url)
     service, title = sender[0], _one_line(letter.subject)
-    if service.service_name in _WEBHOOKS:
+    if service.service_name in WEBHOOKS:
         body, body_format = letter.text, NotifyFormat.TEXT
         _identify(service, str(message_id or uuid4()))
     elif service.resolve_format() == NotifyFormat.MARKDOWN:

@@ -52,7 +52,7 @@ def _hold(assignment: Assignment, delivery: Delivery) -> bool:
     """Keeps every other worker off it. An erasure or a move ends the lease, so an older letter stays unsent."""
     until = timezone.now() + HELD_FOR
     with assignment.publishing():
-        is_ours = _as_read(delivery).update(state=State.SENDING, due_at=until) == 1
+        is_ours = _as_read(delivery).update(state=State.SENDING, due_at=until, error="") == 1
     delivery.state, delivery.due_at = State.SENDING, until
     return is_ours
 

@@ -23,7 +23,9 @@ def forgetting_alerts(domain: Domain, article_ids: list[int]) -> Iterator[None]:
     nobody. Its row stays, so that its event does not alert again.
     """
     doomed = Article.objects.filter(pk__in=id_list(article_ids))
-    quoting = list(domain.alerts.filter(Q(articles__in=doomed) | Q(stories__in=doomed.values("story"))).distinct())
+    # An analyst may have moved an article out of the story that took its name from it.
+    naming = Q(stories__in=doomed.values("story")) | Q(stories__in=doomed.values("placement__story"))
+    quoting = list(domain.alerts.filter(Q(articles__in=doomed) | naming).distinct())
     yield
     for alert in quoting:
         words = _without(alert, article_ids)

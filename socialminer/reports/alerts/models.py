@@ -12,6 +12,8 @@ from socialminer.reports.models import FrozenReport, Layout
 from socialminer.reports.periods import period_name
 from socialminer.wording import day
 
+WEBHOOKS = ("JSON", "Form", "XML")  # Apprise's names for the services that a program reads.
+
 
 class MailServer(models.Model):
     """There is one at most."""
@@ -38,7 +40,11 @@ class Target(models.Model):
     service = models.CharField(max_length=60)
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.service})"
+        return f"{self.name} ({self.service_label})"
+
+    @property
+    def service_label(self) -> str:
+        return "Teams" if "MSTeams" in self.service else "Webhook" if self.service in WEBHOOKS else self.service
 
 
 class Kind(models.TextChoices):

@@ -122,7 +122,7 @@ def versions_of(draft: Dispatch) -> list[Version]:
     reports = frozen_reports(draft.domain).filter(alike | Q(pk=draft.report_id or 0), period=draft.period)
     found = list(reports.select_related("created_by"))
     # Without a layout, a later report of the period may have been narrowed for another purpose.
-    suggested = found[0].pk if found and (layout or not draft.report_id) else draft.report_id
+    suggested = next((report.pk for report in found if layout and report.layout_id == layout.pk), draft.report_id)
     return [
         Version(report, sum(len(panel.findings) for panel in read_document(report).panels), report.pk == suggested)
         for report in found
