@@ -3,9 +3,11 @@
 import json
 import random
 import socket
+import ssl
 from datetime import timedelta
 
 import pytest
+import trustme
 from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
@@ -238,6 +240,22 @@ def test_a_digest_goes_to_slack_with_working_links(web, domain, hook, monkeypatc
     assert "*To read*" in sent["text"] and "<https://toot.example/@ann_lee/1_2|Kettles" in sent["text"]
     assert "<!channel>" not in sent["text"]
     assert Delivery.objects.get().state == "sent"
+
+
+def test_a_digest_goes_to_teams_as_a_card(web, domain, monkeypatch, tmp_path):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "ca.pem"))
+    with Server(tls=tls) as teams:
+        teams.add("/workflows/invented/triggers/manual/paths/invoke", Reply(status=202))
+        address = f"workflows://127.0.0.1:{teams.port}/invented/signature"
+        web.post(reverse("targets"), {"name": "Desk", "team": domain.team_id, "url": address})
+        digest_to(web, domain, Target.objects.get())
+    [[card]] = [json.loads(request.body)["attachments"] for request in teams.requests]
+    title, body = (block["text"] for block in card["content"]["body"])
+    assert title.startswith("Kettles · ") and str(Target.objects.get()) == "Desk (Teams)"
+    assert r"- [Kettles \*boil\* ‹!channel›](https://toot.example/@ann_lee/1_2)" in body
 
 
 def test_any_text_stays_text_in_markdown():

@@ -21,6 +21,7 @@ from socialminer.reports.alerts.recipients import name_of, queue, recipients_of,
 from socialminer.reports.alerts.rules import Finding
 from socialminer.reports.alerts.watching import raise_alert
 from socialminer.reports.alerts.work import PREPARE
+from socialminer.reports.findings import count_findings
 from socialminer.reports.freezing import freeze, frozen_reports, read_document
 from socialminer.reports.layouts import create_layout
 from socialminer.reports.models import FrozenReport, Layout
@@ -123,10 +124,7 @@ def versions_of(draft: Dispatch) -> list[Version]:
     found = list(reports.select_related("created_by"))
     # Without a layout, a later report of the period may have been narrowed for another purpose.
     suggested = next((report.pk for report in found if layout and report.layout_id == layout.pk), draft.report_id)
-    return [
-        Version(report, sum(len(panel.findings) for panel in read_document(report).panels), report.pk == suggested)
-        for report in found
-    ]
+    return [Version(report, count_findings(read_document(report)), report.pk == suggested) for report in found]
 
 
 def layout_for_findings(routine: Routine) -> Layout:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max
 from django.utils import timezone
 
 from socialminer.corpus.models import Article, Domain
@@ -68,13 +68,6 @@ def raise_alert(finding: Finding) -> None:
     alert.stories.set(finding.stories)
     alert.articles.set(finding.article_ids)
     queue(recipients_of(watch_of(domain)), domain, alert=alert)
-
-
-def forget_alerts(domain: Domain, article_ids: list[int]) -> None:
-    """Call it before the articles are deleted. The rows stay, so that their events do not alert again."""
-    stories = Article.objects.filter(pk__in=article_ids).values("story")
-    for quoting in (Q(articles__in=article_ids), Q(stories__in=stories)):
-        domain.alerts.filter(quoting).update(title="Its articles have since been deleted", lines=[])
 
 
 def _is_news(domain: Domain, finding: Finding) -> bool:
