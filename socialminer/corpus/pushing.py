@@ -1,8 +1,6 @@
 """Articles that another program sends. They are read as a file is, and stored at once."""
 
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from socialminer.corpus.bulk import follow_growth
 from socialminer.corpus.identity import number_repeats
@@ -11,6 +9,7 @@ from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
 from socialminer.sources.files.reader import ReadOptions, read_file
 from socialminer.sources.records import Remark
+from socialminer.temporary import temporary_folder
 
 KIND = "push"
 MOST_ROWS = 5_000
@@ -23,8 +22,8 @@ def push(domain: Domain, content: bytes, source_name: str, options: ReadOptions,
         raise UserError(f"One request may carry {MOST_BYTES // 2**20} MB. Send the articles in parts.")
     if not content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"[", b"{")):
         raise UserError("Send a JSON list of articles, or JSON Lines.")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "request")
+    with temporary_folder() as folder:
+        path = folder / "request"
         path.write_bytes(content)
         rows = list(read_file(path, replace(options, local_zone=domain.time_zone), "The request", is_part=True))
     if sum(not isinstance(row, Remark) for row in rows) > MOST_ROWS:
