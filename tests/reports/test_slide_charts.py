@@ -20,7 +20,7 @@ def volume_chart(domain, days):
 
 def test_days_that_were_not_collected_are_shaded_and_named(domain):
     chart = volume_chart(domain, [0, 1, 4, 5, 6])
-    mentions, band = (plot.series[0] for plot in list(chart.plots)[:2])
+    mentions, *_, band = chart.series
     assert mentions.values == (10, 10, None, None, 10, 10, 10)
     assert (band.name, band.values) == ("No data", (None, None, 1, 1, None, None, None))
     assert chart.has_legend
