@@ -1,14 +1,22 @@
-"""A domain's own brand and its rivals. An article is a brand's when its stored text matches that brand's query."""
+"""A domain's own brand and its rivals, which are all treated alike.
+
+An article is about a brand if its stored text matches that brand's query, or if it came from a source whose every row
+is about that brand.
+"""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
+from operator import and_, or_
 
 from django.utils import timezone
 
+from socialminer.corpus import clauses
 from socialminer.corpus.changes import changing
+from socialminer.corpus.clauses import Clause
 from socialminer.corpus.models import Domain
 from socialminer.corpus.remembering import remembered
-from socialminer.corpus.workbench.models import Rival
+from socialminer.corpus.workbench.models import Rival, SourceBrand
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.broad import branches
@@ -28,6 +36,7 @@ class Brand:
     name: str
     query_text: str  # A rival's includes the shared exclusions.
     rival: Rival | None = None
+    is_named: bool = True  # False in a domain with no query and no rivals, whose every article is about its subject.
 
     @property
     def collection_key(self) -> str:
@@ -37,10 +46,30 @@ class Brand:
 @remembered
 def brands_of(domain: Domain) -> list[Brand]:
     """The own brand first. In a domain with no query, it is whatever mentions the domain's name."""
-    own = Brand(OWN, _own_name(domain), domain.query_text or compose.quote(domain.name) or "brand")
-    shared = exclusions_in(domain.query_text)
-    rivals = domain.rivals.order_by("pk")
+    rivals, shared = list(domain.rivals.order_by("pk")), exclusions_in(domain.query_text)
+    own_query = domain.query_text or compose.quote(domain.name) or "brand"
+    own = Brand(OWN, _own_name(domain), own_query, is_named=bool(domain.query_text or rivals))
     return [own, *(Brand(str(one.pk), one.name, compose.without(one.query, shared), one) for one in rivals)]
+
+
+def former_rivals(domain: Domain) -> list[Brand]:
+    """Those that were removed, the latest first."""
+    removed = Rival.with_removed.filter(domain=domain).exclude(removed_at=None).order_by("-removed_at")
+    return [Brand(str(one.pk), one.name, one.query, one) for one in removed]
+
+
+def brand_of(domain: Domain, key: str) -> Brand:
+    """The one brand that a value of `Selection.brand` stands for: the own brand, unless it is a rival's id."""
+    wanted = OWN if key in ("", ANY, SEVERAL) else key
+    if brand := next((brand for brand in brands_of(domain) if brand.key == wanted), None):
+        return brand
+    raise UserError("That brand is no longer compared in this domain.")
+
+
+@remembered
+def source_brands(domain: Domain) -> dict[int, SourceBrand]:
+    """By the source's id."""
+    return SourceBrand.objects.filter(source__domain=domain).in_bulk()
 
 
 def collection_queries(domain: Domain) -> list[tuple[str, str, str]]:
@@ -55,36 +84,64 @@ def exclusions_in(text: str) -> str:
     return compose.written(excluded.root) if excluded else ""
 
 
-def brand_query(domain: Domain, key: str) -> Query:
-    roots = {brand.key: parse(brand.query_text).root for brand in brands_of(domain)}
-    if key == ANY:
-        return Query(any_of(roots.values()))
-    if key == SEVERAL and len(roots) > 1:
-        return Query(any_of(map(all_of, combinations(roots.values(), 2))))
-    if key not in roots:
-        raise UserError("That brand is no longer compared in this domain.")
-    return Query(roots[key])
+def brand_query(domain: Domain, key: str) -> Query | None:
+    """The words that name the brand, or any or several of them. None in a domain that names no brand."""
+    if not brand_of(domain, key).is_named:
+        return None
+    groups = _groups(domain, key)
+    return Query(any_of(all_of(parse(brand.query_text).root for brand in group) for group in groups))
+
+
+def about(domain: Domain, key: str, search: Query | None = None) -> list[Clause]:
+    """The clauses that select the articles about a brand, or any or several, and among them those of a search."""
+    own_sources = {brand.key: _own_sources(domain, brand) for brand in brands_of(domain)}
+    names, groups = brand_query(domain, key), _groups(domain, key)
+    searched = [search.root] if search else []
+    if names is None or not any(own_sources[brand.key] for group in groups for brand in group):
+        # As one query, the index intersects the two without listing all of a large brand's articles.
+        required = [names.root, *searched] if names else searched
+        return [clauses.matching(domain.pk, Query(all_of(required)))] if required else []
+    each = {
+        brand: clauses.matching(domain.pk, parse(brand.query_text)) | clauses.supplied_by(own_sources[brand.key])
+        for group in groups
+        for brand in group
+    }
+    chosen = reduce(or_, (reduce(and_, map(each.__getitem__, group)) for group in groups))
+    return [chosen, clauses.matching(domain.pk, search)] if search else [chosen]
 
 
 def save_rival(domain: Domain, name: str, query: str, rival: Rival | None = None) -> Rival:
     """Add a rival, or change the given one. Monitoring collects and back-fills whatever query is new to it."""
     name, query = " ".join(name.split()), query.strip()
-    rival = rival or Rival(domain=domain, query=query)
     with changing(domain) as change:
+        namesakes = (one.rival for one in former_rivals(domain) if one.name.casefold() == name.casefold())
+        rival = rival or next(namesakes, None) or Rival(domain=domain, query=query)
         _check(change.domain, name, query, rival)
         if parse(query) != parse(rival.query):
             rival.edited_at = timezone.now()
-        rival.name, rival.query = name, query
+        rival.name, rival.query, rival.removed_at = name, query, None
         rival.save()
         change.happened = True
     return rival
 
 
 def remove_rival(rival: Rival) -> None:
-    """Its articles stay stored, off the query, and count again if it is added back."""
+    """Its articles, corrections and files stay stored, and count again if a rival of that name is added."""
     with changing(rival.domain) as change:
-        rival.delete()
-        change.happened = True
+        change.happened = Rival.objects.filter(pk=rival.pk).update(removed_at=timezone.now()) > 0
+
+
+def _groups(domain: Domain, key: str) -> list[tuple[Brand, ...]]:
+    """An article is selected if it is about all the brands of any one group."""
+    if key not in (ANY, SEVERAL):
+        return [(brand_of(domain, key),)]
+    if groups := list(combinations(brands_of(domain), 1 if key == ANY else 2)):
+        return groups
+    raise UserError("This domain has no rivals, so no article is about several brands.")
+
+
+def _own_sources(domain: Domain, brand: Brand) -> list[int]:
+    return [pk for pk, one in source_brands(domain).items() if one.every_row and one.brands == [brand.key]]
 
 
 def _own_name(domain: Domain) -> str:
@@ -98,13 +155,13 @@ def _own_name(domain: Domain) -> str:
 def _check(domain: Domain, name: str, query: str, rival: Rival) -> None:
     others = [brand for brand in brands_of(domain) if brand.key != str(rival.pk)]
     if not 0 < len(name) <= 100 or not name.isprintable():
-        raise UserError("A rival needs a name of 1 to 100 characters.")
+        raise UserError("A rival needs a name of 1 to 100 characters.", field="name")
     if name.casefold() in {brand.name.casefold() for brand in others}:
-        raise UserError(f"There is already a brand called “{name}”.")
+        raise UserError(f"There is already a brand called “{name}”.", field="name")
     if len(others) > MOST_RIVALS:
         raise UserError(f"A domain can have at most {MOST_RIVALS} rivals.")
     if not branches(parse(query)):
-        raise UserError("A rival’s query needs at least one word to look for.")
+        raise UserError("A rival’s query needs at least one word to look for.", field="query")
     parse(compose.without(query, exclusions_in(domain.query_text)))
     if is_shut_out(query, domain.query_text):
         raise UserError(

@@ -1,7 +1,7 @@
 """The kinds of condition that a Selection is made of. Each is said twice: in SQL for lists, on columns for counts."""
 
 import operator
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -10,9 +10,10 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact
 
 from socialminer.corpus import index
-from socialminer.corpus.columns import Mask, Table
-from socialminer.corpus.models import Article, Sighting, Standing
+from socialminer.corpus.columns import Mask, Table, tone_towards
+from socialminer.corpus.models import Article, Sighting
 from socialminer.corpus.sql import id_array, id_list
+from socialminer.corpus.workbench.models import Tone
 from socialminer.mining.query.tree import Query
 
 
@@ -65,12 +66,25 @@ def one_of(name: str, numbers: Collection[int]) -> Clause:
     return Clause(lambda: Q(**lookup), lambda table: table.among(name, wanted), (name,), spans)
 
 
+EVERYTHING = ~one_of("id", ())
+
+
 def flagged(name: str) -> Clause:
     return Clause(lambda: Q(**{name: True}), lambda table: table[name] > 0, (name,))
 
 
 def labelled(name: str, text: str) -> Clause:
     return Clause(lambda: Q(**{name: text}), lambda table: table.labelled(name, text.__eq__), (name,))
+
+
+def toned(brand: str, label: str) -> Clause:
+    """With this tone towards the brand that has this key. For an empty label, with none."""
+    tones = Tone.objects.filter(article=OuterRef("pk"), brand=brand)
+    return Clause(
+        lambda: Q(Exists(tones.filter(label=label)) if label else ~Exists(tones)),
+        lambda table: table.labelled("tones", lambda text: tone_towards(brand, text).label == label),
+        ("tones",),
+    )
 
 
 def listed(rows: QuerySet[Any], column: str = "article") -> Clause:
@@ -86,19 +100,20 @@ def pointing_to(name: str, rows: QuerySet[Any]) -> Clause:
     )
 
 
-def copying() -> Clause:
-    """A copy of an earlier mention."""
+def copying(standings: Collection[int], among: Sequence[Clause]) -> Clause:
+    """A copy of an earlier article that has one of these standings and passes these clauses."""
     earlier = Q(published__lt=OuterRef("published")) | Q(published=OuterRef("published"), pk__lt=OuterRef("pk"))
-    # The additions hide `domain` and `standing` from the planner, which would walk their index and not the copy key's.
-    others = Article.objects.alias(home=F("domain") + 0, counted=F("standing") + 0)
-    is_copy = Q(
-        Exists(others.filter(earlier, copy_key=OuterRef("copy_key"), home=OuterRef("domain"), counted=Standing.MENTION))
-    )
+
+    def sql() -> Q:
+        # The additions hide `domain` and `standing` from the planner, which would walk their index and not the key's.
+        others = Article.objects.alias(home=F("domain") + 0, counted=F("standing") + 0)
+        others = others.filter(*(clause.sql() for clause in among), counted__in=standings)
+        return Q(Exists(others.filter(earlier, copy_key=OuterRef("copy_key"), home=OuterRef("domain"))))
 
     def mask(table: Table) -> Mask:
-        return table.holding(id_array(Article.objects.filter(is_copy, pk__in=id_list(table.ids.tolist())).values("pk")))
+        return table.holding(id_array(Article.objects.filter(sql(), pk__in=id_list(table.ids.tolist())).values("pk")))
 
-    return Clause(lambda: is_copy, mask, reads_rows=True)
+    return Clause(sql, mask, reads_rows=True)
 
 
 def supplied_by(sources: Collection[int], *, first: bool = False) -> Clause:

@@ -14,11 +14,12 @@ from socialminer.corpus.models import AUTHORITY, Article, Sighting
 from socialminer.corpus.public_ids import OLDEST_FIRST, PublicIds
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
-from socialminer.corpus.workbench.models import Note, RivalSentiment, Star, Tagging
+from socialminer.corpus.workbench.models import Note, Star, Tagging, Tone
 
 COLUMNS = (
     *("id", "title", "text", "url", "site", "author", "published", "engagement", "channel", "language", "country"),
     *("day", "date_origin", "sentiment", "story", "authority", "cited_by", "sources", "tags", "starred", "notes"),
+    "rating",
 )
 _READ: dict[str, Any] = {
     "text": "body__text",
@@ -27,7 +28,7 @@ _READ: dict[str, Any] = {
     "story": "story__name",
     "authority": AUTHORITY,
     **{name: name for name in ("title", "url", "published", "day_only", "engagement", "channel", "language")},
-    **{name: name for name in ("country", "date_origin", "cited_by")},
+    **{name: name for name in ("country", "date_origin", "cited_by", "rating")},
 }
 _NAMES = ("id", "pk", "day", *_READ, "sentiment")
 _CHUNK = 2000
@@ -68,8 +69,8 @@ def rows_of(selection: Selection, ids: list[int], names: PublicIds | None = None
 
 def sentiment_column(selection: Selection) -> Any:
     """Towards the selection's brand."""
-    towards = RivalSentiment.objects.filter(rival=selection.rival, article=OuterRef("pk")).values("sentiment")
-    return Coalesce(Subquery(towards), Value("")) if selection.rival else "sentiment"
+    tones = Tone.objects.filter(article=OuterRef("pk"), brand=selection.towards.key)
+    return Coalesce(Subquery(tones.values("label")), Value(""))
 
 
 def moment(published: datetime | None) -> str | None:

@@ -16,7 +16,7 @@ from socialminer.corpus.workbench.models import Tag, Tagging
 
 SENTIMENTS = {"positive": "Positive", "neutral": "Neutral", "negative": "Negative", UNKNOWN: "Not rated"}
 LEAST_WITH_CHANNEL = 0.1  # With fewer, a split by channel would only repeat the totals under "Unknown".
-_PROPERTIES = ("channel", "language", "country", "sentiment")
+_PROPERTIES = ("channel", "language", "country")
 _MOST_LOOKED_UP = 30_000  # For more articles, it is quicker to read all the links in their range.
 
 
@@ -28,20 +28,16 @@ class Part:
 
 
 def by_property(selection: Selection) -> dict[str, list[Part]]:
-    """By channel, language, country and sentiment, in one pass. The parts of each add up to the whole."""
+    """By channel, language and country, in one pass. The parts of each add up to the whole."""
     table = _table(selection)
     counts = {name: {value or UNKNOWN: count for value, count in table.counts(name)} for name in _PROPERTIES}
-    parts = {
-        name: [Part(property_label(name, value), n, selection.but(**{name: value})) for value, n in ranked(found)]
+    return {
+        name: [Part(property_label(value), n, selection.but(**{name: value})) for value, n in ranked(found)]
         for name, found in counts.items()
     }
-    parts["sentiment"].sort(key=lambda part: list(SENTIMENTS).index(part.selection.sentiment))
-    return parts
 
 
-def property_label(name: str, value: str) -> str:
-    if name == "sentiment":
-        return SENTIMENTS.get(value, value)
+def property_label(value: str) -> str:
     if value == UNKNOWN:
         return "Unknown"
     return value.upper() if len(value) <= 3 else value.title() if value.islower() else value

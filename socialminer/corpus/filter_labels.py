@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from socialminer.accounts.models import User
 from socialminer.corpus import brands
-from socialminer.corpus.facets import property_label
+from socialminer.corpus.facets import SENTIMENTS, property_label
 from socialminer.corpus.selection import NO_STORY, Selection
 from socialminer.corpus.workbench.models import RivalStory
 
@@ -29,11 +29,18 @@ def filter_labels(selection: Selection, user: User | None = None) -> Iterator[tu
     """Each field that is set, and its label."""
     domain = selection.domain
     yield from ((name, label) for (name, value), label in _FIXED.items() if getattr(selection, name) == value)
-    if selection.brand:
-        yield from (("brand", f"Brand: {one.name}") for one in brands.brands_of(domain) if one.key == selection.brand)
-    for name in ("channel", "language", "country", "sentiment"):
+    names = {one.key: one.name for one in brands.brands_of(domain)}
+    if selection.brand and ("brand", selection.brand) not in _FIXED:
+        yield "brand", f"Brand: {names.get(selection.brand, 'removed')}"
+    if selection.not_about:
+        yield "not_about", f"Not about {names.get(selection.not_about, 'the compared brands')}"
+    for name in ("channel", "language", "country"):
         if value := getattr(selection, name):
-            yield name, f"{name.title()}: {property_label(name, value)}"
+            yield name, f"{name.title()}: {property_label(value)}"
+    if selection.sentiment:
+        own = brands.brands_of(domain)[0]
+        whose = f" towards {own.name}" if own.is_named and selection.brand not in names and not selection.rival else ""
+        yield "sentiment", f"Sentiment{whose}: {SENTIMENTS.get(selection.sentiment, selection.sentiment)}"
     named: list[tuple[str, str, QuerySet[Any]]] = [
         ("story", "Story", domain.stories.all()),
         ("rival_story", "Story", RivalStory.objects.filter(rival__domain=domain)),
@@ -48,8 +55,8 @@ def filter_labels(selection: Selection, user: User | None = None) -> Iterator[tu
         if pk is not None and (name, pk) not in _FIXED:
             yield name, f"{heading}: {rows.filter(pk=pk).first() or ('removed' if pk else 'none')}"
     if selection.sources:
-        names = list(domain.sources.filter(pk__in=selection.sources).values_list("name", flat=True))
-        yield "sources", f"Sources: {', '.join(sorted(names)) if len(names) <= 3 else len(names)}"
+        sources = list(domain.sources.filter(pk__in=selection.sources).values_list("name", flat=True))
+        yield "sources", f"Sources: {', '.join(sorted(sources)) if len(sources) <= 3 else len(sources)}"
     if selection.other_than:
         yield "other_than", "Outside the leading stories"
     if selection.unread is not None:

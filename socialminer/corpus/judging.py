@@ -9,7 +9,7 @@ from socialminer.mining.query.tree import exclusions
 def kept_by(domain_id: int, text: str) -> Clause:
     """A service that matched on text it does not return is believed, unless what it did return is excluded."""
     if not text:
-        return ~clauses.one_of("id", ())
+        return clauses.EVERYTHING
     query = parse(text)
     believed = clauses.flagged("matched_by_source")
     if excluded := exclusions(query):

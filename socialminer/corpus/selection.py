@@ -17,13 +17,10 @@ from socialminer.corpus.columns import Table
 from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Standing
 from socialminer.corpus.remembering import remembered
-from socialminer.corpus.sql import id_array
-from socialminer.corpus.workbench.models import Note, ReadMark, RivalSentiment, RivalStory, Star, Tagging
+from socialminer.corpus.workbench.models import Note, ReadMark, RivalStory, Star, Tagging
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
-from socialminer.mining.query.tree import Query, all_of
-from socialminer.mining.sentiment import LABELS
 
 NO_STORY = 0
 UNKNOWN = "none"  # As a channel, language, country or sentiment, it selects the articles that have none.
@@ -50,7 +47,7 @@ class Selection:
     channel: str = ""
     language: str = ""
     country: str = ""
-    sentiment: str = ""  # Towards the selected rival, or else the own brand.
+    sentiment: str = ""  # Towards the selected brand, or else the own one.
     tag: int | None = None
     starred: bool = False
     noted: bool = False
@@ -62,11 +59,12 @@ class Selection:
     first_source: int | None = None  # Supplied by this one before any other.
     other_than: tuple[int, ...] = ()  # In none of these stories.
     copy_key: int | None = None
-    copies: str = ""  # "copies" of an earlier mention, or the rest: "originals".
+    copies: str = ""  # "copies" of an earlier article of the same brand and sources, or the rest: "originals".
     ids: tuple[int, ...] = ()
 
-    # A rival's id, or one of the keys in `corpus.brands`. It selects by that brand's query, off-query articles too.
+    # A rival's id, or one of the keys in `corpus.brands`. It selects the articles about it, off-query ones too.
     brand: str = ""
+    not_about: str = ""  # A key of the same kind.
     rival_story: int | None = None  # With those of the same name in other weeks.
 
     # The articles "leaving" or "arriving" if `draft` were the domain's query, and filtered these imported sources.
@@ -84,9 +82,9 @@ class Selection:
                 try:
                     values[field.name] = _read(field, text)
                 except ValueError:
-                    raise UserError(f"“{text[:80]}” is no valid value for “{parameter}”.") from None
+                    raise UserError(f"“{text[:80]}” is no valid value for “{parameter}”.", field=parameter) from None
         if values.get("start", date.min) > values.get("end", date.max):
-            raise UserError("The period ends before it starts.")
+            raise UserError("The period ends before it starts.", field="to")
         return cls(domain, **values)
 
     def params(self) -> dict[str, str]:
@@ -110,6 +108,16 @@ class Selection:
     def rival(self) -> int | None:
         return int(self.brand) if self.brand.isdecimal() else None
 
+    @property
+    def towards(self) -> brands.Brand:
+        """The brand that its sentiment is about."""
+        return brands.brand_of(self.domain, self.brand)
+
+    def about_brand(self) -> "Selection":
+        """Only the articles that are about that brand, which is what any figure of opinion counts."""
+        brand = self.towards
+        return replace(self, brand=brand.key) if brand.is_named else self
+
     def articles(self) -> QuerySet[Article]:
         return Article.objects.filter(*(clause.sql() for clause in self._clauses()), domain=self.domain)
 
@@ -122,7 +130,7 @@ class Selection:
         table = table.take(reduce(and_, (clause.mask(table) for clause in chosen if not clause.reads_rows)), names)
         for clause in chosen:
             table = table.take(clause.mask(table)) if clause.reads_rows else table
-        return self._towards_rival(table) if self.rival is not None and "sentiment" in names else table
+        return table
 
     def count(self) -> int:
         if self.has_only_dates():
@@ -141,11 +149,6 @@ class Selection:
     def has_only_dates(self) -> bool:
         return self == Selection(self.domain, self.start, self.end)
 
-    def _towards_rival(self, table: Table) -> Table:
-        rated = RivalSentiment.objects.filter(rival=self.rival).values("article")
-        masks = {label: table.holding(id_array(rated.filter(sentiment=label))) for label in LABELS}
-        return table.with_labels("sentiment", masks)
-
     def _clauses(self) -> Iterator[Clause]:
         return chain(self._dates(), self._scope(), self._facts(), self._marks())
 
@@ -156,15 +159,17 @@ class Selection:
             yield clauses.equal("day", 0)
 
     def _scope(self) -> Iterator[Clause]:
-        if self.moves:
-            yield self._moving()
-        else:
-            yield clauses.one_of("standing", [Standing.MENTION, Standing.CONTEXT] if self.brand else [Standing.MENTION])
-        # As one query, the index intersects the two without listing all of a large brand's articles.
-        required = [brands.brand_query(self.domain, self.brand).root] if self.brand else []
-        required += [parse(self.query).root] if self.query else []
-        if required:
-            yield clauses.matching(self.domain.pk, Query(all_of(required)))
+        yield self._moving() if self.moves else clauses.one_of("standing", self._standings())
+        search = parse(self.query) if self.query else None
+        if self.brand:
+            yield from brands.about(self.domain, self.brand, search)
+        elif search:
+            yield clauses.matching(self.domain.pk, search)
+        if self.not_about:
+            yield ~reduce(and_, brands.about(self.domain, self.not_about), clauses.EVERYTHING)
+
+    def _standings(self) -> list[Standing]:
+        return [Standing.MENTION, Standing.CONTEXT] if self.brand else [Standing.MENTION]
 
     def _moving(self) -> Clause:
         whole = self.domain.sources.filter(Q(filtered=False) | Q(pk__in=self.unfiltering))
@@ -184,7 +189,7 @@ class Selection:
             if number is not None:
                 yield clauses.equal(column, number)
         if self.sentiment:
-            yield self._sentiment()
+            yield clauses.toned(self.towards.key, "" if self.sentiment == UNKNOWN else self.sentiment)
         if self.source is not None:
             yield clauses.supplied_by([self.source])
         if self.sources:
@@ -203,17 +208,16 @@ class Selection:
         if self.copy_key is not None:
             yield clauses.listed(Article.objects.filter(copy_key=self.copy_key), "pk")
         if self.copies:
-            yield clauses.copying() if self.copies == "copies" else ~clauses.copying()
+            yield self._copying() if self.copies == "copies" else ~self._copying()
         if self.ids:
             yield clauses.one_of("id", self.ids)
 
-    def _sentiment(self) -> Clause:
-        if self.rival is None:
-            return clauses.labelled("sentiment", "" if self.sentiment == UNKNOWN else self.sentiment)
-        rated = RivalSentiment.objects.filter(rival=self.rival).exclude(sentiment="")
-        if self.sentiment == UNKNOWN:
-            return ~clauses.listed(rated)
-        return clauses.listed(rated.filter(sentiment=self.sentiment))
+    def _copying(self) -> Clause:
+        """An earlier copy that is not counted for this brand, or on these sources, cannot stand for the later ones."""
+        among = brands.about(self.domain, self.brand) if self.brand else []
+        if self.sources:
+            among.append(clauses.supplied_by(self.sources))
+        return clauses.copying(self._standings(), among)
 
     def _marks(self) -> Iterator[Clause]:
         if self.tag is not None:

@@ -54,4 +54,4 @@ def excerpt_around(text: str, found: Sequence[Span]) -> SafeString:
     start = 0 if first <= _BEFORE_MATCH else (text.find(" ", first - _BEFORE_MATCH, first) + 1 or first - _BEFORE_MATCH)
     end = start + EXCERPT_LENGTH
     inside = [(left - start, min(right, end) - start) for left, right in found if left < end]
-    return SafeString("…" * (start > 0) + marked(text[start:end], inside) + "…" * (end < len(text)))
+    return SafeString(f"{'…' if start else ''}{marked(text[start:end], inside)}{'…' if end < len(text) else ''}")

@@ -9,6 +9,12 @@ function showTicked() {
   label.textContent = ticked ? `${ticked} ticked` : label.dataset.idle;
   form.querySelector("[data-when-ticked]").hidden = !ticked;
   if (!ticked && form.elements.everything) form.elements.everything.checked = false;
+  const chosen = form.elements.everything?.checked ? Number(form.elements.everything.dataset.count) : ticked;
+  for (const button of form.querySelectorAll("[data-ask-for-many]")) {
+    const question = button.dataset.askForMany.replace("{}", `${chosen.toLocaleString("en")} articles`);
+    if (chosen > 1) button.dataset.confirm = question;
+    else delete button.dataset.confirm;
+  }
 }
 
 document.addEventListener("change", showTicked);

@@ -6,13 +6,12 @@ from django.utils import timezone
 from socialminer.analysis.opinion import judging, tallies, trust
 from socialminer.analysis.opinion.models import Judgement, Rating
 from socialminer.analysis.opinion.voices import voices
-from socialminer.analysis.opinion.work import RATE
+from socialminer.corpus import export
 from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
 from socialminer.corpus.domains import set_query
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.jobs.models import Job
-from socialminer.jobs.worker import finish
+from tests.brand_examples import rate
 from tests.factories import add, record
 from tests.fakes.classifier import save_classifier
 
@@ -25,13 +24,13 @@ def english(title, day=0, **fields):
     return record(title, day, **{"language": "en", **fields})
 
 
-def rate(domain):
-    assert [job.error for job in finish([RATE], Job.objects.filter(domain_id=domain.pk))] == []
+def shown(domain):
+    return {row["title"]: row["sentiment"] for row in export.rows(Selection(domain))}
 
 
 def labels(domain):
     rate(domain)
-    return dict(domain.articles.filter(merged_into=None).values_list("title", "sentiment"))
+    return shown(domain)
 
 
 def ids(domain, *titles):
@@ -42,13 +41,13 @@ def test_the_analyst_outranks_the_vendor_who_outranks_the_rater(domain):
     rows = [english("I love it"), english("I adore it", sentiment="neutral"), english("Superb", sentiment="neutral")]
     add(domain, rows)
     judging.judge(domain, OWN, ids(domain, "Superb"), "negative")
-    assert domain.articles.get(title="Superb").sentiment == "negative"
+    assert shown(domain)["Superb"] == "negative"
     assert labels(domain) == {"I love it": "positive", "I adore it": "neutral", "Superb": "negative"}
     assert trust.rating_note(Selection(domain)).endswith(
         "1 by a vendor; 1 by an analyst. Accuracy is not checked in this domain."
     )
     judging.withdraw(domain, OWN, ids(domain, "Superb"))
-    assert domain.articles.get(title="Superb").sentiment == "neutral"
+    assert shown(domain)["Superb"] == "neutral"
 
 
 def test_another_language_is_not_rated_unless_a_vendor_did(domain):
@@ -71,22 +70,16 @@ def test_one_article_can_praise_one_brand_and_fault_another(domain):
     assert set(Rating.objects.values_list("brand", flat=True)) == {OWN}
 
 
-def test_learning_changes_this_month_and_the_past_only_on_request(domain):
-    old, new, late = (f"The {thing} has limescale" for thing in ("jug", "pot", "urn"))
+def test_learning_changes_old_months_and_new_alike(domain):
+    old, new = (f"The {thing} has limescale" for thing in ("jug", "pot"))
     background = [english(f"The {thing} ships in May") for thing in THINGS]
     add(domain, [*map(english, [old, *LIMESCALE]), *background, english(new, published=timezone.now())])
-    rate(domain)
+    assert [labels(domain)[title] for title in (old, new)] == ["neutral", "neutral"]
     judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
-    add(domain, [english(late)])
-    assert [labels(domain)[title] for title in (old, late, new)] == ["neutral", "neutral", "negative"]
-    assert trust.is_past_behind(domain)
-    whole = [Period(date(2024, 1, 1), domain.today())]
-    assert trust.rater_changes(Selection(domain), whole, [1]) == [
-        (domain.today().replace(day=1), "From here, rated by the built-in rater, taught by 30 judgements.")
-    ]
-    judging.rate_past_again(domain)
-    assert [labels(domain)[title] for title in (old, late, new)] == ["negative"] * 3
-    assert not trust.is_past_behind(domain)
+    assert [labels(domain)[title] for title in (old, new)] == ["negative", "negative"]
+    assert "the built-in rater, taught by 30 judgements" in trust.rating_note(Selection(domain))
+    judging.withdraw(domain, OWN, ids(domain, *LIMESCALE))
+    assert labels(domain)[old] == "neutral"
 
 
 def test_a_correction_follows_an_article_that_is_merged(domain):
@@ -135,5 +128,5 @@ def test_an_onnx_classifier_rates_the_languages_that_it_knows(domain, tmp_path):
     pytest.importorskip("onnxruntime")
     add(domain, [record("Sehr gut", language="de"), record("Très bien", language="fr")])
     rate(domain)
-    judging.choose_rater(domain, save_classifier(tmp_path, {"negative": "mies", "positive": "gut"}), "de", past=True)
+    judging.choose_rater(domain, save_classifier(tmp_path, {"negative": "mies", "positive": "gut"}), "de")
     assert labels(domain) == {"Sehr gut": "positive", "Très bien": ""}

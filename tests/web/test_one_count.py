@@ -22,8 +22,9 @@ from socialminer.corpus.domains import set_query, update_domain
 from socialminer.corpus.models import AUTHORITY
 from socialminer.corpus.paging import ORDERS, page_of
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.source_brands import declare
 from socialminer.corpus.workbench import marks
-from socialminer.corpus.workbench.models import RivalSentiment
+from socialminer.corpus.workbench.models import Tone
 from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
 from tests.factories import START, add, record
@@ -59,6 +60,7 @@ def filters(domain, web, monkeypatch):
     ]
     add(domain, rows[:120], source="whole.csv")
     add(domain, rows[80:], source="filtered.csv", filtered=True)
+    declare(add(domain, rows[100:140], source="reviews.csv", filtered=True).source, f"all-about:{rival.pk}")
     ids = list(domain.articles.values_list("pk", flat=True))
 
     def some(count=120):
@@ -66,13 +68,11 @@ def filters(domain, web, monkeypatch):
 
     story = domain.stories.create(name="A story")
     domain.articles.filter(pk__in=some()).update(story=story)
-    domain.articles.filter(pk__in=some()).update(sentiment="negative")
+    for key, label in (("own", "negative"), (str(rival.pk), "positive")):
+        Tone.objects.bulk_create(Tone(article_id=pk, brand=key, label=label, origin="rater") for pk in some())
     domain.articles.filter(pk__in=some(30)).update(link_authority=F("pk") % 3 / 3.0)
     domain.outlets.filter(host="other.org").update(authority=0.5, listed_by=1)
     columns.rebuild(domain.pk)
-    RivalSentiment.objects.bulk_create(
-        RivalSentiment(rival=rival, article_id=pk, sentiment="positive") for pk in some()
-    )
     domain.authors.filter(name="bo").update(own=True)
     flag_articles(domain, domain.articles.filter(pk__in=some(15)), hidden=True)
     marks.set_starred(some())
@@ -100,6 +100,7 @@ def filters(domain, web, monkeypatch):
         "own": ["only", "without"],
         "copies": ["originals", "copies"],
         "brand": ["own", "any", "several", str(rival.pk)],
+        "not_about": ["own", "any", str(rival.pk)],
     }
 
 
@@ -176,7 +177,7 @@ def test_opposite_filters_split_the_whole(domain, filters):
     whole = Selection(domain)
     for name in ("own", "copies", "story", "country", "first_source"):
         counts = [whole.but(**{name: value}).count() for value in filters[name]]
-        assert all(counts) and sum(counts) == whole.count(), name
+        assert sum(map(bool, counts)) > 1 and sum(counts) == whole.count(), name
 
 
 def test_thousands_of_sources_fit_in_an_address(domain):

@@ -3,11 +3,9 @@ from django.urls import reverse
 
 from socialminer.accounts.models import Role
 from socialminer.analysis.opinion.models import Judgement
-from socialminer.analysis.opinion.work import RATE
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.selection import Selection
-from socialminer.jobs.models import Job
-from socialminer.jobs.worker import finish
+from tests.brand_examples import rate
 from tests.factories import add, record
 
 TITLES = ["I love kettles", "Kettles are awful <b>rubbish", "Kettles ship in May", "Brewo is superb, unlike kettles"]
@@ -17,7 +15,7 @@ TITLES = ["I love kettles", "Kettles are awful <b>rubbish", "Kettles ship in May
 def rated(domain):
     add(domain, [record(f"{title} {day}", day, language="en") for title in TITLES for day in range(3)])
     save_rival(domain, "Brewo", "Brewo")
-    finish([RATE], Job.objects.all())
+    rate(domain)
     return domain
 
 

@@ -14,6 +14,7 @@ from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain, set_query
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.models import Collector, Schedule, Track
+from tests.brand_examples import infer
 from tests.factories import add, record
 
 
@@ -117,6 +118,7 @@ def test_a_launch_is_compared_and_exported(domain, web, url):
     add(domain, [record(name, day) for day in range(14) for name in ("Voltra", "Brewco")])
     add(domain, [record(f"Voltra {n}", day) for day in range(7, 14) for n in range(2)])
     web.post(url("rivals"), {"own": "Voltra", "name": "Brewco", "spellings": "Brew Co"})
+    infer(domain)
     assert web.get(url("rivals")).context["rivals_only"].count == 14
     assert [(row["brand"], row["share_percent"]) for row in rows_of(web.get(url("compare-csv")))] == [
         ("Voltra", "66.7"),

@@ -4,23 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-import numpy as np
 from django.db.models import F, Sum
 
 from socialminer import wording
-from socialminer.corpus.brands import Brand
-from socialminer.corpus.models import Domain, Source
+from socialminer.corpus.brands import Brand, source_brands
+from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.source_brands import KINDS, NEARLY_ALL
 from socialminer.errors import UserError
 from socialminer.monitoring.coverage import DayState, SourceCoverage, coverage
 from socialminer.monitoring.models import FEED
 
-# A file that was exported for one brand names the others too, but hardly ever without that one.
-MIN_SHARE_ALONE = 0.1
 # A file's first article comes some time after its period began: up to this many of its usual gaps between articles.
 EDGE_GAPS = 3
 LONGEST_YEARS = 200
+_NO_SOURCE = 0
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class Basis:
     used: dict[int, str]  # Names by source id.
     left_out: list[tuple[str, str]]  # A source's name, and why.
     is_capped: bool  # Whether counts over all sources are "at least".
+    lacking: tuple[str, ...] = ()  # The brands for which no file covers the days, while files do for others.
 
     @property
     def is_comparable(self) -> bool:
@@ -35,21 +35,24 @@ class Basis:
 
     def applied(self, selection: Selection) -> Selection:
         """Where nothing is comparable, the selection stays whole: it can be counted, though not compared."""
-        return selection.but(sources=tuple(sorted(self.used))) if self.used and self.left_out else selection
+        if not (self.used and self.left_out):
+            return selection
+        shared = self.used.keys() & (selection.sources or self.used)
+        return selection.but(sources=tuple(sorted(shared)) or (_NO_SOURCE,))
 
 
 class Coverages:
     """What each source has read for each of some brands. With none given, for the domain's own."""
 
     def __init__(self, domain: Domain, brands: Sequence[Brand] = ()) -> None:
-        self.domain, self.brands = domain, brands
+        self.domain, self.brands, self.stated = domain, brands, source_brands(domain)
         keys = {brand.name: brand.collection_key for brand in brands} or {"": ""}
         self.by_brand = {name: {one.source_id: one for one in coverage(domain, key)} for name, key in keys.items()}
         self.known = {pk: one for found in self.by_brand.values() for pk, one in found.items()}
         rows = domain.sources.filter(batches__holds="articles").values_list("pk", "name")
         sizes = rows.annotate(size=Sum(F("batches__added") + F("batches__duplicates")))
         self.supplied = {pk: (name, count) for pk, name, count in sizes if count}
-        self.files = [one for one in self.known.values() if one.kind == Source.FILE and one.source_id in self.supplied]
+        self.files = [one for one in self.known.values() if one.kind in KINDS and one.source_id in self.supplied]
 
     def basis(self, periods: Sequence[Period], *, for_shares: bool = False) -> Basis:
         """Periods are compared on sources that read all their days. Shares need only the same days for each brand."""
@@ -62,19 +65,19 @@ class Coverages:
             one = self.known.get(pk)
             if one is None:
                 reasons[pk] = "covers no period of its own"
-            elif one.kind != Source.FILE and one.first <= days[-1] and days[0] <= one.last:
+            elif one.kind not in KINDS and one.first <= days[-1] and days[0] <= one.last:
                 is_even = for_shares and self._is_even(one, days)
                 reasons[pk] = "" if is_even else next(self._shortfalls(pk, days), "")
-        if for_shares:
-            reasons |= self._judge_files([day for day in days if any(f.first <= day <= f.last for f in self.files)])
-        else:
-            reasons |= self._judge_files(days)
+        filed = [day for day in days if not for_shares or any(one.first <= day <= one.last for one in self.files)]
+        judged, lacking = self._judge_files(filed)
+        reasons |= judged
         names = {pk: name for pk, (name, _) in self.supplied.items()} | {pk: one.name for pk, one in self.known.items()}
         capped = (one.capped for found in self.by_brand.values() for one in found.values())
         return Basis(
             used={pk: names[pk] for pk, reason in reasons.items() if not reason},
             left_out=sorted((names[pk], reason) for pk, reason in reasons.items() if reason and pk in self.supplied),
             is_capped=any(not partial.isdisjoint(days) for partial in capped),
+            lacking=lacking,
         )
 
     def _is_even(self, source: SourceCoverage, days: list[date]) -> bool:
@@ -97,10 +100,45 @@ class Coverages:
                 verb = "failed" if DayState.FAILED in short else "was read only in part"
                 yield f"{verb} on {len(short):,} of these days{whose}"
 
-    def _judge_files(self, days: list[date]) -> dict[int, str]:
-        """A file counts if it spans all the days, by itself or as one of a series such as monthly exports."""
+    def _judge_files(self, days: list[date]) -> tuple[dict[int, str], tuple[str, ...]]:
+        """Files count only if every brand has some, collected for it, that span all the days.
+
+        Returns why each file is left out, if it is, and the names of the brands that have none.
+        """
         files = [one for one in self.files if any(one.first <= day <= one.last for day in days)]
-        reasons = {one.source_id: f"covers only {wording.day(one.first)} to {wording.day(one.last)}" for one in files}
+        unfit = self._unfit([one.source_id for one in files])
+        fit = [one for one in files if one.source_id not in unfit]
+        by_brand = {brand.name: [one for one in fit if self._is_for(one.source_id, brand)] for brand in self.brands}
+        spanning = {name: self._spanning(its, days) for name, its in (by_brand or {"": fit}).items()}
+        lacking = tuple(name for name, ids in spanning.items() if name and not ids and files)
+        unmatched = f"has no counterpart for {wording.listed(lacking, 'or')}" if lacking else ""
+        short = {one.source_id: f"covers only {wording.day(one.first)} to {wording.day(one.last)}" for one in fit}
+        return short | unfit | {pk: unmatched for ids in spanning.values() for pk in ids}, lacking
+
+    def _is_for(self, source_id: int, brand: Brand) -> bool:
+        """A brand that is only compared with itself can be counted on a file of which nothing is known."""
+        stated = self.stated.get(source_id)
+        return brand.key in stated.brands if stated and brand.is_named else len(self.brands) == 1
+
+    def _unfit(self, files: list[int]) -> dict[int, str]:
+        """The files that cannot count whatever days they cover, with the reasons."""
+        unfit = {
+            pk: "was collected for another subject" if pk in self.stated else "does not say which brand it is for"
+            for pk in files
+            if self.brands and not any(self._is_for(pk, brand) for brand in self.brands)
+        }
+        # A brand's reviews all count for it, and would swell it beside brands that count only where they are named.
+        whole = [pk for pk in files if pk not in unfit and pk in self.stated and self.stated[pk].every_row]
+        owners = {pk: brand for pk in whole for brand in self.brands if self._is_for(pk, brand)}
+        if set(owners.values()) != set(self.brands):
+            for pk, brand in owners.items():
+                held = Selection(self.domain, brand=brand.key, source=pk)
+                if held.searching(brand.query_text).count() < NEARLY_ALL * held.count():
+                    unfit[pk] = f"counts every row for {brand.name}, and not every brand has such a file"
+        return unfit
+
+    def _spanning(self, files: list[SourceCoverage], days: list[date]) -> list[int]:
+        """Those that span all the days, by themselves or as one of a series such as monthly exports."""
         series: list[list[SourceCoverage]] = []
         for one in sorted(files, key=lambda one: (one.first, one.last, one.source_id)):
             open_ended = (chain for chain in series if chain[-1].last <= one.first and not self._spans(chain, days))
@@ -108,9 +146,7 @@ class Coverages:
                 chain.append(one)
             else:
                 series.append([one])
-        whole = [one.source_id for chain in series if self._spans(chain, days) for one in chain]
-        missed = self._only_in_passing(whole) if whole and len(self.brands) > 1 else ""
-        return reasons | dict.fromkeys(whole, missed and f"hardly names {missed}, except beside another brand")
+        return [one.source_id for chain in series if self._spans(chain, days) for one in chain]
 
     def _spans(self, chain: list[SourceCoverage], days: list[date]) -> bool:
         widened = [self._widened(one) for one in chain]
@@ -119,13 +155,3 @@ class Coverages:
     def _widened(self, one: SourceCoverage) -> SourceCoverage:
         slack = timedelta(EDGE_GAPS * ((one.last - one.first).days + 1) // self.supplied[one.source_id][1])
         return replace(one, first=one.first - slack, last=one.last + slack)
-
-    def _only_in_passing(self, files: list[int]) -> str:
-        """The name of a brand that these files were evidently not collected for."""
-        sources = () if self.supplied.keys() <= set(files) else tuple(files)
-        named = {one.name: Selection(self.domain, brand=one.key, sources=sources).table("day") for one in self.brands}
-        for name, table in named.items():
-            shared = np.any([table.holding(other.ids) for one, other in named.items() if one != name], axis=0)
-            if len(table) - shared.sum() < max(int(MIN_SHARE_ALONE * len(table)), 1):
-                return name
-        return ""

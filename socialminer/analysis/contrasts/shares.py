@@ -13,7 +13,7 @@ from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period, main_period
 from socialminer.corpus.selection import Selection
 
-OVERLAP_RULE = "An article that names several brands counts once for each."
+OVERLAP_RULE = "An article that is about several brands counts once for each."
 DEFAULT_LENGTHS = (28, 14, 7, 3, 1)
 
 
@@ -36,6 +36,10 @@ class BrandComparison:
     voices: list[Voice]  # The own brand first.
 
     @property
+    def brands(self) -> list[Brand]:
+        return [voice.brand for voice in self.voices]
+
+    @property
     def denominator(self) -> int:
         return sum(voice.count for voice in self.voices)
 
@@ -43,13 +47,12 @@ class BrandComparison:
         return self._part("articles", brands.ANY)
 
     def overlap(self) -> Part:
-        return self._part("name more than one brand", brands.SEVERAL)
+        return self._part("are about more than one brand", brands.SEVERAL)
 
     def unnamed(self) -> Part:
-        """The domain's mentions that its own query does not match: why the overview can count more."""
-        own = self.voices[0]
-        selection = own.selection.without("brand").searching(f"NOT ({own.brand.query_text})")
-        return Part("do not name the own brand", selection.count(), selection)
+        """The domain's mentions that are not about the own brand: why the overview can count more."""
+        selection = self.voices[0].selection.without("brand").but(not_about=brands.OWN)
+        return Part("are not about the own brand", selection.count(), selection)
 
     def _part(self, label: str, brand: str) -> Part:
         selection = self.voices[0].selection.but(brand=brand)
@@ -87,7 +90,7 @@ def compare_brands(selection: Selection) -> BrandComparison:
     within = basis.applied(selection.but(start=period.start, end=period.end))
     selections = [within.but(brand=brand.key) for brand in coverages.brands]
     daily = [one.daily_counts() for one in selections]
-    shares = percentages([sum(counts.values()) if basis.is_comparable else 0 for counts in daily])
+    shares = shares_of(coverages.brands, [sum(counts.values()) if basis.is_comparable else 0 for counts in daily])
     return BrandComparison(period, basis, list(map(Voice, coverages.brands, selections, daily, shares)))
 
 
@@ -95,9 +98,7 @@ def compare_periods(selection: Selection, periods: Sequence[Period], basis: Basi
     """The selection in each of two or more periods, earliest first. Its own dates are ignored."""
     domain = selection.domain
     reach = reach_of(Selection(domain))
-    basis = basis or Coverages(domain, [one for one in brands.brands_of(domain) if one.key == selection.brand]).basis(
-        periods
-    )
+    basis = basis or coverages_for(selection).basis(periods)
     selections = [basis.applied(selection.but(start=period.start, end=period.end)) for period in periods]
     counts = [
         PeriodCount(
@@ -108,8 +109,27 @@ def compare_periods(selection: Selection, periods: Sequence[Period], basis: Basi
     return PeriodComparison(basis, counts)
 
 
+def compared_articles(domain: Domain) -> Selection:
+    """What default dates are chosen by."""
+    return Selection(domain, brand=brands.ANY if len(brands.brands_of(domain)) > 1 else "")
+
+
 def coverages_of(domain: Domain) -> Coverages:
     return Coverages(domain, brands.brands_of(domain))
+
+
+def coverages_for(selection: Selection) -> Coverages:
+    """For comparing a selection with itself."""
+    return Coverages(
+        selection.domain, [one for one in brands.brands_of(selection.domain) if one.key == selection.brand]
+    )
+
+
+def shares_of(compared: Sequence[Brand], counts: Sequence[int]) -> list[float | None]:
+    """Each brand's percentage. They are rounded in the order of their names, so the own brand wins no tie."""
+    by_name = sorted(zip(compared, counts, strict=True), key=lambda pair: pair[0].name.casefold())
+    shares = dict(zip((brand for brand, _ in by_name), percentages([count for _, count in by_name]), strict=True))
+    return [shares[brand] for brand in compared]
 
 
 def percentages(counts: Sequence[int]) -> list[float | None]:
@@ -145,7 +165,7 @@ def _period_and_basis(selection: Selection, coverages: Coverages) -> tuple[Perio
 
 def _candidates(selection: Selection, coverages: Coverages) -> Iterator[Period]:
     domain, today = selection.domain, selection.domain.today()
-    held = main_period(Selection(domain).daily_counts()) or Period(today, today)
+    held = main_period(compared_articles(domain).daily_counts()) or Period(today, today)
     only_files = len(coverages.files) == len(coverages.known)
     last = held.end if only_files else today - timedelta(1)
     if selection.start or selection.end:

@@ -1,7 +1,4 @@
-"""Machine, vendor and analyst values are kept apart. `Article.sentiment` and `RivalSentiment` hold the winner."""
-
-from collections.abc import Sequence
-from datetime import date
+"""The rater's and the analyst's labels are kept apart. `Tone` holds the one that counts."""
 
 from django.conf import settings
 from django.db import models
@@ -18,16 +15,16 @@ class Ledger(models.Model):
     lessons = models.PositiveIntegerField(default=0)  # Rises with every change to the judgements.
     rated_revision = models.BigIntegerField(default=-1)
     rated_brands = models.TextField(blank=True)  # The names and queries that the passages were cut by.
+    rated_sources = models.JSONField(default=dict)  # By a source's id, the brands that it was then taken to be for.
 
 
 class Rater(models.Model):
-    """A model in force from one day on, until the next rater's day. A new month therefore leaves old ones alone."""
+    """The model that rates all of a domain's articles. A new one takes its place as a new row."""
 
-    domain = models.ForeignKey(Domain, models.CASCADE, related_name="raters")
-    since = models.DateField(null=True)  # The first rater of a domain has none.
+    domain = models.OneToOneField(Domain, models.CASCADE, related_name="rater")
     model = models.TextField(blank=True)  # An ONNX classifier's hub name or folder; empty for the built-in rater.
     languages = models.TextField(default="en")  # Separated by spaces.
-    applied = models.BooleanField(default=False)
+    applied = models.BooleanField(default=False)  # To every article that was stored when it came.
 
     lessons = models.IntegerField(default=-1)  # The ledger's, when it was trained.
     learned_from = models.PositiveIntegerField(default=0)
@@ -36,11 +33,6 @@ class Rater(models.Model):
     weights = models.JSONField(null=True)
     # For each passage that it learned from, by its judgement's key: the label given without having seen it.
     held_out = models.JSONField(default=dict)
-
-
-def in_force(raters: Sequence[Rater], day: date | None) -> Rater:
-    """An undated article is in no past month, so it has the newest."""
-    return next(rater for rater in reversed(raters) if not (day and rater.since and day < rater.since))
 
 
 class Rating(models.Model):

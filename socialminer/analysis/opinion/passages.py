@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
 from socialminer.corpus.brands import Brand
@@ -18,7 +17,7 @@ from socialminer.mining.text.titles import bare_title
 @dataclass(frozen=True, slots=True)
 class Passage:
     article: int
-    day: date | None
+    brand: Brand
     language: str
     text: str  # Empty if the article is only about other brands.
     evidence: str  # The text as a rater gets it.
@@ -30,12 +29,12 @@ def passages_of(ids: Iterable[int], brand: Brand, brands: Sequence[Brand]) -> li
     roots = [parse(other.query_text).root for other in brands if other.key != brand.key]
     names_others = partial(_names, Query(any_of(roots))) if roots else None
     articles = Article.objects.filter(pk__in=id_list(ids)).order_by("pk")
-    rows = articles.values_list("pk", "day", "language", "title", "outlet__name", "body__text")
+    rows = articles.values_list("pk", "language", "title", "outlet__name", "body__text")
     found = []
-    for pk, day, language, title, outlet, text in rows:
+    for pk, language, title, outlet, text in rows:
         headline = title if text and text.startswith(title) else bare_title(title, outlet or "")
         passage = passage_about(headline, text or "", names, names_others)
-        found.append(Passage(pk, day, language, passage, without_name(passage, brand.name)))
+        found.append(Passage(pk, brand, language, passage, without_name(passage, brand.name)))
     return found
 
 

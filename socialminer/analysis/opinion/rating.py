@@ -1,32 +1,31 @@
-"""The job that rates whatever is new, changed, or under a new rater."""
+"""The job that rates whatever is new, changed, or under a new rater, towards each brand that it is about."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from django.db.models import Q
 
-from socialminer.analysis.opinion.models import Judgement, Ledger, Rater, Rating, in_force
+from socialminer.analysis.opinion.models import Ledger, Rater, Rating
 from socialminer.analysis.opinion.passages import Passage, passages_of
-from socialminer.analysis.opinion.training import current_raters, lesson_key
-from socialminer.analysis.opinion.verdicts import settle
-from socialminer.corpus.brands import Brand, brands_of
+from socialminer.analysis.opinion.training import current_rater, lesson_key
+from socialminer.analysis.opinion.verdicts import articles_about, settle
+from socialminer.corpus.brands import brands_of, source_brands
 from socialminer.corpus.bulk import chunks, insert_rows
 from socialminer.corpus.changes import changing
-from socialminer.corpus.models import Article, Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.models import Article, Domain, Sighting
 from socialminer.corpus.sql import id_list
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.classifier import classify
 from socialminer.mining.sentiment.languages import can_judge
 from socialminer.mining.sentiment.learning import Learned, probabilities
+from socialminer.mining.text.embedding import Vectors
 
 CHUNK_ARTICLES = 30_000  # Each distinct word is looked at once a chunk.
 CLASSIFIER_CHUNK_ARTICLES = 200  # A transformer takes seconds for these, and progress is reported in between.
 STORED_AT_ONCE = 5_000
 
-Rated = tuple[int, str, float]  # Article, label, sureness.
+Rated = tuple[int, str, str, float]  # Article, brand, label, sureness.
 
 
 def rate_domain(assignment: Assignment, domain_id: int) -> None:
@@ -34,81 +33,55 @@ def rate_domain(assignment: Assignment, domain_id: int) -> None:
     if domain is None:
         return
     revision, brands = domain.revision, brands_of(domain)
-    named = repr([(brand.key, brand.name, brand.query_text) for brand in brands])
+    named = repr([(brand.key, brand.name, brand.query_text, brand.is_named) for brand in brands])
+    sources = {str(pk): [one.brands, one.every_row] for pk, one in source_brands(domain).items()}
     with assignment.publishing(), changing(domain):
         ledger, _ = Ledger.objects.get_or_create(domain=domain)
-        _follow_merges(domain)
-        if ledger.rated_brands != named:
-            _forget_other_brands(domain, brands)
-    raters = current_raters(assignment, domain, brands)
-    due = _due(ledger.rated_revision if ledger.rated_brands == named else -1, raters)
-    ids = sorted(domain.articles.filter(due).values_list("pk", flat=True))
-    size = CLASSIFIER_CHUNK_ARTICLES if any(rater.model for rater in raters) else CHUNK_ARTICLES
-    for number, brand in enumerate(brands):
-        members = _members(domain, brand, due, has_rivals=len(brands) > 1)
-        for done, chunk in enumerate(chunks(ids, size)):
-            assignment.report(number * len(ids) + done * size, len(brands) * len(ids))
-            passages = passages_of(members.intersection(chunk), brand, brands)
-            rated = {row[0]: row for row in _rate(passages, brand, raters)}
-            for part in chunks(chunk, STORED_AT_ONCE):
-                _store(assignment, domain, brand, part, rated)
+    rater = current_rater(assignment, domain, brands)
+    due = _changed(ledger, sources) if rater.applied and ledger.rated_brands == named else Q()
+    ids = sorted(domain.articles.filter(due).values_list("pk", flat=True), reverse=True)
+    size = CLASSIFIER_CHUNK_ARTICLES if rater.model else CHUNK_ARTICLES
+    for done, chunk in enumerate(chunks(ids, size)):
+        assignment.report(done * size, len(ids))
+        passages = [one for brand in brands for one in passages_of(articles_about(domain, brand, chunk), brand, brands)]
+        rated = list(_rate(passages, rater))
+        for part in chunks(chunk, STORED_AT_ONCE):
+            _store(assignment, domain, part, rated)
     with assignment.publishing():
-        Rater.objects.filter(pk__in=[rater.pk for rater in raters]).update(applied=True)
-        Ledger.objects.filter(domain=domain).update(rated_revision=revision, rated_brands=named)
+        Rater.objects.filter(pk=rater.pk).update(applied=True)
+        Ledger.objects.filter(domain=domain).update(rated_revision=revision, rated_brands=named, rated_sources=sources)
 
 
-def _due(rated_revision: int, raters: Sequence[Rater]) -> Q:
-    new = next((rater for rater in raters if not rater.applied), None)
-    if new and new.since is None:
-        return Q()
-    changed = Q(revision__gt=rated_revision)
-    return changed | Q(day__gte=new.since) | Q(day=None) if new else changed
+def _changed(ledger: Ledger, sources: dict[str, list[object]]) -> Q:
+    """The articles that changed, and those of the sources that are now taken to be for other brands."""
+    changed, before = Q(revision__gt=ledger.rated_revision), ledger.rated_sources
+    if moved := [int(pk) for pk in sources.keys() | before.keys() if sources.get(pk) != before.get(pk)]:
+        return changed | Q(pk__in=Sighting.objects.filter(source__in=moved).values("article"))
+    return changed
 
 
-def _members(domain: Domain, brand: Brand, due: Q, *, has_rivals: bool) -> set[int]:
-    """The own brand has every mention, since an imported one need not name it."""
-    selections = [Selection(domain)] * (not brand.rival) + [Selection(domain, brand=brand.key)] * has_rivals
-    return {pk for one in selections for pk in one.articles().filter(due).values_list("pk", flat=True)}
+def _rate(passages: Sequence[Passage], rater: Rater) -> Iterator[Rated]:
+    known = [one for one in passages if one.text and can_judge(one.evidence, one.language, rater.languages.split())]
+    if not known:
+        return
+    chances = _chances(known, rater)
+    for passage, best, sureness in zip(known, chances.argmax(axis=1), chances.max(axis=1).tolist(), strict=True):
+        # Its verdict on what it was taught would flatter it when accuracy is measured.
+        label = rater.held_out.get(lesson_key(passage.brand, passage.article), LABELS[best])
+        yield passage.article, passage.brand.key, label, sureness
 
 
-def _rate(passages: list[Passage], brand: Brand, raters: Sequence[Rater]) -> Iterator[Rated]:
-    shares: dict[Rater, list[Passage]] = defaultdict(list)
-    for passage in passages:
-        rater = in_force(raters, passage.day)
-        if passage.text and can_judge(passage.evidence, passage.language, rater.languages.split()):
-            shares[rater].append(passage)
-    for rater, share in shares.items():
-        if rater.model:
-            chances = classify([passage.text for passage in share], rater.model)
-        else:
-            learned = Learned(rater.words, np.array(rater.weights, np.float32)) if rater.weights else None
-            chances = probabilities([passage.evidence for passage in share], learned)
-        for passage, best, sureness in zip(share, chances.argmax(axis=1), chances.max(axis=1).tolist(), strict=True):
-            # Its verdict on what it was taught would flatter it when accuracy is measured.
-            yield passage.article, rater.held_out.get(lesson_key(brand, passage.article), LABELS[best]), sureness
+def _chances(passages: Sequence[Passage], rater: Rater) -> Vectors:
+    """(passages, LABELS). The only place where a model is run; each passage says which brand it is judged towards."""
+    if rater.model:
+        return classify([passage.text for passage in passages], rater.model)
+    learned = Learned(rater.words, np.array(rater.weights, np.float32)) if rater.weights else None
+    return probabilities([passage.evidence for passage in passages], learned)
 
 
-def _store(assignment: Assignment, domain: Domain, brand: Brand, ids: list[int], rated: dict[int, Rated]) -> None:
-    with assignment.publishing(), changing(domain):
-        if brand.rival and not domain.rivals.filter(pk=brand.rival.pk).exists():
-            return
+def _store(assignment: Assignment, domain: Domain, ids: list[int], rated: list[Rated]) -> None:
+    with assignment.publishing(), changing(domain) as change:
         held = set(Article.objects.filter(pk__in=id_list(ids)).values_list("pk", flat=True))
-        Rating.objects.filter(article__in=id_list(ids), brand=brand.key).delete()
-        rows = [(*rated[pk], brand.key) for pk in ids if pk in held and pk in rated]
-        insert_rows(Rating, ["article", "label", "sureness", "brand"], rows)
-        settle(domain, held, brand)
-
-
-def _follow_merges(domain: Domain) -> None:
-    """A judgement on an article that turned out to be another passes to that one, unless it has its own."""
-    for judgement in domain.judgements.exclude(article__merged_into=None).select_related("article"):
-        survivor = judgement.article.merged_into_id
-        if Judgement.objects.filter(article=survivor, brand=judgement.brand).exists():
-            judgement.delete()
-        else:
-            Judgement.objects.filter(pk=judgement.pk).update(article=survivor)
-
-
-def _forget_other_brands(domain: Domain, brands: Sequence[Brand]) -> None:
-    for model in (Rating, Judgement):
-        model.objects.filter(article__domain=domain).exclude(brand__in=[brand.key for brand in brands]).delete()
+        Rating.objects.filter(article__in=id_list(ids)).delete()
+        insert_rows(Rating, ["article", "brand", "label", "sureness"], [row for row in rated if row[0] in held])
+        settle(change.domain, held)

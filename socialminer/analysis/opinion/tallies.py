@@ -1,17 +1,20 @@
-"""A selection's articles counted by what they say of its brand. Each count is that of a Selection."""
+"""The articles about a brand, counted by their tone towards it. Each count is that of a Selection."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from socialminer.corpus.brands import OWN
-from socialminer.corpus.columns import Table
+from socialminer.corpus.brands import Brand, brands_of
+from socialminer.corpus.columns import Table, tone_towards, tones_in
 from socialminer.corpus.facets import SENTIMENTS, Part
 from socialminer.corpus.models import Story
+from socialminer.corpus.periods import Period
 from socialminer.corpus.remembering import remembered
 from socialminer.corpus.selection import UNKNOWN, Selection
-from socialminer.corpus.sql import id_array
+
+FEWEST_RATED = 30
 
 
 @dataclass(frozen=True)
@@ -29,36 +32,67 @@ class Tally:
         return self.total - self.counts[UNKNOWN]
 
     @property
+    def shortfall(self) -> str:
+        """Why only counts may be shown, if that is so. Every percentage of tone, wherever it appears, passes here."""
+        if self.rated < FEWEST_RATED:
+            return f"fewer than {FEWEST_RATED} articles are rated"
+        return "under half of the articles are rated" if 2 * self.rated < self.total else ""
+
+    @property
+    def shares(self) -> dict[str, float] | None:
+        """Of the rated articles."""
+        return None if self.shortfall else {key: self.counts[key] / self.rated for key in SENTIMENTS if key != UNKNOWN}
+
+    @property
     def net(self) -> float | None:
         """Positive less negative, as a share of the rated: from -1 to 1."""
-        return (self.counts["positive"] - self.counts["negative"]) / self.rated if self.rated else None
+        return None if self.shortfall else (self.counts["positive"] - self.counts["negative"]) / self.rated
 
     @property
     def parts(self) -> list[Part]:
         return [Part(label, self.counts[key], self.selection.but(sentiment=key)) for key, label in SENTIMENTS.items()]
 
+    @property
+    def rated_parts(self) -> list[Part]:
+        return [part for part in self.parts if part.count and part.selection.sentiment != UNKNOWN]
+
 
 class Group(NamedTuple):
     day: date | None
     label: str  # A key of SENTIMENTS.
-    origin: str  # "analyst", "vendor" or "rater".
+    origin: str  # As `Tone.origin`; empty where there is no label.
     articles: int
 
 
 @remembered
 def groups_of(selection: Selection) -> list[Group]:
-    table = _table(selection)
-    judged = selection.domain.judgements.filter(brand=selection.brand if selection.rival else OWN).values("article")
-    origins = {"analyst": table.holding(id_array(judged))}
-    if not selection.rival:
-        origins["vendor"] = table.labelled("vendor_sentiment", bool)
-    rows = table.with_labels("origin", origins).counts("day", "sentiment", "origin")
-    return [Group(day, label or UNKNOWN, origin or "rater", count) for day, label, origin, count in rows]
+    key = selection.towards.key
+    table = _table(selection).with_labels("origin", "tones", lambda text: tone_towards(key, text).origin)
+    return list(map(Group._make, table.counts("day", "sentiment", "origin")))
 
 
 def tally(selection: Selection, name: str = "") -> Tally:
-    counts = _table(selection).counts("sentiment")
-    return Tally(selection, Counter({label or UNKNOWN: count for label, count in counts}), name)
+    return Tally(selection.about_brand(), Counter(dict(_table(selection).counts("sentiment"))), name)
+
+
+def by_brand(selection: Selection) -> list[Tally]:
+    """The own brand first."""
+    shared = selection.without("brand", "rival_story")
+    return [
+        tally(selection if brand == selection.towards else shared.but(brand=brand.key), brand.name)
+        for brand in brands_of(selection.domain)
+    ]
+
+
+def leading_brand(selection: Selection) -> Brand:
+    """The selected brand, or else the one that most of the articles are rated for."""
+    brands = brands_of(selection.domain)
+    if len(brands) == 1 or selection.brand == selection.towards.key or selection.sentiment:
+        return selection.towards
+    counts: Counter[str] = Counter()
+    for text, count in selection.table("tones").counts("tones"):
+        counts.update(dict.fromkeys(tones_in(text), count))
+    return max(brands, key=lambda brand: counts[brand.key])
 
 
 def by_day(selection: Selection) -> dict[date | None, Counter[str]]:
@@ -69,21 +103,33 @@ def by_day(selection: Selection) -> dict[date | None, Counter[str]]:
     return dict(counts)
 
 
+def by_period(selection: Selection, periods: Sequence[Period]) -> list[Tally]:
+    days, about = by_day(selection), selection.about_brand()
+    return [
+        Tally(
+            about.but(start=period.start, end=period.end), sum((days[day] for day in period if day in days), Counter())
+        )
+        for period in periods
+    ]
+
+
 def by_story(selection: Selection, limit: int) -> list[Tally]:
     """The stories with the most praise and complaint."""
-    table = _table(selection)
+    table, about = _table(selection), selection.about_brand()
     muted = set(selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
     heated = table.labelled("sentiment", lambda label: label in ("positive", "negative"))
     heat = dict(table.take(heated, ["story"]).largest("story"))
     by_size = (pk for pk, _ in table.largest("story") if pk not in muted)
     leading = sorted(by_size, key=lambda pk: -heat.get(pk, 0))[:limit]
     stories = Story.objects.in_bulk(leading)
-    tallies = {pk: Tally(selection.but(story=pk), name=stories[pk].name) for pk in leading if pk in stories}
+    tallies = {pk: Tally(about.but(story=pk), name=stories[pk].name) for pk in leading if pk in stories}
     for pk, label, count in table.take(table.among("story", tallies)).counts("story", "sentiment"):
-        tallies[pk].counts[label or UNKNOWN] = count
+        tallies[pk].counts[label] = count
     return list(tallies.values())
 
 
+@remembered
 def _table(selection: Selection) -> Table:
     """One for all the counts here, so that a page reads it once."""
-    return selection.table("day", "story", "sentiment", "vendor_sentiment")
+    table, key = selection.about_brand().table("day", "story", "tones"), selection.towards.key
+    return table.with_labels("sentiment", "tones", lambda text: tone_towards(key, text).label or UNKNOWN)

@@ -1,4 +1,4 @@
-"""Keeps a domain's raters in step with the analyst's judgements."""
+"""Keeps a domain's rater in step with the analyst's judgements."""
 
 from collections.abc import Sequence
 
@@ -18,23 +18,19 @@ from socialminer.mining.sentiment.learning import BACKGROUND, learn
 MOST_LESSONS = 5000  # The newest judgements.
 
 
-def current_raters(assignment: Assignment, domain: Domain, brands: Sequence[Brand]) -> list[Rater]:
-    """Oldest first, all trained. New judgements start a new rater, from the first day of this month."""
+def current_rater(assignment: Assignment, domain: Domain, brands: Sequence[Brand]) -> Rater:
+    """Trained on the judgements as they stand. New ones start a new rater, which rates every article afresh."""
     with assignment.publishing(), changing(domain):
         lessons = Ledger.objects.get(domain=domain).lessons
-        newest = domain.raters.order_by("pk").last()
-        if newest is None:
-            start_rater(Rater(domain=domain))
-        elif not newest.model and newest.features_version and newest.lessons != lessons:
-            start_rater(Rater(domain=domain, since=domain.today().replace(day=1)))
-        raters = list(domain.raters.order_by("pk"))
-    for rater in raters:
-        if not rater.model and rater.features_version != FEATURES_VERSION:
-            fields = _trained(domain, brands) | {"lessons": lessons, "features_version": FEATURES_VERSION}
-            vars(rater).update(fields)
-            with assignment.publishing():
-                Rater.objects.filter(pk=rater.pk).update(**fields)
-    return raters
+        rater = Rater.objects.filter(domain=domain).first()
+        if rater is None or (not rater.model and rater.features_version and rater.lessons != lessons):
+            start_rater(rater := Rater(domain=domain))
+    if not rater.model and rater.features_version != FEATURES_VERSION:
+        fields = _trained(domain, brands) | {"lessons": lessons, "features_version": FEATURES_VERSION, "applied": False}
+        vars(rater).update(fields)
+        with assignment.publishing():
+            Rater.objects.filter(pk=rater.pk).update(**fields)
+    return rater
 
 
 def lesson_key(brand: Brand, article: int) -> str:
@@ -42,7 +38,8 @@ def lesson_key(brand: Brand, article: int) -> str:
 
 
 def _trained(domain: Domain, brands: Sequence[Brand]) -> dict[str, object]:
-    newest = list(domain.judgements.exclude(label="").order_by("-judged_at", "pk")[:MOST_LESSONS])
+    judgements = domain.judgements.filter(brand__in=[brand.key for brand in brands]).exclude(label="")
+    newest = list(judgements.order_by("-judged_at", "pk")[:MOST_LESSONS])
     lessons: list[tuple[str, int, str]] = []
     for brand in brands:
         labels = {one.article_id: LABELS.index(one.label) for one in newest if one.brand == brand.key}
@@ -62,9 +59,13 @@ def _trained(domain: Domain, brands: Sequence[Brand]) -> dict[str, object]:
 
 
 def _background(domain: Domain, brands: Sequence[Brand]) -> list[str]:
-    unjudged = Selection(domain).articles().exclude(pk__in=domain.judgements.values("article"))
-    ids = list(unjudged.order_by("day", "published", "pk").values_list("pk", flat=True))
-    return [one.evidence for one in _english(passages_of(spread(ids, BACKGROUND), brands[0], brands))]
+    """Unjudged passages, as many for each brand."""
+    texts = []
+    for brand in brands:
+        unjudged = Selection(domain, brand=brand.key).articles().exclude(pk__in=domain.judgements.values("article"))
+        ids = list(unjudged.order_by("day", "published", "pk").values_list("pk", flat=True))
+        texts += [one.evidence for one in _english(passages_of(spread(ids, BACKGROUND // len(brands)), brand, brands))]
+    return sorted(texts)
 
 
 def _english(passages: list[Passage]) -> list[Passage]:

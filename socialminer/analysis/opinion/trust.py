@@ -5,20 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
 from math import sqrt
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef
 
 from socialminer import wording
-from socialminer.analysis.opinion.judging import brand_of
-from socialminer.analysis.opinion.models import Rater, Rating, in_force
-from socialminer.analysis.opinion.tallies import groups_of
+from socialminer.analysis.opinion.models import Ledger, Rater
+from socialminer.analysis.opinion.tallies import Tally, groups_of
 from socialminer.analysis.opinion.verdicts import verdicts
 from socialminer.corpus.brands import Brand
-from socialminer.corpus.models import Domain, Standing
+from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.workbench.models import Tone
 
 SMALLEST_SAMPLE = 30
 _Z = 1.96
@@ -54,15 +53,14 @@ class Accuracy:
 def accuracy(domain: Domain, brand: Brand) -> Accuracy:
     """Of today's automatic labels, on the articles that were drawn at random. Other corrections are no sample."""
     drawn = domain.judgements.filter(brand=brand.key, sampled=True).exclude(label="").values_list("article", flat=True)
-    rated = [verdict for verdict in verdicts(list(drawn), brand).values() if verdict.automatic]
+    rated = [verdict for verdict in verdicts(domain, list(drawn))[brand].values() if verdict.automatic]
     return Accuracy(len(rated), sum(verdict.automatic == verdict.analyst for verdict in rated))
 
 
 def draw_sample(domain: Domain, brand: Brand, size: int) -> list[int]:
     """Rated articles not drawn before. The draw is the same until it is judged, so it cannot be picked over."""
-    rated = Q(pk__in=Rating.objects.filter(brand=brand.key, article__domain=domain).values("article"))
-    articles = Selection(domain, brand=brand.collection_key).articles()
-    articles = articles.filter(rated if brand.rival else rated | ~Q(vendor_sentiment=""))
+    articles = Selection(domain, brand=brand.key).articles()
+    articles = articles.filter(Exists(Tone.objects.filter(article=OuterRef("pk"), brand=brand.key)))
     drawn = set(domain.judgements.filter(brand=brand.key, sampled=True).values_list("article", flat=True))
     ids = sorted(set(articles.values_list("pk", flat=True)) - drawn)
     return random.Random(f"{domain.pk}:{brand.key}:{len(drawn)}").sample(ids, min(size, len(ids)))
@@ -75,22 +73,35 @@ def rater_name(rater: Rater) -> str:
     return f"the built-in rater{taught}"
 
 
-def raters_of(domain: Domain) -> list[Rater]:
-    """Oldest first."""
-    return list(domain.raters.defer("words", "weights", "held_out").order_by("pk"))
+def rater_of(domain: Domain) -> Rater:
+    """Without what it has learned, which is large."""
+    return Rater.objects.filter(domain=domain).defer("words", "weights", "held_out").first() or Rater()
 
 
 def rating_note(selection: Selection) -> str:
     """For under any figures: whose labels they are, and whether anyone has checked them."""
-    rated = [group for group in groups_of(selection) if group.label != UNKNOWN]
-    raters = raters_of(selection.domain)
-    used = {in_force(raters, day) for day in {group.day for group in rated if group.origin == "rater" and raters}}
-    machine = ", then ".join(dict.fromkeys(rater_name(rater) for rater in raters if rater in used))
-    names = {"rater": machine, "vendor": "a vendor", "analyst": "an analyst"}
-    counts = {name: sum(group.articles for group in rated if group.origin == origin) for origin, name in names.items()}
-    shares = "; ".join(f"{count:,} by {name}" for name, count in counts.items() if count)
-    checked = accuracy(selection.domain, brand_of(selection.domain, selection.brand))
-    return f"Rated: {shares}. {checked}" if shares else "Nothing here is rated."
+    counts: Counter[str] = Counter()
+    for group in groups_of(selection):
+        counts[group.origin] += group.articles
+    machine = rater_name(rater_of(selection.domain))
+    names = {"rater": machine, "stars": "their writers’ stars", "vendor": "a vendor", "analyst": "an analyst"}
+    shares = "; ".join(f"{counts[origin]:,} by {name}" for origin, name in names.items() if counts[origin])
+    return f"Rated: {shares}. {accuracy(selection.domain, selection.towards)}" if shares else "Nothing here is rated."
+
+
+def why_unrated(tally: Tally) -> str:
+    """A caption for the count of the articles that are not rated."""
+    domain, unrated = tally.selection.domain, tally.counts[UNKNOWN]
+    if not unrated:
+        return ""
+    if not Ledger.objects.filter(domain=domain, rated_revision=domain.revision).exists():
+        return "Rating is under way"
+    known = ["", *rater_of(domain).languages.split()]
+    languages = tally.selection.but(sentiment=UNKNOWN).table("language").counts("language")
+    foreign = sum(count for language, count in languages if language not in known)
+    if foreign == unrated:
+        return "In other languages"
+    return f"{foreign:,} in other languages, the rest unclear" if foreign else "No clear passage to judge"
 
 
 def rater_changes(selection: Selection, bars: Sequence[Period], rated: Sequence[int]) -> list[tuple[date, str]]:
@@ -107,19 +118,4 @@ def rater_changes(selection: Selection, bars: Sequence[Period], rated: Sequence[
             if by_vendor not in (None, now):
                 changes.append((bar.start, f"From here, most labels are {'' if now else 'no longer '}a vendor’s."))
             by_vendor = now
-    for earlier, rater in pairwise(raters_of(selection.domain)):
-        if rater.since and bars[0].start < rater.since <= bars[-1].end and _differ(earlier, rater):
-            changes.append((rater.since, f"From here, rated by {rater_name(rater)}."))
-    return sorted(changes)
-
-
-def is_past_behind(domain: Domain) -> bool:
-    """Whether earlier months were rated without what the newest rater knows."""
-    raters = raters_of(domain)
-    if len(raters) < 2 or not any(_differ(earlier, raters[-1]) for earlier in raters[:-1]):
-        return False
-    return domain.articles.filter(standing=Standing.MENTION, day__lt=raters[-1].since).exists()
-
-
-def _differ(one: Rater, other: Rater) -> bool:
-    return one.model != other.model or bool(one.learned_from or other.learned_from)
+    return changes

@@ -6,7 +6,6 @@ from itertools import count
 from django.db.models import F, FloatField, OuterRef, Subquery
 
 from socialminer.analysis.contrasts.terms import counted, words_of
-from socialminer.analysis.opinion.judging import brand_of
 from socialminer.analysis.opinion.models import Rating
 from socialminer.analysis.opinion.passages import passages_of
 from socialminer.corpus.brands import Brand, brands_of
@@ -41,7 +40,7 @@ class Voice:
 
 def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[Voice, Voice]:
     """Praise, then complaint. Terms are picked from a sample of passages, and then counted exactly."""
-    brand, brands = brand_of(selection.domain, selection.brand), brands_of(selection.domain)
+    selection, brand, brands = selection.about_brand(), selection.towards, brands_of(selection.domain)
     sides = {label: selection.but(sentiment=label) for label in LABELS}
     samples = {label: [one.text for one in passages_of(_sample(side), brand, brands)] for label, side in sides.items()}
     obvious = [*bare_verdicts(), brand.name, *words_of(selection.query, *(one.query_text for one in brands))]
@@ -66,7 +65,7 @@ def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> l
     stories = dict(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", "story")[:_CANDIDATES])
     passages = passages_of(stories, brand, brands)
     lines = {one.article: strongest_line(one.text, side.sentiment) for one in passages}
-    # An import that the query does not filter holds opinions of other things too.
+    # A quote that names the brand needs no explaining.
     naming = {one.article for one in passages if brand.name.casefold() in one.text.casefold()}
     turns = {story: count() for story in stories.values() if story}
     chosen: dict[int, set[str]] = {}

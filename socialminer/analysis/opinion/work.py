@@ -1,12 +1,16 @@
 from socialminer.analysis.work import FIT
 from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
+from socialminer.corpus.workbench.work import INFER_BRANDS
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.requests import Wanted, request_all
 
 # After the fits, which all workers can share, so that it runs beside the linking, which only one can do.
 RATE = JobKind(
-    "opinion.rate", "Rating opinion", "socialminer.analysis.opinion.rating.rate_domain", after=(*corpus.KINDS, FIT)
+    "opinion.rate",
+    "Rating opinion",
+    "socialminer.analysis.opinion.rating.rate_domain",
+    after=(*corpus.KINDS, INFER_BRANDS, FIT),
 )
 KINDS = (RATE,)
 

@@ -5,6 +5,6 @@ and NumPy does the rest. They are written in the transaction that changes the ar
 """
 
 from .storage import extend, load, rebuild, refresh, write
-from .table import Mask, Numbers, Table
+from .table import Mask, Numbers, Table, tone_towards, tones_in
 
-__all__ = ["Mask", "Numbers", "Table", "extend", "load", "rebuild", "refresh", "write"]
+__all__ = ["Mask", "Numbers", "Table", "extend", "load", "rebuild", "refresh", "tone_towards", "tones_in", "write"]

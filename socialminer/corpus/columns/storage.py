@@ -14,6 +14,7 @@ from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Column, Sighting
 from socialminer.corpus.remembering import forget, remembered
 from socialminer.corpus.sql import binary_rows, id_list
+from socialminer.corpus.workbench.models import Tone
 from socialminer.mining.reading import family_of
 
 from .packing import Packed, pack, unpack
@@ -86,7 +87,7 @@ def rebuild(domain_id: int) -> None:
 
 
 def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Table:
-    own = sorted(names - {"sources"})
+    own = sorted(names - {"sources", "tones"})
     read = [_DERIVED.get(name, name) for name in own]
     headline = [_HEADLINE] if "family" in names else []
     # The domain is tested here and not in SQL, where it would tempt the planner to walk all of its articles.
@@ -104,6 +105,12 @@ def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Tabl
         for _, article, source in sorted(sightings):
             sources[article][str(source)] = None
         fields["sources"] = [" ".join(sources[pk]) for pk in fields["id"]]
+    if "tones" in names:
+        tones = defaultdict(list)
+        stored = Tone.objects.filter(article__in=id_list(ids)).values_list("article", "brand", "label", "origin")
+        for article, *tone in sorted(stored):
+            tones[article].append(":".join(tone))
+        fields["tones"] = [" ".join(tones[pk]) for pk in fields["id"]]
     return Table.of(fields)
 
 

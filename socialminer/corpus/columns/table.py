@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,27 @@ Mask = NDArray[np.bool_]
 Numbers = NDArray[np.integer]
 
 # "sources" holds the ids of an article's sources, earliest sighting first, separated by spaces.
-TEXTS = ("channel", "language", "country", "sentiment", "vendor_sentiment", "sources")
+# "tones" holds its Tone rows likewise, each as brand:label:origin.
+TEXTS = ("channel", "language", "country", "tones", "sources")
 # "family" is shared by the copies that a reading list shows once, and "in_thread" by replies whose thread is held.
 FLAGS = ("in_thread", "matched_by_source", "overruled")
 NAMES = ("id", "standing", "day", "story", "outlet", "author", "engagement", "link_authority", "family", *FLAGS, *TEXTS)
 _MOST_BINS = 1 << 21
 _SPARSEST = 50  # Ids that lie further apart than this are searched for, and not looked up.
+
+
+class Towards(NamedTuple):
+    label: str = ""
+    origin: str = ""
+
+
+def tones_in(text: str) -> dict[str, Towards]:
+    """A value of the "tones" column, by brand."""
+    return {brand: Towards(*rest) for brand, *rest in (tone.split(":") for tone in text.split())}
+
+
+def tone_towards(brand: str, text: str) -> Towards:
+    return tones_in(text).get(brand, Towards())
 
 
 @dataclass(frozen=True)
@@ -77,10 +92,12 @@ class Table:
     def labelled(self, name: str, fits: Callable[[str], object]) -> Mask:
         return np.array([bool(fits(label)) for label in self.labels[name]], bool)[self[name]]
 
-    def with_labels(self, name: str, masks: Mapping[str, Mask]) -> "Table":
-        """With a field of text that holds the first label whose mask has the row, or else nothing."""
-        places = np.select(list(masks.values()), range(1, len(masks) + 1))
-        return Table({**self.arrays, name: places}, {**self.labels, name: ["", *masks]})
+    def with_labels(self, name: str, made_from: str, convert: Callable[[str], str]) -> "Table":
+        """With a further field of text, converted from another."""
+        converted = list(map(convert, self.labels[made_from]))
+        labels = sorted(set(converted))
+        places = np.array([labels.index(label) for label in converted], np.int32)[self[made_from]]
+        return Table({**self.arrays, name: places}, {**self.labels, name: labels})
 
     def groups(self, *names: str) -> tuple[list[Numbers], Numbers]:
         """The combinations that occur, in ascending order, as an array for each field; and the size of each."""

@@ -46,11 +46,12 @@ def set_read(ids: Sequence[int], user: User, read: bool = True) -> None:
         ReadMark.objects.filter(user=user, article__in=id_list(ids)).delete()
 
 
-def set_starred(ids: Sequence[int], starred: bool = True) -> None:
-    if starred:
-        add_rows(Star, ids)
-    else:
-        Star.objects.filter(article__in=id_list(ids)).delete()
+def set_starred(ids: Sequence[int], starred: bool = True) -> int:
+    """Returns how many of the articles have a star now, or had the one that was taken off."""
+    if not starred:
+        return Star.objects.filter(article__in=id_list(ids)).delete()[0]
+    add_rows(Star, ids)
+    return len(ids)
 
 
 @transaction.atomic
@@ -61,12 +62,12 @@ def add_tag(domain: Domain, ids: Sequence[int], name: str) -> Tag:
     return tag
 
 
-def remove_tag(domain: Domain, ids: Sequence[int], name: str) -> Tag:
+def remove_tag(domain: Domain, ids: Sequence[int], name: str) -> int:
+    """Returns how many of the articles had it."""
     tag = _find_tag(domain, clean_name(name, "tag"))
     if tag is None:
-        raise UserError(f"There is no tag called “{name}”.")
-    tag.taggings.filter(article__in=id_list(ids)).update(automatic=False, removed=True)
-    return tag
+        raise UserError(f"There is no tag called “{name}”.", field="tag")
+    return tag.taggings.filter(article__in=id_list(ids), removed=False).update(automatic=False, removed=True)
 
 
 def tag_called(domain: Domain, name: str) -> Tag:
@@ -78,7 +79,7 @@ def tag_called(domain: Domain, name: str) -> Tag:
 def add_note(ids: Sequence[int], text: str, by: User) -> None:
     text = text.replace("\0", "").strip()
     if not 0 < len(text) <= LONGEST_NOTE:
-        raise UserError(f"A note needs 1 to {LONGEST_NOTE:,} characters.")
+        raise UserError(f"A note needs 1 to {LONGEST_NOTE:,} characters.", field="note")
     if len(ids) > MOST_NOTED_AT_ONCE:
         raise UserError(f"A note can go on at most {MOST_NOTED_AT_ONCE:,} articles at once. Use a tag for more.")
     now = timezone.now()
@@ -88,7 +89,9 @@ def add_note(ids: Sequence[int], text: str, by: User) -> None:
 def clean_name(name: str, of: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME or "\0" in name:
-        raise UserError(f"A {of} needs a name of 1 to {LONGEST_NAME} characters.")
+        raise UserError(
+            f"A {of} needs a name of 1 to {LONGEST_NAME} characters.", field="tag" if of == "tag" else "name"
+        )
     return name
 
 

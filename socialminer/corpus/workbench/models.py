@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from socialminer.corpus.models import Article, Domain, QueryVersion
+from socialminer.corpus.models import Article, Domain, QueryVersion, Source
 
 
 class ReadMark(models.Model):
@@ -56,9 +56,15 @@ class SavedSearch(models.Model):
     params = models.JSONField()  # Of a Selection.
     tag = models.OneToOneField(Tag, models.SET_NULL, null=True, related_name="search")  # Given to all that it finds.
     tagged_revision = models.BigIntegerField(default=-1)  # The domain's, when it last did so.
+    saved_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["domain", "name"], name="one_search_per_name")]
+
+
+class _ComparedRivals(models.Manager["Rival"]):
+    def get_queryset(self) -> models.QuerySet["Rival"]:
+        return super().get_queryset().filter(removed_at=None)
 
 
 class Rival(models.Model):
@@ -69,20 +75,36 @@ class Rival(models.Model):
     query = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True)  # When its query last changed.
+    removed_at = models.DateTimeField(
+        null=True
+    )  # The row stays, so that all that names it returns if it is added back.
+
+    objects = _ComparedRivals()
+    with_removed = models.Manager["Rival"]()
 
     def __str__(self) -> str:
         return self.name
 
 
-class RivalSentiment(models.Model):
-    """The counterpart of `Article.sentiment`, which is about the own brand. Written by the analysis."""
+class SourceBrand(models.Model):
+    """Which brands a file was collected for. Where that is unclear, it has no row."""
 
-    rival = models.ForeignKey(Rival, models.CASCADE, related_name="sentiments", db_index=False)
-    article = models.ForeignKey(Article, models.CASCADE, related_name="rival_sentiments")
-    sentiment = models.CharField(max_length=10)
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="brand")
+    brands = models.JSONField()  # Their keys. None at all: it was collected for some other subject.
+    every_row = models.BooleanField(default=False)  # Each is about its one brand without naming it, as reviews are.
+    chosen = models.BooleanField(default=False)  # By a person, and not worked out from the file.
+
+
+class Tone(models.Model):
+    """The winning label for a brand that an article is about, or was judged for. Written by the analysis."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="tones", db_index=False)
+    brand = models.CharField(max_length=20)  # Brand.key.
+    label = models.CharField(max_length=10)
+    origin = models.CharField(max_length=10)  # "analyst", "stars", "vendor" or "rater".
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["rival", "article"], name="one_sentiment_per_rival")]
+        constraints = [models.UniqueConstraint(fields=["article", "brand"], name="one_tone_per_brand")]
 
 
 class RivalStory(models.Model):

@@ -8,9 +8,18 @@ from socialminer.jobs.requests import Wanted, request_all
 KEEP_UP = JobKind(
     "workbench.keep-up", "Tagging", "socialminer.corpus.workbench.searches.keep_up", after=corpus.KINDS, urgent=True
 )
-KINDS = (KEEP_UP,)
+INFER_BRANDS = JobKind(
+    "workbench.infer-brands",
+    "Finding which brand each file is for",
+    "socialminer.corpus.source_brands.infer_brands",
+    after=corpus.KINDS,
+    urgent=True,
+)
+KINDS = (KEEP_UP, INFER_BRANDS)
 
 
 def plan() -> None:
-    domains = Domain.objects.filter(revision__gt=0).values_list("pk", "revision").annotate(Max("saved_searches__pk"))
-    request_all(KEEP_UP, [Wanted(str(pk), pk, f"{revision}:{newest}") for pk, revision, newest in domains])
+    filled = Domain.objects.filter(revision__gt=0)
+    domains = list(filled.values_list("pk", "revision").annotate(Max("saved_searches__saved_at")))
+    request_all(KEEP_UP, [Wanted(str(pk), pk, f"{revision}:{saved}") for pk, revision, saved in domains])
+    request_all(INFER_BRANDS, [Wanted(str(pk), pk, str(revision)) for pk, revision, _ in domains])

@@ -1,48 +1,48 @@
 """Sentiment, and the words behind praise and complaint."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from socialminer.analysis.opinion import tallies
 from socialminer.analysis.opinion.trust import rater_changes, rating_note
 from socialminer.analysis.opinion.voices import Voice, voices
 from socialminer.corpus.facets import SENTIMENTS, Part
-from socialminer.corpus.selection import UNKNOWN
-from socialminer.reports.model import Bars, Block, Items, Panel, Terms
+from socialminer.reports.model import Bar, Bars, Block, Items, Panel, Terms
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item, share_bar
 from socialminer.reports.text import clipped
-from socialminer.wording import counted, day, percent
+from socialminer.wording import counted, day, number, percent
 
 _FEWEST_VOICES = 10  # On each side; fewer make no pattern.
 
 
-def rated(facts: Facts) -> dict[str, Part]:
-    parts = facts.properties["sentiment"]
-    return {part.selection.sentiment: part for part in parts if part.selection.sentiment != UNKNOWN}
+def is_rated(facts: Facts) -> bool:
+    return _tally(facts).rated > 0
 
 
 def sentiment_shares(facts: Facts) -> dict[str, float]:
-    """Of the rated mentions."""
-    parts = rated(facts)
-    total = sum(part.count for part in parts.values())
-    return {key: parts[key].count / total if key in parts else 0 for key in ("positive", "negative")} if total else {}
+    """Of the rated articles about the brand. Empty where they are too few for a percentage."""
+    return _tally(facts).shares or {}
 
 
 def sentiment_in_words(facts: Facts) -> str:
-    positive, negative = map(percent, sentiment_shares(facts).values())
-    which = "mentions" if len(rated(facts)) == len(facts.properties["sentiment"]) else "the rated mentions"
-    return f"{positive} of {which} were positive, and {negative} negative"
+    tally, brand = _tally(facts), facts.selection.towards
+    about = f" about {clipped(brand.name, 30)}" if brand.is_named else ""
+    if tally.shares is None:
+        positive, negative = tally.counts["positive"], tally.counts["negative"]
+        rated, were = counted(tally.rated, "rated mention"), "was" if positive == 1 else "were"
+        return f"Of {rated}{about}, {positive:,} {were} positive, and {negative:,} negative"
+    which = "mentions" if tally.rated == tally.total else "the rated mentions"
+    shares = tally.shares
+    return f"{percent(shares['positive'])} of {which}{about} were positive, and {percent(shares['negative'])} negative"
 
 
 def sentiment(facts: Facts) -> Iterator[Panel]:
-    parts = rated(facts)
-    if not parts:
+    tally = _tally(facts)
+    if not tally.rated:
         return
-    total = sum(part.count for part in parts.values())
-    bars: list[Block] = [Bars("Rated mentions", [share_bar(part, total, key) for key, part in parts.items()])]
-    notes = [rating_note(facts.selection)]
-    if total < facts.count:
-        notes.append(f"Not rated: {counted(facts.count - total, 'mention')}.")
+    bars: list[Block] = [Bars("Rated mentions", [_bar(part, tally) for part in tally.rated_parts])]
+    notes = [rating_note(facts.selection), *_gaps(tally, facts.count)]
     trend: list[Block] = []
     if facts.period:
         axis, days = facts.axis(), tallies.by_day(facts.selection)
@@ -60,12 +60,10 @@ def sentiment(facts: Facts) -> Iterator[Panel]:
 
 def praise_and_complaint(facts: Facts) -> Iterator[Panel]:
     """Only where a query says whom the opinions are about."""
-    parts = rated(facts)
-    if not (facts.domain.query_text or facts.selection.query or facts.selection.brand):
+    counts = _tally(facts).counts
+    if not (facts.selection.towards.is_named or facts.selection.query):
         return
-    if facts.selection.sentiment or any(
-        key not in parts or parts[key].count < _FEWEST_VOICES for key in ("positive", "negative")
-    ):
+    if min(counts["positive"], counts["negative"]) < _FEWEST_VOICES:
         return
     praise, complaint = voices(facts.selection, terms=8, quotes=3)
     if praise.quotes and complaint.quotes:
@@ -80,6 +78,25 @@ def praise_and_complaint(facts: Facts) -> Iterator[Panel]:
             0.5,
             note,
         )
+
+
+def _tally(facts: Facts) -> tallies.Tally:
+    return tallies.tally(facts.selection)
+
+
+def _bar(part: Part, tally: tallies.Tally) -> Bar:
+    bar = share_bar(part, tally.rated, part.selection.sentiment)
+    return bar if tally.shares else replace(bar, text=number(part.count))
+
+
+def _gaps(tally: tallies.Tally, mentions: int) -> Iterator[str]:
+    if tally.total < mentions:
+        name = clipped(tally.selection.towards.name, 30)
+        yield f"Left out, as they are not about {name}: {counted(mentions - tally.total, 'mention')}."
+    if tally.rated < tally.total:
+        yield f"Not rated: {counted(tally.total - tally.rated, 'mention')}."
+    if tally.shortfall:
+        yield f"No percentages are given, because {tally.shortfall}."
 
 
 def _side(name: str, voice: Voice) -> list[Block]:

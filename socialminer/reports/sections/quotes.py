@@ -20,7 +20,7 @@ def quotes(facts: Facts) -> Iterator[Panel]:
     chosen = starred.order_by(F("engagement").desc(nulls_last=True), "published", "title")[:MOST_QUOTES]
     note = f"The {MOST_QUOTES} with most engagement, of {count:,} chosen." if count > MOST_QUOTES else ""
     for page, articles in enumerate(chunks(chosen, PER_PANEL), 1):
-        headline = "In their own words" + ", continued" * (page > 1)
+        headline = "In their own words, continued" if page > 1 else "In their own words"
         yield Panel(
             f"quotes-{page}", "Quotes", headline, [Items("", list(map(_quote, articles)), quoted=True)], note=note
         )

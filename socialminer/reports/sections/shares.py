@@ -8,7 +8,7 @@ from socialminer.corpus.selection import UNKNOWN
 from socialminer.corpus.sql import id_list
 from socialminer.reports.model import Bar, Bars, Block, Panel
 from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import is_lower_bound, left_out, quoted, share_bar
+from socialminer.reports.sections.parts import is_lower_bound, quoted, share_bar
 from socialminer.reports.style import PALETTE_SIZE, series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, listed, number, percent
@@ -25,11 +25,8 @@ def share_of_voice(facts: Facts) -> Iterator[Panel]:
     series, bars = [], []
     for position, voice in enumerate(brands.voices):
         name, color = clipped(voice.brand.name, 30), series_color(position)
-        text = (
-            "at least " * is_lower_bound(brands.basis)
-            + number(voice.count)
-            + ("" if voice.percent is None else f" ({voice.percent:.1f}%)")
-        )
+        count = f"at least {voice.count:,}" if is_lower_bound(brands.basis) else number(voice.count)
+        text = count if voice.percent is None else f"{count} ({voice.percent:.1f}%)"
         series.append(axis.series(name, voice.daily, color))
         bars.append(Bar(name, voice.count, text, color, voice.selection.query_string()))
     title = "Share of voice" if brands.basis.is_comparable else "Mentions, not comparable"
@@ -40,7 +37,7 @@ def share_of_voice(facts: Facts) -> Iterator[Panel]:
         voice_in_words(brands),
         main,
         [Bars(title, bars)],
-        note=_voice_note(brands, facts.count),
+        note=_voice_note(brands, facts),
     )
 
 
@@ -104,9 +101,8 @@ def outlets(facts: Facts) -> Iterator[Panel]:
     if len(leaders) > 2:
         headline = f"No outlet had more than {counted(parts[0].count, 'mention')}"
     else:
-        headline = f"{listed(leaders)} published the most: {counted(parts[0].count, 'mention')}" + " each" * (
-            len(leaders) > 1
-        )
+        each = " each" if len(leaders) > 1 else ""
+        headline = f"{listed(leaders)} published the most: {counted(parts[0].count, 'mention')}{each}"
     share = percent(sum(part.count for part in parts) / facts.count)
     note = f"These {len(parts)} outlets make up {share} of all {counted(facts.count, 'mention')}."
     bars = Bars("Mentions by outlet", [share_bar(part, facts.count) for part in parts])
@@ -120,13 +116,14 @@ def _most_cited(facts: Facts) -> list[Block]:
     return [Bars("Links from other outlets, over all time", bars, "Links")] if len(bars) > 1 else []
 
 
-def _voice_note(brands: BrandComparison, count: int) -> str:
+def _voice_note(brands: BrandComparison, facts: Facts) -> str:
+    left_out, count = facts.left_out(brands.basis), facts.count
     if not brands.basis.is_comparable:
-        return f"Counts rest on different sources: {left_out(brands.basis) or 'none covered the whole period'}."
+        return f"Counts rest on different sources: {left_out or 'none covered the whole period'}."
     total = counted(brands.denominator, "brand mention")
     note = f"Shares are of {total}. {OVERLAP_RULE}"
     if (own := brands.voices[0].count) != count:
-        note += f" Only articles that match a brand’s query count here, hence {own:,} and not the report’s {count:,}."
+        note += f" Only articles about a brand count here, hence {own:,} and not the report’s {count:,}."
     if brands.basis.left_out:
-        note += f" Only sources that covered every brand count. Left out: {left_out(brands.basis)}."
+        note += f" Only sources that covered every brand count. Left out: {left_out}."
     return note

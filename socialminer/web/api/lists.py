@@ -21,7 +21,8 @@ _DESCRIBED = {
     "story": "A story's id, or 0 for the articles in none.",
     "channel": "news, blog, forum, review, or a network's name.",
     "language": "A two-letter code.",
-    "sentiment": "positive, neutral or negative.",
+    "sentiment": "positive, neutral or negative, towards the selected brand or else the own one.",
+    "brand": "own, any, several or a rival's id: the articles about it.",
 }
 # The common filters, for the documentation. Every other parameter of Explore's address works too.
 FILTERS = {

@@ -8,6 +8,8 @@ from ninja import Query, Router, Status
 from socialminer.analysis.conversations.export import expert_json
 from socialminer.analysis.conversations.reading import experts_among, latest_study, outsiders
 from socialminer.analysis.conversations.scope import Scope
+from socialminer.analysis.opinion.tallies import by_brand
+from socialminer.analysis.opinion.trust import rating_note
 from socialminer.analysis.runs import runs_of
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.rows import Rows
@@ -47,6 +49,26 @@ def stories(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
 def peaks(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """Days that stand out, each split into stories."""
     return paged(request, paging, list(LiveContents(selection_of(request, slug)).rows("peaks")))
+
+
+@router.get("/domains/{slug}/opinion", response=Page[shapes.Opinion], openapi_extra=FILTERS)
+def opinion(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
+    """The sentiment towards each brand, in the articles about it. The own brand comes first."""
+    selection = selection_of(request, slug)
+    rows = [
+        {
+            "brand": one.selection.towards.key,
+            "name": one.name,
+            "articles": one.total,
+            "counts": {part.selection.sentiment: part.count for part in one.parts},
+            "shares": one.shares,
+            "net": one.net,
+            "note": rating_note(one.selection),
+        }
+        for one in by_brand(selection)
+        if not selection.brand or one.selection.towards == selection.towards
+    ]
+    return paged(request, paging, rows)
 
 
 @router.get("/domains/{slug}/experts", response={200: shapes.Experts, 202: shapes.Problem}, openapi_extra=FILTERS)

@@ -34,7 +34,7 @@ class Article(Schema):
     country: str
     day: str = Field(description="In the domain's time zone.")
     date_origin: str
-    sentiment: str
+    sentiment: str = Field(description="Towards the selected brand, or the own one. Empty unless it is about it.")
     story: str | None = Field(description="Its story's name.")
     authority: float
     cited_by: int
@@ -42,6 +42,7 @@ class Article(Schema):
     tags: str
     starred: str
     notes: str
+    rating: float | None = Field(description="The writer's stars, from 1 to 5.")
 
 
 class SkippedRow(Schema):
@@ -63,6 +64,16 @@ class Account(Schema):
 class Day(Schema):
     day: date
     articles: int
+
+
+class Opinion(Schema):
+    brand: str = Field(description="The value of the `brand` parameter that selects it.")
+    name: str
+    articles: int = Field(description="Those that are about it.")
+    counts: dict[str, int] = Field(description="positive, neutral, negative and none.")
+    shares: dict[str, float] | None = Field(description="Of the rated. Null below 30 of them, or half of the articles.")
+    net: float | None = Field(description="The positive share less the negative.")
+    note: str = Field(description="Who rated them, and how that was checked.")
 
 
 class Term(Schema):

@@ -1,5 +1,6 @@
 """Tags for pages that show a query or link to a Selection."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
@@ -12,6 +13,7 @@ from socialminer.corpus.workbench.marks import marks_of
 from socialminer.mining.query.reading import reading
 from socialminer.mining.query.tree import QueryError
 from socialminer.web.links import explore_url, selection_url
+from socialminer.wording import listed
 
 register = template.Library()
 register.filter("explore", explore_url)
@@ -25,8 +27,9 @@ _SHOWN_AROUND = 40
 def query_problem(text: str, error: QueryError) -> dict[str, Any]:
     """The error, under the stretch of the query where it is."""
     at = error.position
-    before = "…" * (at > _SHOWN_AROUND) + text[max(at - _SHOWN_AROUND, 0) : at]
-    after = text[at + 1 : at + _SHOWN_AROUND] + "…" * (len(text) > at + _SHOWN_AROUND)
+    start, end = max(at - _SHOWN_AROUND, 0), at + _SHOWN_AROUND
+    before = f"…{text[start:at]}" if start else text[:at]
+    after = f"{text[at + 1 : end]}…" if len(text) > end else text[at + 1 :]
     return {"error": error, "before": before, "at": text[at : at + 1].strip() or "\u00a0", "after": after}
 
 
@@ -41,6 +44,11 @@ def article_marks(context: Context, article: Article) -> dict[str, Any]:
 @register.filter
 def short_address(url: str) -> str:
     return url.split("://", 1)[-1].removeprefix("www.").rstrip("/")
+
+
+@register.filter
+def either(names: Sequence[str]) -> str:
+    return listed(names, "or")
 
 
 @register.filter

@@ -13,9 +13,17 @@ from socialminer.corpus.models import Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.models import Collector, Schedule, Track
-from tests.factories import START, add, analyse, record
+from tests import factories
+from tests.brand_examples import infer
+from tests.factories import START, analyse, record
 
 MIDNIGHT = START.replace(hour=0)
+
+
+def add(domain, rows, **options):
+    batch = factories.add(domain, rows, **options)
+    infer(domain)
+    return batch
 
 
 def days(first, last):
@@ -70,7 +78,7 @@ def test_a_file_exported_for_one_brand_gives_no_share(domain, rival):
     add(domain, daily("Voltra", range(8), 2) + daily("Voltra beats Brewco", range(8)))
     found = compare_brands(Selection(domain))
     assert [voice.percent for voice in found.voices] == [None, None]
-    assert "hardly names Brewco" in found.basis.left_out[0][1]
+    assert "no counterpart for Brewco" in found.basis.left_out[0][1]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_category_tags_old_and_new_articles_and_yields_to_the_analyst(domain, 
     catch_up()
     assert titles(Selection(domain, tag=tag.pk)) == ["Costly repair", "Price cut", "Prices rise"]
 
-    searches.save_search(Selection(domain, query="price"), "price", tagging=True)
+    searches.save_search(Selection(domain, query="price"), "price", tagging=True, replace=True)
     catch_up()
     assert titles(Selection(domain, tag=tag.pk)) == ["Costly repair", "Price cut"]
 

@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
 from socialminer.analysis.contrasts.apart import what_sets_apart
-from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, percentages
+from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, shares_of
+from socialminer.analysis.opinion.tallies import tally
 from socialminer.analysis.opinion.trust import accuracy, rating_note
 from socialminer.corpus import facets
 from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
@@ -35,8 +36,7 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
     if not domain.rivals.exists():
         return render(request, "compare/brands.html", context)
     comparison = compare_brands(selection)
-    properties = [facets.by_property(voice.selection) for voice in comparison.voices]
-    sentiments = [[part for part in found["sentiment"] if part.selection.sentiment != UNKNOWN] for found in properties]
+    sentiments = [tally(voice.selection).rated_parts for voice in comparison.voices]
     as_shares = request.GET.get("chart") == "share" and comparison.basis.is_comparable
     brands = {voice.brand.name: voice.selection for voice in comparison.voices}
     volume = draw_volume("Mentions by brand", brands, unit=request.GET.get("unit", ""), line=True)
@@ -48,7 +48,7 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
         "rating_notes": lambda: [(voice, rating_note(voice.selection)) for voice in comparison.voices],
         "accuracies": lambda: {str(accuracy(domain, voice.brand)) for voice in comparison.voices},
         "overlap_rule": OVERLAP_RULE,
-        "channels": _channels(selection, comparison, [found["channel"] for found in properties]),
+        "channels": _channels(selection, comparison),
         "as_shares": as_shares,
         "volume": volume,
         "chart": volume and (_share_chart(comparison, volume) if as_shares else volume.chart),
@@ -68,13 +68,8 @@ def download(request: HttpRequest, domain: Domain) -> StreamingHttpResponse:
     sources = "; ".join(sorted(basis.used.values())) or "not comparable"
     rows = []
     for voice in comparison.voices:
-        rated = {part.selection.sentiment: part.count for part in facets.by_property(voice.selection)["sentiment"]}
-        figures = [
-            voice.count,
-            voice.percent,
-            comparison.denominator,
-            *(rated.get(key, 0) for key in facets.SENTIMENTS),
-        ]
+        figures = [voice.count, voice.percent, comparison.denominator]
+        figures += [part.count for part in tally(voice.selection).parts]
         rows.append(
             [voice.brand.name, period.start, period.end, *figures, sources, voice.brand.query_text, OVERLAP_RULE]
         )
@@ -83,11 +78,12 @@ def download(request: HttpRequest, domain: Domain) -> StreamingHttpResponse:
 
 
 def selection_from(request: HttpRequest, domain: Domain) -> Selection:
-    """Brands and sources are the comparison's to choose."""
-    return Selection.from_params(domain, request.GET).without("brand", "sources", "rival_story", "sentiment")
+    """The brands are the comparison's to choose. A sentiment is towards each in turn."""
+    return Selection.from_params(domain, request.GET).without("brand", "rival_story")
 
 
-def _channels(selection: Selection, comparison: BrandComparison, by_brand: list[list[Part]]) -> list[ChannelRow]:
+def _channels(selection: Selection, comparison: BrandComparison) -> list[ChannelRow]:
+    by_brand = [facets.by_property(voice.selection)["channel"] for voice in comparison.voices]
     known = sum(part.count for parts in by_brand for part in parts if part.selection.channel != UNKNOWN)
     if known < LEAST_WITH_CHANNEL * comparison.denominator:
         return []
@@ -95,15 +91,15 @@ def _channels(selection: Selection, comparison: BrandComparison, by_brand: list[
     rows = []
     for channel in {key for parts in keyed for key in parts}:
         parts = [found.get(channel) for found in keyed]
-        shares = percentages([part.count if part and comparison.basis.is_comparable else 0 for part in parts])
-        cells = list(zip(parts, shares, strict=True))
-        rows.append(ChannelRow(facets.property_label("channel", channel), selection.but(channel=channel), cells))
+        counts = [part.count if part and comparison.basis.is_comparable else 0 for part in parts]
+        cells = list(zip(parts, shares_of(comparison.brands, counts), strict=True))
+        rows.append(ChannelRow(facets.property_label(channel), selection.but(channel=channel), cells))
     return sorted(rows, key=lambda row: (-sum(part.count for part, _ in row.cells if part), row.label))
 
 
 def _share_chart(comparison: BrandComparison, volume: Volume) -> Chart:
     voices, bars = comparison.voices, volume.bars
-    columns = [percentages([bar.total(voice.daily) for voice in voices]) for bar in bars]
+    columns = [shares_of(comparison.brands, [bar.total(voice.daily) for voice in voices]) for bar in bars]
     series = [
         Series(voice.brand.name, shares, links_for(voice.selection, bars), url=explore_url(voice.selection))
         for voice, shares in zip(voices, zip(*columns, strict=True), strict=True)

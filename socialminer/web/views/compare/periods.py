@@ -3,20 +3,23 @@
 from datetime import date, timedelta
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from socialminer.analysis.contrasts.before_after import BeforeAfter, around, before_and_after, latest_period
+from socialminer import wording
+from socialminer.analysis.contrasts.before_after import BeforeAfter, around, before_and_after, latest_period, whole_days
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.web.downloads import csv_response
 from socialminer.web.links import selection_url
 from socialminer.web.routing import domain_page, user_of
-from socialminer.web.views.compare.brands import selection_from
 from socialminer.web.views.explore.chips import chips_of
+
+STILL_ARRIVING = timedelta(days=31)
 
 
 class MilestoneForm(forms.Form):
@@ -25,7 +28,7 @@ class MilestoneForm(forms.Form):
 
 
 def compare_periods(request: HttpRequest, domain: Domain) -> HttpResponseBase:
-    selection = selection_from(request, domain)
+    selection = Selection.from_params(domain, request.GET)
     after = Period(selection.start, selection.end) if selection.start and selection.end else latest_period(domain)
     table = before_and_after(selection, _earlier(request, domain, after), after)
     if request.GET.get("format") == "csv":
@@ -44,9 +47,20 @@ def compare_periods(request: HttpRequest, domain: Domain) -> HttpResponseBase:
 def add_milestone(request: HttpRequest, domain: Domain) -> HttpResponse:
     form = MilestoneForm(request.POST)
     if not form.is_valid():
-        raise UserError("A milestone needs a day and a name of up to 100 characters.")
-    milestone = domain.milestones.create(**form.cleaned_data)
-    return redirect(selection_url("compare-periods", _around(Selection(domain), milestone.day) or Selection(domain)))
+        raise UserError("A milestone needs a day and a name of up to 100 characters.", field=next(iter(form.errors)))
+    name, day = form.cleaned_data["name"], form.cleaned_data["day"]
+    held, today = whole_days(domain), domain.today()
+    # A day to come is a launch that is planned, provided that articles are still arriving.
+    is_planned = day > held.end >= today - STILL_ARRIVING
+    after = _around(Selection(domain), day)
+    if after is None and not is_planned:
+        days = wording.until(held.start, held.end)
+        raise UserError(f"Choose a day with articles both before it and from it on. They cover {days}.", field="day")
+    if not domain.milestones.filter(name=name, day=day).exists():
+        domain.milestones.create(name=name, day=day)
+    if after is None:
+        messages.info(request, f"Marked “{name}”. It can be compared once {wording.day(day)} has passed.")
+    return redirect(selection_url("compare-periods", after or Selection(domain)))
 
 
 @require_POST
@@ -62,11 +76,13 @@ def _around(selection: Selection, day: date) -> Selection | None:
 
 def _earlier(request: HttpRequest, domain: Domain, after: Period) -> Period:
     """A period of the same length, from the day given as `against`, or else the one just before."""
-    start = Selection.from_params(domain, {"from": request.GET.get("against")}).start
+    with about_field("against"):
+        start = Selection.from_params(domain, {"from": request.GET.get("against")}).start
     if start is None:
         return after.before()
-    if start >= after.start:
-        raise UserError("The period to compare with must start before the other one.")
+    if (after.start - start).days < len(after):
+        latest = wording.day(after.before().start)
+        raise UserError(f"The two periods would overlap. Start the earlier one on {latest} or before.", field="against")
     return Period(start, start + timedelta(len(after) - 1))
 
 

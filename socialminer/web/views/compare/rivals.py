@@ -1,4 +1,4 @@
-"""Adding, changing and removing rivals."""
+"""Adding, changing and removing rivals, and saying which brand a file is for."""
 
 from django import forms
 from django.contrib import messages
@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from socialminer.corpus import brands
+from socialminer.corpus import brands, source_brands
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
@@ -18,6 +18,7 @@ from socialminer.jobs.worker import plan
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
 from socialminer.monitoring.health import health_of
+from socialminer.web.params import go_back
 from socialminer.web.routing import domain_page, user_of
 
 
@@ -48,15 +49,17 @@ def rivals(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpR
             return _save(request, domain, form.cleaned_data, rival)
         except UserError as error:
             domain.refresh_from_db()
-            form.add_error(None, str(error))
+            form.add_error(error.field if error.field in form.fields else None, str(error))
     shown = brands.brands_of(domain)[0 if domain.query_text else 1 :]
     context = {
         "form": form,
         "rival": rival,
+        "corrections": domain.judgements.filter(brand=str(rival.pk)).count() if rival else 0,
         "selection": Selection(domain),
         "brands": [(one, parse(one.query_text), Selection(domain, brand=one.key)) for one in shown],
         "exclusions": brands.exclusions_in(domain.query_text),
         "rivals_only": _mentions_of_rivals_alone(domain),
+        "files": source_brands.files_of(domain).order_by("name", "pk") if shown else [],
         "is_monitored": bool(health_of([domain])),
     }
     return render(request, "compare/rivals.html", context)
@@ -64,8 +67,19 @@ def rivals(request: HttpRequest, domain: Domain, pk: int | None = None) -> HttpR
 
 @require_POST
 def remove(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
-    brands.remove_rival(get_object_or_404(domain.rivals, pk=pk))
+    rival = get_object_or_404(domain.rivals, pk=pk)
+    brands.remove_rival(rival)
+    messages.success(request, f"{rival.name} is no longer compared. Add it again under that name to bring it all back.")
     return redirect("rivals", domain.slug)
+
+
+@require_POST
+def declare(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    source = get_object_or_404(domain.sources, kind__in=source_brands.KINDS, pk=pk)
+    source_brands.declare(source, request.POST.get("brand", ""))
+    plan()
+    messages.success(request, f"Saved which brand {source.name} is for.")
+    return go_back(request, domain, "rivals")
 
 
 def _mentions_of_rivals_alone(domain: Domain) -> Part | None:
@@ -96,4 +110,5 @@ urlpatterns = [
     domain_page("compare/rivals/", rivals, "rivals"),
     domain_page("compare/rivals/<int:pk>/", rivals, "rival"),
     domain_page("compare/rivals/<int:pk>/remove/", remove, "remove-rival"),
+    domain_page("compare/files/<int:pk>/", declare, "source-brand"),
 ]

@@ -31,7 +31,7 @@ MOST_SHARED = 50
 def mark_read(request: HttpRequest, domain: Domain) -> HttpResponse:
     """Apart from the other actions, because a viewer may do it: it changes nothing for anyone else."""
     ids, read = _chosen(request, domain), request.POST.get("action") != "unread"
-    marks.set_read(ids, user_of(request), read)
+    marks.set_read(_and_copies(domain, ids) if "copies" in request.POST else ids, user_of(request), read)
     return _done(request, domain, ids, f"Marked {{}} as {'read' if read else 'unread'}.")
 
 
@@ -50,13 +50,15 @@ def act(request: HttpRequest, domain: Domain) -> HttpResponse:
     authors = domain.authors.filter(pk__in=articles.values("author"))
     actions: dict[str, tuple[Callable[[], object], str]] = {
         "star": (lambda: marks.set_starred(ids), "Starred {}."),
-        "unstar": (lambda: marks.set_starred(ids, False), "Took the star off {}."),
         "tag": (lambda: marks.add_tag(domain, ids, posted.get("tag", "")), "Tagged {}."),
-        "untag": (lambda: marks.remove_tag(domain, ids, posted.get("tag", "")), "Took the tag off {}."),
         "note": (lambda: marks.add_note(ids, posted.get("note", ""), user), "Added the note to {}."),
         "own-authors": (lambda: authors.update(own=True), "Marked the authors of {} as own accounts."),
         "own-outlets": (lambda: outlets.update(own=True), "Marked the outlets of {} as own accounts."),
     }
+    if posted.get("action") == "unstar":
+        return _done(request, domain, ids, "Took the star off {}.", marks.set_starred(ids, False))
+    if posted.get("action") == "untag":
+        return _done(request, domain, ids, "Took the tag off {}.", marks.remove_tag(domain, ids, posted.get("tag", "")))
     if posted.get("action") not in actions:
         raise UserError("Choose what to do with the articles.")
     perform, report = actions[posted["action"]]
@@ -101,15 +103,16 @@ def _chosen(request: HttpRequest, domain: Domain) -> list[int]:
 
 
 def _and_copies(domain: Domain, ids: list[int]) -> list[int]:
-    """Where one row stands for all its copies, hiding that one alone would only bring up the next."""
+    """Where one row stands for all its copies, marking that one alone would only bring up the next."""
     keys = domain.articles.filter(pk__in=id_list(ids)).exclude(copy_key=None).values("copy_key")
     return sorted({*ids, *Selection(domain).articles().filter(copy_key__in=keys).values_list("pk", flat=True)})
 
 
-def _done(request: HttpRequest, domain: Domain, ids: list[int], report: str) -> HttpResponse:
+def _done(request: HttpRequest, domain: Domain, ids: list[int], report: str, count: int | None = None) -> HttpResponse:
+    """`count` is how many of the articles the action applied to, if not all."""
     if is_htmx(request):
         return render(request, "explore/toggles.html", {"article": with_marks(request, in_order(ids[:1]))[0]})
-    messages.success(request, report.format(counted(len(ids), "article")))
+    messages.success(request, report.format(counted(len(ids) if count is None else count, "article")))
     return go_back(request, domain, "explore")
 
 

@@ -7,12 +7,16 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
 from socialminer.analysis.contrasts.terms import rising_terms
+from socialminer.analysis.opinion.tallies import leading_brand, tally
 from socialminer.corpus import export, facets
+from socialminer.corpus.brands import brands_of
 from socialminer.corpus.facets import Part
+from socialminer.corpus.index import SearchStopped
 from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.paging import ORDERS, page_of
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.corpus.workbench.marks import marks_of
+from socialminer.corpus.workbench.models import Tone
 from socialminer.errors import UserError
 from socialminer.mining.query.parser import QueryError, parse
 from socialminer.web.downloads import csv_response
@@ -40,24 +44,19 @@ def explore(request: HttpRequest, domain: Domain) -> HttpResponse:
         "selection": selection,
         "kept": selection.without("query").params(),
         "chips": chips_of(selection, user_of(request)),
-        "rivals": domain.rivals.order_by("pk"),
+        "brands": [brand for brand in brands_of(domain) if brand.is_named],
         "searches": domain.saved_searches.order_by("name"),
     }
     try:
         context["query"] = parse(selection.query) if selection.query else None
-    except QueryError as error:
-        return render(request, "explore/explore.html", context | {"error": error})
-    context |= _listed(request, selection)
-    if is_htmx(request) and "after" in request.GET:
-        return render(request, "explore/rows.html", context)
-    undated = selection.but(undated=True)
-    context |= {
-        "count": selection.count(),
-        "undated": Part("undated", 0 if selection.start or selection.end else undated.count(), undated),
-        "volume": draw_volume("Articles", {"Articles": selection}, unit=request.GET.get("unit", ""), height=170),
-        "sentiments": [label for label in facets.SENTIMENTS if label != UNKNOWN],
-        "tags": domain.tags.order_by("name"),
-    }
+        context |= _listed(request, selection)
+        if is_htmx(request) and "after" in request.GET:
+            return render(request, "explore/rows.html", context)
+        context |= _summary(request, selection)
+    except (QueryError, SearchStopped) as error:
+        if is_htmx(request):
+            raise
+        context["error"] = error
     return render(request, "explore/explore.html", context)
 
 
@@ -74,6 +73,12 @@ def panels(request: HttpRequest, domain: Domain) -> HttpResponse:
         "sources": ("Sources", facets.by_source),
     }
     found = {key: (title, rank(selection, limit + 1)) for key, (title, rank) in rankings.items() if only in (None, key)}
+    if only is None:
+        brand = leading_brand(selection)
+        opinion = tally(selection.but(brand=brand.key) if brand.is_named else selection)
+        parts = [part for part in opinion.parts if part.count and selection.sentiment in ("", part.selection.sentiment)]
+        title = f"Sentiment towards {brand.name}" if brand.is_named else "Sentiment"
+        found["sentiment"] = title, parts if opinion.rated else []
     if only not in rankings:
         for name, parts in facets.by_property(selection).items():
             if only in (None, name) and any(getattr(part.selection, name) != UNKNOWN for part in parts):
@@ -109,12 +114,36 @@ def with_copies(articles: list[Article], among: Selection) -> list[Article]:
     return articles
 
 
+def _with_tones(articles: list[Article], selection: Selection) -> None:
+    """Sets each one's praise and complaint, as labels with their brands: the selected brand, or else all."""
+    brands = brands_of(selection.domain)
+    shown = [brand for brand in brands if brand.key == selection.brand] or brands
+    tones = Tone.objects.filter(article__in=articles).exclude(label="neutral").values_list("article", "brand", "label")
+    labels = {(pk, key): label for pk, key, label in tones}
+    for article in articles:
+        found = ((labels.get((article.pk, brand.key)), brand) for brand in shown)
+        vars(article)["opinions"] = [(label, brand) for label, brand in found if label]
+
+
+def _summary(request: HttpRequest, selection: Selection) -> dict[str, Any]:
+    undated = selection.but(undated=True)
+    return {
+        "count": selection.count(),
+        "undated": Part("undated", 0 if selection.start or selection.end else undated.count(), undated),
+        "volume": draw_volume("Articles", {"Articles": selection}, unit=request.GET.get("unit", ""), height=170),
+        "sentiments": [label for label in facets.SENTIMENTS if label != UNKNOWN],
+        "leading_brand": leading_brand(selection),
+        "tags": selection.domain.tags.order_by("name"),
+    }
+
+
 def _listed(request: HttpRequest, selection: Selection) -> dict[str, Any]:
     order, after = request.GET.get("order", "newest"), request.GET.get("after", "")
     if after and not (after.isdecimal() and len(after) < 19):
         raise UserError("That is no place in this list.")
     page = page_of(selection, order, int(after) if after else None)
     mark_matches(with_marks(request, page.articles), marking_query(selection))
+    _with_tones(page.articles, selection)
     if selection.copy_key is None:
         with_copies(page.articles, Selection(selection.domain, brand=selection.brand))
     return {"page": page, "order": order, "orders": ORDERS}

@@ -1,6 +1,7 @@
 """Saved searches, tags and own accounts."""
 
 from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -9,6 +10,7 @@ from socialminer.corpus import facets
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench import searches
+from socialminer.corpus.workbench.models import SavedSearch
 from socialminer.jobs.worker import plan
 from socialminer.web.links import explore_url
 from socialminer.web.routing import domain_page, user_of
@@ -16,7 +18,9 @@ from socialminer.web.views.explore.chips import chips_of
 
 
 def saved(request: HttpRequest, domain: Domain) -> HttpResponse:
-    everything, tags = Selection(domain), list(domain.tags.select_related("search").order_by("name"))
+    by_hand = Count("taggings", filter=Q(taggings__automatic=False, taggings__removed=False))
+    everything = Selection(domain)
+    tags = list(domain.tags.select_related("search").annotate(by_hand=by_hand).order_by("name"))
     counts = {part.selection.tag: part.count for part in facets.by_tag(everything, len(tags))}
     listed = [(search, searches.selection_of(search)) for search in domain.saved_searches.order_by("name")]
     context = {
@@ -45,11 +49,28 @@ def open_search(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 @require_POST
 def save(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    search = searches.save_search(selection, request.POST.get("name", ""), tagging="tagging" in request.POST)
+    name, tagging = request.POST.get("name", ""), "tagging" in request.POST
+    try:
+        search = searches.save_search(selection, name, tagging=tagging, replace="replace" in request.POST)
+    except searches.NameTaken as taken:
+        request.refusal = taken  # type: ignore[attr-defined]  # The activity log leaves it out.
+        return _ask_to_replace(request, taken.search, selection, tagging)
     plan()
-    tagging = " Everything that it finds, now or later, gets that tag." if search.tag else ""
-    messages.success(request, f"Saved as “{search.name}”.{tagging}")
+    tags = " Everything that it finds, now or later, gets that tag." if search.tag else ""
+    messages.success(request, f"Saved as “{search.name}”.{tags}")
     return redirect(explore_url(selection))
+
+
+def _ask_to_replace(request: HttpRequest, search: SavedSearch, selection: Selection, tagging: bool) -> HttpResponse:
+    versions = {"Saved now": searches.selection_of(search), "New": selection}
+    context = {
+        "search": search,
+        "selection": selection,
+        "tagging": tagging,
+        "versions": [(title, one, chips_of(one, user_of(request))) for title, one in versions.items()],
+        "tagged": search.tag.taggings.filter(automatic=True).count() if search.tag else 0,
+    }
+    return render(request, "explore/replace_search.html", context)
 
 
 @require_POST

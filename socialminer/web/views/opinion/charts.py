@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from socialminer.analysis.opinion.tallies import Tally, by_day
+from socialminer.analysis.opinion.tallies import by_period
 from socialminer.analysis.opinion.trust import rater_changes
 from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.selection import UNKNOWN, Selection
@@ -10,8 +10,6 @@ from socialminer.web.charts import OTHER, Chart, Mark, Series
 from socialminer.web.links import explore_url, links_for
 from socialminer.web.volume import chart_of, draw_volume
 
-# The net of fewer labels than this swings between the extremes, and says nothing.
-FEWEST_FOR_NET = 5
 _STACKED = ("negative", "positive", "neutral", UNKNOWN)
 
 
@@ -22,19 +20,19 @@ class OverTime:
     units: list[str]
 
 
-def over_time(selection: Selection, unit: str, *, as_net: bool) -> OverTime | None:
-    volume = draw_volume("Mentions", {"Mentions": selection}, unit=unit)
+def over_time(selection: Selection, unit: str, *, as_net: bool, finest: str = "") -> OverTime | None:
+    """Unless a unit is chosen, the net is drawn in the finest one in which most bars have enough ratings."""
+    volume = draw_volume("Mentions", {"Mentions": selection}, unit=unit or finest)
     if volume is None:
         return None
-    days, bars = by_day(selection), volume.bars
-    tallies = [Tally(selection) for _ in bars]
-    for tally, bar in zip(tallies, bars, strict=True):
-        for day in bar:
-            tally.counts.update(days.get(day))
+    bars, tallies = volume.bars, by_period(selection, volume.bars)
+    coarser = volume.units[volume.units.index(volume.unit) + 1 :]
+    if as_net and not unit and coarser and 2 * sum(tally.net is None for tally in tallies) > len(bars):
+        return over_time(selection, "", as_net=True, finest=coarser[0])
     changes = rater_changes(selection, bars, [tally.rated for tally in tallies])
     marks = [Mark(day, text, "warn") for day, text in changes]
     if as_net:
-        nets = [round(100 * (tally.net or 0), 1) if tally.rated >= FEWEST_FOR_NET else None for tally in tallies]
+        nets = [None if tally.net is None else round(100 * tally.net, 1) for tally in tallies]
         series = [Series("Net sentiment", nets, links_for(selection, bars), "var(--accent)")]
     else:
         blanks = [total is None for total in volume.chart.series[0].values]

@@ -12,12 +12,13 @@ from socialminer import wording
 from socialminer.accounts.models import Role
 from socialminer.analysis.opinion import judging, trust
 from socialminer.analysis.opinion.passages import passages_of
-from socialminer.corpus.brands import brands_of
+from socialminer.analysis.opinion.verdicts import articles_about
+from socialminer.corpus.brands import Brand, brand_of, brands_of
 from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.models import Domain
 from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import UNKNOWN, Selection
-from socialminer.errors import UserError
+from socialminer.errors import UserError, about_field
 from socialminer.jobs.worker import plan
 from socialminer.web.params import go_back, is_htmx, read_ids
 from socialminer.web.routing import domain_page, user_of
@@ -31,23 +32,41 @@ PAGE_SIZE = 25
 def judge(request: HttpRequest, domain: Domain) -> HttpResponse:
     """One article from its page, or those ticked in a list, or all of that list."""
     selection, label = Selection.from_params(domain, request.GET), request.POST.get("label", "?")
+    brand = brand_of(domain, request.POST.get("towards") or selection.brand)
     if request.POST.get("everything"):
-        ids = list(selection.articles().values_list("pk", flat=True)[: judging.MOST_AT_ONCE + 1])
+        ids = selection.table().ids.tolist()
     elif not (ids := read_ids(request.POST, "ids")):
         raise UserError("Tick at least one article first.")
-    if label == "withdraw":
-        judging.withdraw(domain, selection.brand, ids)
-    else:
-        judging.judge(domain, selection.brand, ids, "" if label == UNKNOWN else label, user_of(request))
+    done = _withdraw(domain, brand, ids) if label == "withdraw" else _correct(request, domain, brand, ids, label)
     if is_htmx(request):
         return render(request, "opinion/article.html", opinion_card(get_object_or_404(domain.articles, pk=ids[0])))
-    done = "Withdrew the correction of" if label == "withdraw" else "Corrected the sentiment of"
-    messages.success(request, f"{done} {wording.counted(len(ids), 'article')}.")
+    messages.success(request, done)
     return go_back(request, domain, "opinion-rater")
 
 
+def _correct(request: HttpRequest, domain: Domain, brand: Brand, ids: list[int], label: str) -> str:
+    about = articles_about(domain, brand, ids)
+    if not about:
+        raise UserError(f"Nothing was corrected, because none of these articles is about {brand.name}.")
+    judging.judge(domain, brand.key, about, "" if label == UNKNOWN else label, user_of(request))
+    done = f"Set {wording.counted(len(about), 'article')} to {SENTIMENTS.get(label, '').lower()}{_towards(brand)}."
+    if others := len(set(ids) - about):
+        return f"{done} Left {wording.counted(others, 'other')} alone, for not being about {brand.name}."
+    return done
+
+
+def _withdraw(domain: Domain, brand: Brand, ids: list[int]) -> str:
+    if count := judging.withdraw(domain, brand.key, ids):
+        return f"Withdrew {wording.counted(count, 'correction')}{_towards(brand)}."
+    return "There was no correction to withdraw."
+
+
+def _towards(brand: Brand) -> str:
+    return f" for {brand.name}" if brand.is_named else ""
+
+
 def check(request: HttpRequest, domain: Domain) -> HttpResponse:
-    brand, brands = judging.brand_of(domain, request.GET.get("brand", "")), brands_of(domain)
+    brand, brands = brand_of(domain, request.GET.get("brand", "")), brands_of(domain)
     if request.method == "POST":
         drawn = read_ids(request.POST, "drawn")
         with transaction.atomic():
@@ -65,7 +84,7 @@ def check(request: HttpRequest, domain: Domain) -> HttpResponse:
         "choices": SENTIMENTS | {UNKNOWN: "Can’t tell"},
         "accuracy": trust.accuracy(domain, brand),
         "smallest_sample": trust.SMALLEST_SAMPLE,
-        "selection": Selection(domain, brand=brand.collection_key),
+        "selection": Selection(domain, brand=brand.key),
     }
     return render(request, "opinion/check.html", context)
 
@@ -74,20 +93,16 @@ def rater(request: HttpRequest, domain: Domain) -> HttpResponse:
     if request.method == "POST":
         if not user_of(request).is_superuser:
             raise PermissionDenied("Only an administrator of this server may choose a model, since it runs here.")
-        posted = request.POST
-        judging.choose_rater(
-            domain, posted.get("model", "").strip(), posted.get("languages", ""), past="past" in posted
-        )
+        with about_field("model"):
+            judging.choose_rater(domain, request.POST.get("model", "").strip(), request.POST.get("languages", ""))
         plan()
         return redirect("opinion-rater", domain.slug)
-    raters = trust.raters_of(domain)
-    judgements = domain.judgements.select_related("article", "judged_by").order_by("-judged_at", "-pk")
-    page = Paginator(judgements, PAGE_SIZE).get_page(request.GET.get("page"))
-    names = {brand.key: brand.name for brand in brands_of(domain)}
+    names, chosen = {brand.key: brand.name for brand in brands_of(domain)}, trust.rater_of(domain)
+    judgements = domain.judgements.filter(brand__in=names).select_related("article", "judged_by")
+    page = Paginator(judgements.order_by("-judged_at", "-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
-        "raters": [(one.since, trust.rater_name(one), one.languages) for one in raters],
-        "newest": raters[-1] if raters else None,
-        "is_past_behind": trust.is_past_behind(domain),
+        "rater": chosen,
+        "rater_name": trust.rater_name(chosen),
         "page": page,
         "judgements": [(judgement, names.get(judgement.brand)) for judgement in page],
         "has_rivals": len(names) > 1,
@@ -95,16 +110,8 @@ def rater(request: HttpRequest, domain: Domain) -> HttpResponse:
     return render(request, "opinion/rater.html", context)
 
 
-@require_POST
-def rate_past_again(request: HttpRequest, domain: Domain) -> HttpResponse:
-    judging.rate_past_again(domain)
-    plan()
-    return go_back(request, domain, "opinion")
-
-
 urlpatterns = [
     domain_page("opinion/judge/", judge, "opinion-judge"),
     domain_page("opinion/check/", check, "opinion-check", needs=Role.ANALYST),
     domain_page("opinion/rater/", rater, "opinion-rater"),
-    domain_page("opinion/rate-again/", rate_past_again, "opinion-rate-again"),
 ]
