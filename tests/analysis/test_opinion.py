@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from socialminer.analysis.opinion import judging, tallies, trust
-from socialminer.analysis.opinion.models import Judgement, Rating
+from socialminer.analysis.opinion.models import Judgement, Rater, Rating
 from socialminer.analysis.opinion.voices import voices
 from socialminer.corpus import export
 from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
@@ -80,6 +80,16 @@ def test_learning_changes_old_months_and_new_alike(domain):
     assert "the built-in rater, taught by 30 judgements" in trust.rating_note(Selection(domain))
     judging.withdraw(domain, OWN, ids(domain, *LIMESCALE))
     assert labels(domain)[old] == "neutral"
+
+
+def test_the_rater_keeps_no_words_of_articles_that_are_deleted(domain):
+    add(domain, map(english, LIMESCALE))
+    judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+    rate(domain)
+    judging.forget_lessons(domain, [])
+    assert "limescale" in Rater.objects.get().words
+    judging.forget_lessons(domain, ids(domain, *LIMESCALE))
+    assert not Rater.objects.exists()
 
 
 def test_a_correction_follows_an_article_that_is_merged(domain):

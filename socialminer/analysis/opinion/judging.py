@@ -52,6 +52,12 @@ def withdraw(domain: Domain, brand_key: str, ids: Collection[int]) -> int:
     return len(held)
 
 
+def forget_lessons(domain: Domain, ids: Collection[int]) -> None:
+    """Before these articles are deleted. The built-in rater holds words of the judged ones, so it starts anew."""
+    if domain.judgements.filter(article__in=id_list(ids)).exists():
+        Rater.objects.filter(domain=domain, model="").delete()
+
+
 def choose_rater(domain: Domain, model: str, languages: str = "en") -> None:
     """An ONNX classifier that knows `languages`, or for an empty name the built-in rater."""
     codes = languages.lower().replace(",", " ").split() if model else ["en"]
