@@ -23,8 +23,10 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
         default="",
         help="how to read a date such as 03/04/26: day, month or year first",
     )
-    group.add_argument("--file-zone", default="", metavar="ZONE", help="zone of times that state none (default: UTC)")
-    group.add_argument("--encoding", default="", metavar="NAME", help="unless it is UTF-8, UTF-16 or Windows-1252")
+    group.add_argument(
+        "--file-zone", default="", metavar="ZONE", help="zone of times that state none (default: the domain's)"
+    )
+    group.add_argument("--encoding", default="", metavar="NAME", help="unless it is Unicode or Windows-1252")
     group.add_argument("--sheet", default="", metavar="NAME", help="read this sheet only (default: all visible ones)")
     group.add_argument("--channel", choices=KINDS_OF_SITE, default="", help="of articles that show none")
 

@@ -100,20 +100,65 @@ def test_ambiguous_dates_hold_a_file_back_until_they_are_answered(web, domain, u
 
 
 def test_a_saved_layout_serves_waiting_and_later_files_until_it_is_forgotten(web, domain, upload):
-    web.post(upload(a=SWEDISH.format(1), b=SWEDISH.format(2)).url, ANSWERS | {"date_order": "dmy"})
-    upload(c=SWEDISH.format(3))
+    proven = SWEDISH.replace("03/04", "13/04")
+    web.post(upload(a=proven.format(1), b=proven.format(2)).url, ANSWERS)
+    upload(c=proven.format(3))
+    assert "The layout saved from b.csv is used." in Batch.objects.latest("pk").notes
     assert {article.published.hour for article in domain.articles.all()} == {6}
     assert (domain.articles.count(), Upload.objects.count()) == (3, 0)
     web.post(reverse("import-forget", args=[domain.slug, SavedLayout.objects.get().pk]))
-    upload(d=SWEDISH.format(4))
+    upload(d=proven.format(4))
     assert Upload.objects.get().name == "d.csv"
 
 
-def test_a_wrong_encoding_can_be_put_right(web, upload):
-    check = upload({"check": "on"}, russian="title\nПривет, мир".encode("cp1251")).url
-    preview = {"HX-Request": "true"}
-    assert "not written in utf-8" in web.post(check, {"encoding": "utf-8"}, headers=preview).text
-    assert "Привет, мир" in web.post(check, {"encoding": "cp1251"}, headers=preview).text
+def test_a_saved_layout_does_not_settle_another_files_date_order(web, domain, upload):
+    web.post(upload(waiting=SWEDISH.format(1), uk=SWEDISH.format(2)).url, ANSWERS | {"date_order": "dmy"})
+    SavedLayout.objects.update(options=SavedLayout.objects.get().options | {"date_order": "dmy"})  # As once saved.
+    assert "Which day is “03/04/2026 08:15”?" in web.get(upload(us=SWEDISH.format(3)).url).text
+    assert sorted(Upload.objects.values_list("name", flat=True)) == ["us.csv", "waiting.csv"]
+
+
+def test_a_guessed_encoding_is_shown_and_can_be_put_right(web, domain, upload):
+    check = upload(russian="title\nПривет мир".encode("cp1251")).url
+    assert "is shown as <strong>Cyrillic" in (page := web.get(check).text)
+    assert "Привет мир" in page
+    assert "not written in utf-8" in web.post(check, {"encoding": "utf-8"}, headers={"HX-Request": "true"}).text
+    web.post(check, {"encoding": "cp1251", "remember": "on"})
+    upload(same="title\nЧайник сломался".encode("cp1251"), other="title\nCafé Müller’s kettle".encode("cp1252"))
+    assert sorted(domain.articles.values_list("title", flat=True)) == ["Привет мир", "Чайник сломался"]
+    assert Upload.objects.get().name == "other.csv"
+
+
+def test_two_dates_hold_a_file_back_until_one_is_chosen(web, domain, upload):
+    check = upload(a="text,date,created_at\nIt leaks,2026-01-05,2026-03-01").url
+    assert "created_at (such as 2026-03-01)" in web.get(check).text
+    assert web.post(check, {}).status_code == 200
+    web.post(check, {"published": "created_at"})
+    run_imports()
+    assert str(domain.articles.get().day) == "2026-03-01"
+
+
+def test_the_preview_says_why_a_file_is_undated_and_which_zone_it_assumes(web, domain, upload):
+    Domain.objects.update(time_zone="America/New_York")
+    page = web.get(upload(a="text,date\nIt leaks,2 weeks ago").url).text
+    assert "“date” holds “2 weeks ago”, which is no full date." in page
+    page = web.get(upload(b="text,date\nIt leaks,2026-03-01 00:30").url).text
+    assert "1 Mar 2026, 00:30" in page
+    assert "read in the zone America/New_York." in page
+
+
+def test_going_back_to_an_imported_files_preview_leads_to_its_account(web, domain, upload):
+    check = upload({"check": "on"}, a=PLAIN).url
+    web.post(check, {})
+    for response in (web.get(check, follow=True), web.post(check, {}, follow=True)):
+        assert "no longer waiting for a check" in response.text
+    assert Batch.objects.count() == 1
+
+
+def test_a_refused_upload_names_no_option_of_the_command(upload):
+    (said,) = get_messages(upload(picture=b"\x89PNG\r\n\x1a\n" + bytes(range(256))).wsgi_request)
+    assert "is not a table" in str(said)
+    assert "--" not in str(said)
 
 
 def test_a_waiting_file_can_be_discarded(web, domain, upload):

@@ -9,6 +9,7 @@ from socialminer.corpus.imports import start_import
 from socialminer.corpus.models import Domain
 from socialminer.corpus.uploads.models import SavedLayout, Upload
 from socialminer.errors import UserError
+from socialminer.sources.dates import DateOrder
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.preview import Header, preview, read_header
 
@@ -25,16 +26,12 @@ def receive(
     except UserError:
         upload.path.unlink()
         raise
-    saved = _saved_options(domain, header)
-    if saved:
-        options = replace(saved, zone=options.zone or saved.zone, encoding=options.encoding, channel=options.channel)
-    else:
-        options = replace(options, columns=tuple(header.guesses.items()))
-    upload.options = options.to_json()
+    saved = _saved_layout(domain, header)
+    options = _with_layout(options, saved) if saved else options
+    upload.options = header.confirmed(options).to_json()
     upload.save()
-    if check or not (saved or header.is_known) or not preview(upload.path, options, name).is_ready:
+    if check or not (saved or header.is_known) or not _accept_if_clear(upload, header, options, saved):
         return upload
-    accept(upload, options)
     return None
 
 
@@ -46,18 +43,18 @@ def accept(upload: Upload, options: ReadOptions) -> None:
 
 def remember(upload: Upload, header: Header, options: ReadOptions) -> None:
     """Save the analyst's answers for this header, and import the other waiting files that have it."""
-    kept = replace(options, encoding="", sheet="", channel="")  # Those belong to one file, not to a kind of file.
-    SavedLayout.objects.update_or_create(
+    kept = ReadOptions(options.zone, _lasting(options.date_order), options.encoding, options.columns)
+    saved, _ = SavedLayout.objects.update_or_create(
         team_id=upload.domain.team_id,
         fingerprint=header.fingerprint,
         defaults={"name": upload.name, "options": kept.to_json()},
     )
     for other in upload.domain.uploads.exclude(pk=upload.pk):
-        same = replace(kept, encoding=other.options["encoding"], channel=other.options.get("channel", ""))
+        own = ReadOptions.from_json(other.options)
         with suppress(UserError):
-            alike = read_header(other.path, same, other.name).fingerprint == header.fingerprint
-            if alike and preview(other.path, same, other.name).is_ready:
-                accept(other, same)
+            found = read_header(other.path, replace(own, encoding="", columns=()), other.name)
+            if found.fingerprint == header.fingerprint:
+                _accept_if_clear(other, found, _with_layout(own, saved), saved)
 
 
 def discard(upload: Upload) -> None:
@@ -65,6 +62,32 @@ def discard(upload: Upload) -> None:
     upload.path.unlink(missing_ok=True)
 
 
-def _saved_options(domain: Domain, header: Header) -> ReadOptions | None:
-    saved = SavedLayout.objects.filter(team=domain.team_id, fingerprint=header.fingerprint).first()
-    return ReadOptions.from_json(saved.options) if saved else None
+def _saved_layout(domain: Domain, header: Header) -> SavedLayout | None:
+    return SavedLayout.objects.filter(team=domain.team_id, fingerprint=header.fingerprint).first()
+
+
+def _with_layout(options: ReadOptions, saved: SavedLayout) -> ReadOptions:
+    kept = ReadOptions.from_json(saved.options)
+    return replace(
+        options,
+        zone=options.zone or kept.zone,
+        date_order=options.date_order or _lasting(kept.date_order),
+        columns=tuple((dict(kept.columns) | dict(options.columns)).items()),
+        saved_from=saved.name,
+    )
+
+
+def _lasting(date_order: str) -> str:
+    """Day or month first depends on whose computer saved the file, so each file proves it or is asked about."""
+    return date_order if date_order == DateOrder.YEAR_FIRST else ""
+
+
+def _accept_if_clear(upload: Upload, header: Header, options: ReadOptions, saved: SavedLayout | None) -> bool:
+    """Otherwise the file waits with these options. A guessed encoding is clear once it was confirmed for its layout."""
+    is_unconfirmed = header.guessed_encoding not in ("", saved and saved.options["encoding"])
+    options = header.confirmed(options)
+    if is_unconfirmed or not preview(upload.path, options, upload.name).is_ready:
+        upload.domain.uploads.filter(pk=upload.pk).update(options=options.to_json())
+        return False
+    accept(upload, options)
+    return True

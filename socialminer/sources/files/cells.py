@@ -19,7 +19,6 @@ _MAX_COUNT = 2**31 - 1
 _ROUNDED = re.compile(r"(?:^|:)[0-9](?:[.,][0-9]+)?E\+[0-9]+$", re.IGNORECASE)
 _WHOLE_FLOAT = re.compile(r"[0-9]+\.0")
 _NEXT_LINK = re.compile(r"[;,|'\"](?=https?://)")
-_SENTIMENTS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 _CHANNEL_WORDS = {
     word: channel
     for channel, words in {
@@ -33,6 +32,11 @@ _CHANNEL_WORDS = {
     }.items()
     for word in words.split()
 }
+
+
+def value_of(cell: str) -> str:
+    cell = cell.strip()
+    return "" if cell in BLANKS else cell
 
 
 def line(cell: str) -> str:
@@ -83,11 +87,6 @@ def links(cell: str) -> tuple[str, ...]:
     return usable_links(
         word.strip("[\"';,|").removesuffix("']").removesuffix('"]') for word in _NEXT_LINK.sub(" ", cell).split()
     )
-
-
-def sentiment(cell: str) -> str:
-    """Only words count: a number may be on any scale."""
-    return _SENTIMENTS.get(cell.lower().removeprefix("very ")[:3], "")
 
 
 def channel(cell: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
 
-from socialminer.sources.files.cells import engagement
+from socialminer.sources.files.cells import engagement, value_of
 from socialminer.sources.files.grid import Cells
 
 Getter = Callable[[Cells], str]
@@ -66,7 +66,7 @@ def fixed(value: str) -> Derived:
 
 def first(*inputs: Source) -> Derived:
     """The first that is not empty."""
-    return Derived(lambda *values: next(filter(None, values), ""), inputs, choice=True)
+    return Derived(lambda *values: next(filter(value_of, values), ""), inputs, choice=True)
 
 
 def total(*inputs: Source) -> Derived:
@@ -88,6 +88,10 @@ def joined(*inputs: Source) -> Derived:
         return "\n".join(sorted(kept, key=values.index))
 
     return Derived(join, inputs, choice=True)
+
+
+def paragraphs(*inputs: Source) -> Derived:
+    return Derived(lambda *values: "\n".join(filter(value_of, values)), inputs, choice=True)
 
 
 def pattern(template: str, *inputs: Source) -> Derived:

@@ -9,8 +9,9 @@ from itertools import chain, islice
 
 from socialminer.errors import UserError
 from socialminer.sources.files import limits
+from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.files.grid import Cells, Grid, GridRow
-from socialminer.sources.files.layout import find_layout, first_rows
+from socialminer.sources.files.header import find_header, first_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.records import Skipped
 
@@ -21,21 +22,24 @@ _JUDGED_CHARACTERS = 200_000  # Of one line.
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
 
 
-def delimited_grid(name: str, opening: str, rest: Iterator[str], encoding: str, options: ReadOptions) -> Grid:
+def delimited_grid(name: str, opening: str, rest: Iterator[str], encoding: Encoding, options: ReadOptions) -> Grid:
     """`opening` holds the first lines, which reveal the delimiter, and `rest` yields the others."""
     declared = _DECLARED_DELIMITER.match(opening)
     sample = io.StringIO(opening[declared.end() if declared else 0 :], newline="").readlines()
     fits = {candidate: _fit(sample, candidate, options) for candidate in (declared[1] if declared else _DELIMITERS)}
     delimiter = max(fits, key=fits.__getitem__)
-    return Grid(name, _rows(name, chain(sample, rest), delimiter, fits[delimiter][1]), encoding, delimiter)
+    return Grid(name, _rows(name, chain(sample, rest), delimiter, fits[delimiter][-1]), encoding, delimiter)
 
 
-def _fit(lines: list[str], delimiter: str, options: ReadOptions) -> tuple[int, int]:
-    """The header's score and width. The right delimiter reveals the best header or, failing that, the widest."""
+def _fit(lines: list[str], delimiter: str, options: ReadOptions) -> tuple[int, int, int]:
+    """The right delimiter reveals the best header or, failing that, the most rows of its width, or the widest."""
     clipped = (line[:_JUDGED_CHARACTERS] for line in lines)
     head = first_rows(enumerate(islice(csv.reader(clipped, delimiter=delimiter), 1_000), 1))
-    layout = find_layout(head, options)
-    return (layout.score, len(layout.header)) if layout else (0, 0)
+    if not (header := find_header(head, options)):
+        return 0, 0, 0
+    width = len(header.cells)
+    regular = sum(not isinstance(row, Skipped) and 1 < len(row[1]) == width for row in head)
+    return header.score, regular, width
 
 
 def _rows(name: str, lines: Iterator[str], delimiter: str, width: int) -> Iterator[GridRow]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.records import Skipped
 
 Cells = list[str]
@@ -13,6 +14,6 @@ GridRow = tuple[int, Cells] | Skipped
 class Grid:
     name: str
     rows: Iterator[GridRow]
-    encoding: str = ""
+    encoding: Encoding | None = None
     delimiter: str = ""
     sheets: tuple[str, ...] = ()  # All sheets of its workbook.

@@ -9,11 +9,13 @@ from typing import Any
 from socialminer.errors import UserError
 from socialminer.sources.files import limits
 from socialminer.sources.files.grid import GridRow
+from socialminer.sources.files.guess import RULES, Rule
+from socialminer.sources.files.names import read_name
 from socialminer.sources.records import Skipped
 
 _LIST_KEYS = ("articles", "data", "items", "results", "posts", "stories", "mentions", "records", "rows", "hits")
 _OWN_CONTENT = {"title", "text", "body", "url"}
-_MAX_DEPTH = 3
+_MAX_DEPTH = 4
 _START = re.compile(r"[^\s\ufeff,]")
 _OBJECT_LINES = re.compile(r"\{[^\r\n]*\}\r?\n\{")  # JSON Lines, which need not be held whole.
 _LINE = re.compile(r"[^\r\n]*")
@@ -57,7 +59,8 @@ def _objects(pieces: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, 
                     raise UserError(f"{name} is not valid JSON{where}: it may be cut off.") from None
                 yield Skipped(number, "The line is not valid JSON.", line)
                 continue
-            for item in _items(document):
+            is_alone = not (by_line or number or _START.search(text, position))
+            for item in chain.from_iterable(map(_reviews, _items(document, is_alone=is_alone))):
                 number += 1
                 is_object = isinstance(item, dict)
                 yield (number, _flatten(item)) if is_object else Skipped(number, "No JSON object.", str(item))
@@ -67,7 +70,7 @@ def _next_is_object(text: str, line: str, position: int) -> bool:
     return line.startswith("{") and text[position : position + 3].lstrip("\r\n").startswith("{")
 
 
-def _items(document: Any) -> list[Any]:
+def _items(document: Any, *, is_alone: bool = False) -> list[Any]:
     """The articles in one JSON value: a list of them, a page that wraps such a list, or a single one."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
@@ -77,7 +80,32 @@ def _items(document: Any) -> list[Any]:
         for key in _LIST_KEYS:
             if isinstance(items := document.get(key), list) and all(isinstance(item, dict) for item in items):
                 return items
-    return [document]
+    is_article = any(
+        RULES["text"].score(read_name(key)) > 4 for key, value in document.items() if isinstance(value, str)
+    )
+    is_page = is_alone and not is_article and "title" not in document
+    return max(_lists_in(document), key=len, default=[document]) if is_page else [document]
+
+
+def _lists_in(page: dict[str, Any], depth: int = 1) -> Iterator[list[Any]]:
+    for value in page.values():
+        if _is_table(value):
+            yield value
+        elif isinstance(value, dict) and depth < _MAX_DEPTH:
+            yield from _lists_in(value, depth + 1)
+
+
+def _reviews(item: Any) -> list[Any]:
+    """A product or a place that holds a list of reviews stands for those."""
+    if isinstance(item, dict):
+        for key, value in item.items():
+            if _is_table(value) and Rule({"review": 1}).score(read_name(key)):
+                return list(value)
+    return [item]
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
 def _with_authors(posts: list[Any], includes: Any) -> list[Any]:

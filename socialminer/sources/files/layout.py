@@ -1,33 +1,42 @@
-"""Finds a table's header, and with it the format and the column behind each field."""
+"""The column behind each field of a table: its format's, the analyst's choice, or a guess."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
-from socialminer.sources.files import limits
+from socialminer.errors import UserError
+from socialminer.sources.dates import time_zone
+from socialminer.sources.files.cells import value_of
 from socialminer.sources.files.columns import Getter, Source, bind, column_key, column_names
+from socialminer.sources.files.contents import Column
 from socialminer.sources.files.format import Format
-from socialminer.sources.files.grid import Cells, GridRow
-from socialminer.sources.files.media_formats import MEDIA_FORMATS
-from socialminer.sources.files.network_formats import NETWORK_FORMATS
+from socialminer.sources.files.grid import Cells
+from socialminer.sources.files.guess import Guess, guess_columns
+from socialminer.sources.files.header import FORMATS, HeaderRow, further_header_rows
+from socialminer.sources.files.names import Name, is_numbered_question, read_name
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST, PLAIN
-from socialminer.sources.records import Skipped
 
-FORMATS = (*MEDIA_FORMATS, *NETWORK_FORMATS)
+__all__ = ["FORMATS", "Layout", "lay_out"]
 
 _CONTENT_FIELDS = ("title", "text", "thread")
-_KNOWN_FORMAT_SCORE = 100
+_ZONE_IN_NAME = re.compile(
+    r"(?<![a-z])(utc|gmt|UTC|GMT)(?![a-z]|\s?[+-])|[a-z](Utc|UTC|Gmt|GMT)$|([A-Z]\w+/[A-Z][\w/]+)"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     header: Cells
-    data_start: int  # The index of the first data row among the rows that were searched.
+    names: Cells  # The header's cells, with a name of its own for each blank or repeated one.
+    further_rows: list[Cells]  # Under the header, those that continue it.
     format: Format
+    score: int
     getters: Mapping[str, Getter]
-    columns: Mapping[str, tuple[str, ...]]  # For each field, the header cells that it is read from.
+    columns: Mapping[str, tuple[str, ...]]  # For each field, the names of the columns that it is read from.
     missing: tuple[str, ...]  # Columns that the analyst named and the header lacks.
+    guess: Guess
 
     @property
     def has_content(self) -> bool:
@@ -39,70 +48,78 @@ class Layout:
         return "url" in self.getters and self.getters.keys().isdisjoint((*_CONTENT_FIELDS, "published"))
 
     @property
-    def score(self) -> int:
-        """How surely this row is the header: 0 if no article could be read under it."""
-        if self.format is not PLAIN:
-            return _KNOWN_FORMAT_SCORE
-        return len(self.getters) if self.has_content or "url" in self.getters else 0
+    def captions(self) -> Cells:
+        """The names, each with what a second header row adds to it: "Q3: What would you change?"."""
+        labels = self.further_rows[0] if self.further_rows else self.names
+        return [
+            name if column_key(label) in ("", column_key(name)) else f"{name}: {label}"
+            for name, label in zip(self.names, labels, strict=True)
+        ]
+
+    @property
+    def guesses(self) -> dict[str, tuple[str, ...]]:
+        """The columns that were worked out, leaving aside those that bear their field's own name."""
+        guessed = {field: self.columns[field] for field in self.guess.sources}
+        return {field: names for field, names in guessed.items() if field != column_key(names[0])}
+
+    @property
+    def zone(self) -> str:
+        """The zone that the vendor is known to write, or that the header states, as in `created_utc`."""
+        if self.format is not PLAIN or "published" not in self.columns:
+            return self.format.zone
+        position = self.names.index(self.columns["published"][0])
+        for row in (self.header, *self.further_rows):
+            if stated := _ZONE_IN_NAME.search(row[position]):
+                with suppress(UserError):
+                    return str(time_zone(stated[3] or "UTC"))
+        return ""
 
 
-def first_rows(rows: Iterable[GridRow]) -> list[GridRow]:
-    """Take the rows among which a header is sought."""
-    head = []
-    for row in rows:
-        if isinstance(row, Skipped) or any(map(str.strip, row[1])):
-            head.append(row)
-            if len(head) == limits.HEADER_SEARCH_ROWS:
-                break
-    return head
-
-
-def find_layout(head: list[GridRow], options: ReadOptions) -> Layout | None:
-    """The row that names the most fields or, where none names any, the first of the fullest rows."""
-    rows = [(index, row[1][: limits.MAX_COLUMNS]) for index, row in enumerate(head) if not isinstance(row, Skipped)]
-    if not rows:
-        return None
-    index, cells = rows[0]
-    for format in FORMATS:
-        if format.width == len(cells) and re.fullmatch(format.first_cell, cells[0]):
-            return _layout([f"Column {n + 1}" for n in range(format.width)], index, options, format)
-    layouts = [_layout([cell.strip() for cell in cells], index + 1, options) for index, cells in rows]
-    best = max(layouts, key=lambda layout: layout.score)
-    fullest = max(layouts, key=lambda layout: sum(map(bool, layout.header)))
-    # A lone known word, as in a caption "Title: Q3 clippings", does not head a table that is much wider.
-    narrow = (
-        best.score == 1 and len(best.header) > 1 and 2 * sum(map(bool, best.header)) <= sum(map(bool, fullest.header))
-    )
-    return best if best.score and not narrow else fullest
-
-
-def _layout(header: Cells, data_start: int, options: ReadOptions, format: Format | None = None) -> Layout:
-    positions: dict[str, int] = {}
-    for position, name in enumerate(header):
-        positions.setdefault(column_key(name), position)
+def lay_out(header: HeaderRow, sample: list[Cells], options: ReadOptions) -> Layout:
+    """`sample` holds the first rows under the header, each of its width."""
+    format, names = header.format, _distinct(header.cells)
+    further = sample[: further_header_rows(header.cells, sample)] if format is PLAIN else []
+    labels = further[0] if further else [""] * len(names)
+    positions = {column_key(name): position for row in (labels, names) for position, name in enumerate(row)}
     positions.pop("", None)
-    format = format or _recognise(positions)
     chosen = dict(options.columns) if format is not LINK_LIST else {}
-    sources: dict[str, Source] = {**format.fields, **chosen}
+    guess = Guess({})
+    if format is PLAIN:
+        rows = sample[len(further) :]
+        columns = [
+            Column(name, _meaning(cell, label), [value_of(row[position]) for row in rows])
+            for position, (name, cell, label) in enumerate(zip(names, header.cells, labels, strict=True))
+        ]
+        found = {field: positions.get(column_key(name)) for field, name in chosen.items()}
+        guess = guess_columns(columns, {field: [] if at is None else [columns[at]] for field, at in found.items()})
+    sources: dict[str, Source] = {**format.fields, **guess.sources, **chosen}
     if chosen.get("id"):
         sources.pop("vendor_id", None)
     getters = {field: getter for field, source in sources.items() if (getter := bind(source, positions))}
-    columns = {
-        field: tuple(dict.fromkeys(header[positions[key]] for key in _keys(sources[field]) if key in positions))
+    read_from = {
+        field: tuple(dict.fromkeys(names[positions[key]] for key in _keys(sources[field]) if key in positions))
         for field in getters
     }
     missing = tuple(name for field, name in chosen.items() if name and field not in getters)
-    return Layout(header, data_start, format, getters, columns, missing)
+    return Layout(header.cells, names, further, format, header.score, getters, read_from, missing, guess)
 
 
 def _keys(source: Source) -> list[str]:
     return [column_key(name) for name in column_names(source)]
 
 
-def _recognise(positions: Mapping[str, int]) -> Format:
-    def fits(format: Format) -> bool:
-        return bool(format.signature) and all(column_key(name) in positions for name in format.signature)
+def _distinct(header: Cells) -> Cells:
+    names: dict[str, str] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell
+        while not column_key(name) or column_key(name) in names:
+            name = f"Column {number}: {name}" if name else f"Column {number}"
+        names[column_key(name)] = name
+    return list(names.values())
 
-    if fits(LINK_LIST) and not any(bind(PLAIN.fields[field], positions) for field in ("title", "text")):
-        return LINK_LIST
-    return next(filter(fits, FORMATS), PLAIN)
+
+def _meaning(cell: str, label: str) -> Name:
+    """Under "Q3" or a blank, a survey's second header row has the question."""
+    if label and (not cell or is_numbered_question(cell)):
+        return Name(read_name(label).words, is_question=True)
+    return read_name(cell)

@@ -14,6 +14,7 @@ MAX_COLUMNS = 2_000
 MAX_CELL_CHARACTERS = 2_000_000
 MAX_DAMAGED_ROWS = 1_000
 HEADER_SEARCH_ROWS = 20
+JUDGED_ROWS = 1_000  # From which the contents of columns are judged.
 
 
 class NoArticles(UserError):

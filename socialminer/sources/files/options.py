@@ -16,6 +16,7 @@ FIELDS = {
     "time": "Time, if apart from the date",
     "site": "Outlet",
     "author": "Author",
+    "rating": "Rating",
     "engagement": "Engagement",
     "links": "Links",
     "id": "Id",
@@ -39,6 +40,7 @@ class ReadOptions:
     sheet: str = ""
     channel: str = ""  # For articles whose channel neither their row nor their host tells.
     local_zone: str = ""  # The domain's, for times whose zone nothing else tells. Empty is UTC.
+    saved_from: str = ""  # The file whose saved layout these choices are.
 
     def __post_init__(self) -> None:
         for zone in filter(None, (self.zone, self.local_zone)):

@@ -3,25 +3,26 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta, timezone
 from itertools import islice
 from pathlib import Path
 
 from socialminer.errors import UserError
-from socialminer.sources.dates import DateOrder, parse_date
+from socialminer.sources.dates import DateOrder
 from socialminer.sources.files import limits
 from socialminer.sources.files.columns import column_key
+from socialminer.sources.files.conventions import conventions_of, date_order
+from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.files.grid import Cells
 from socialminer.sources.files.grids import grids
-from socialminer.sources.files.guess import guess_columns
+from socialminer.sources.files.guess_dates import Disagreement
 from socialminer.sources.files.layout import Layout
 from socialminer.sources.files.mapping import table_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import PLAIN
-from socialminer.sources.files.reader import read_tables
-from socialminer.sources.files.table import Table, date_order, open_grid
+from socialminer.sources.files.reader import check_encoding, read_tables
+from socialminer.sources.files.table import Table, open_grid
 from socialminer.sources.files.unpack import members
-from socialminer.sources.records import Row, Skipped
+from socialminer.sources.records import Remark, Row, Skipped
 
 SAMPLE_ROWS = 500
 
@@ -31,7 +32,7 @@ class Header:
     """The table whose columns the analyst is shown: in a file of several, the best understood."""
 
     layout: Layout
-    encoding: str
+    encoding: Encoding | None
     sheets: tuple[str, ...]
     sample: list[Cells]
 
@@ -42,15 +43,22 @@ class Header:
 
     @property
     def guesses(self) -> dict[str, str]:
-        return guess_columns(self.layout, self.sample) if self.layout.format is PLAIN else {}
+        return {field: " + ".join(names) for field, names in self.layout.guesses.items()}
+
+    @property
+    def guessed_encoding(self) -> str:
+        return self.encoding.name if self.encoding and self.encoding.is_guess and not self.encoding.is_unicode else ""
+
+    def confirmed(self, options: ReadOptions) -> ReadOptions:
+        """The options of an analyst who is shown the guessed encoding."""
+        return replace(options, encoding=options.encoding or self.guessed_encoding)
 
     @property
     def is_known(self) -> bool:
         """Whether a vendor's format or the plain columns' own names leave nothing to check."""
-        if self.layout.format is not PLAIN:
-            return True
-        exact = all(field == column_key(names[0]) for field, names in self.layout.columns.items())
-        return exact and self.layout.has_content and not self.guesses
+        layout = self.layout
+        has_unread_dates = layout.guess.date.refused and "published" not in layout.getters
+        return layout.format is not PLAIN or (layout.has_content and not (layout.guesses or has_unread_dates))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +67,14 @@ class Preview:
     tables: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     order: DateOrder | None = None
-    needs_zone: bool = False
+    remarks: list[str] = field(default_factory=list)
+    date_columns: Disagreement | None = None  # Between which the analyst must choose.
     ambiguous: str = ""  # A date that only the analyst can settle.
     problem: str = ""
 
     @property
     def is_ready(self) -> bool:
-        return not (self.ambiguous or self.problem)
+        return not (self.date_columns or self.ambiguous or self.problem)
 
 
 def read_header(path: Path, options: ReadOptions, name: str) -> Header:
@@ -75,7 +84,7 @@ def read_header(path: Path, options: ReadOptions, name: str) -> Header:
         with suppress(limits.NoArticles):
             for grid in grids(member, options):
                 with suppress(limits.NoArticles):
-                    layout, rows = open_grid(grid, replace(options, columns=()))
+                    layout, rows = open_grid(grid, options)
                     sample = [row[1] for row in islice(rows, SAMPLE_ROWS) if not isinstance(row, Skipped)]
                     found.append(Header(layout, grid.encoding, grid.sheets, sample))
     usable = [header for header in found if header.sample and (header.layout.has_content or _is_table(header))]
@@ -86,38 +95,40 @@ def read_header(path: Path, options: ReadOptions, name: str) -> Header:
 
 
 def preview(path: Path, options: ReadOptions, name: str) -> Preview:
-    ambiguous = ""
     try:
         tables, passed_over = read_tables(path, options, name, first=SAMPLE_ROWS)
-        try:
-            orders = [date_order(table, options) for table in tables]
-        except limits.AmbiguousDates:
-            tables, passed_over = read_tables(path, options, name)  # A later row may settle it.
-            orders = [date_order(table, options) for table in tables]
-    except limits.AmbiguousDates as question:
-        ambiguous, orders = question.example, [None] * len(tables)
+        for table in tables:
+            check_encoding(table)
+        doubt = next(filter(None, (table.layout.guess.date.doubt for table in tables)), None)
+        orders, ambiguous = _orders(tables, path, options, name)
     except UserError as error:
         return Preview(problem=str(error))
-    parts = list(zip(tables, orders, strict=True))
+    parts = zip(tables, orders, strict=False)
+    rows = [row for table, order in parts for row in table_rows(table, conventions_of(table, order, options))]
+    remarks = dict.fromkeys(row.text for row in rows if isinstance(row, Remark))
     return Preview(
-        rows=[row for table, order in parts for row in islice(table_rows(table, options, order), SAMPLE_ROWS)],
+        rows=[row for row in rows if not isinstance(row, Remark)],
         tables=[table.name for table in tables],
         passed_over=[str(problem) for problem in passed_over if not isinstance(problem, limits.Empty)],
         order=next(filter(None, orders), None),
-        needs_zone=any(_needs_zone(table, order or DateOrder.DAY_FIRST) for table, order in parts),
-        ambiguous=ambiguous,
+        remarks=[] if doubt or ambiguous else list(remarks),
+        date_columns=doubt,
+        ambiguous="" if doubt else ambiguous,
     )
+
+
+def _orders(tables: list[Table], path: Path, options: ReadOptions, name: str) -> tuple[list[DateOrder | None], str]:
+    """Each table's date order, or else the date that leaves it open."""
+    with suppress(limits.AmbiguousDates):
+        return [date_order(table, options) for table in tables], ""
+    try:
+        whole, _ = read_tables(path, options, name)  # A later row may settle it.
+        return [date_order(table, options) for table in whole], ""
+    except limits.AmbiguousDates as question:
+        return [None] * len(tables), question.example
 
 
 def _is_table(header: Header) -> bool:
     names = [name for name in header.layout.header if name]
     regular = sum(len(row) == len(header.layout.header) for row in header.sample) > len(header.sample) / 2
     return regular and len(names) > 1 and all(map(str.isprintable, names))
-
-
-def _needs_zone(table: Table, order: DateOrder) -> bool:
-    elsewhere = timezone(timedelta(hours=1))
-    return any(
-        isinstance(moment := parse_date(text, UTC, order), datetime) and moment != parse_date(text, elsewhere, order)
-        for _, text in islice(table.column("published"), SAMPLE_ROWS)
-    )

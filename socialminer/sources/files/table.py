@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from socialminer.errors import UserError
-from socialminer.sources.dates import DateOrder, possible_orders
 from socialminer.sources.files import limits
-from socialminer.sources.files.cells import count
+from socialminer.sources.files.cells import BLANKS, count
 from socialminer.sources.files.columns import Getter
+from socialminer.sources.files.contents import is_clock
+from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.files.grid import Cells, Grid, GridRow
-from socialminer.sources.files.layout import Layout, find_layout, first_rows
+from socialminer.sources.files.header import find_header, first_rows
+from socialminer.sources.files.layout import Layout, lay_out
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.files.shelf import Shelf
@@ -20,7 +22,6 @@ from socialminer.sources.urls import split_url, usable_url
 
 Values = tuple[int, list[str]]  # A row's number, and one value for each of the table's fields.
 
-_CLOCK = re.compile(r"[0-9]{1,2}[:h][0-9]{2}")
 _ARTICLE_PATH = re.compile(r"[0-9]|-.*-|/.+/.+/")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt)\b[\d\W]*(?:rows|articles)?", re.IGNORECASE)
 _IDENTIFYING_FIELDS = ("title", "text", "thread", "vendor_id", "source", "target")
@@ -31,6 +32,7 @@ _SHOWN_COLUMNS = 8
 class Table:
     name: str
     layout: Layout
+    encoding: Encoding | None
     fields: tuple[str, ...]
     rows: Shelf[Values | Skipped]
 
@@ -46,6 +48,9 @@ class Table:
             column = self.fields.index(field)
             yield from ((row[0], row[1][column]) for row in self.rows if not isinstance(row, Skipped))
 
+    def values(self, field: str) -> Iterator[str]:
+        return (value for _, value in self.column(field) if value and value not in BLANKS)
+
     def picked(self, *fields: str) -> Iterator[tuple[int, list[str]]]:
         """Each row's position among `rows`, and these values of it; empty for a field that the table lacks."""
         columns = [self.fields.index(field) if field in self.fields else None for field in fields]
@@ -57,12 +62,16 @@ class Table:
 def open_grid(grid: Grid, options: ReadOptions) -> tuple[Layout, Iterator[GridRow]]:
     """The layout of `grid`, and the rows under its header."""
     head = first_rows(grid.rows)
-    layout = find_layout(head, options)
-    if layout is None:
+    header = find_header(head, options)
+    if header is None:
         raise limits.NoArticles(f"{grid.name} is not a table.") if head else limits.Empty(grid.name)
-    if layout.format.refusal:
-        raise limits.NoArticles(f"{grid.name} {layout.format.refusal}.")
-    return layout, chain(head[layout.data_start :], grid.rows)
+    if header.format.refusal:
+        raise limits.NoArticles(f"{grid.name} {header.format.refusal}.")
+    rows = chain(head[header.data_start :], grid.rows)
+    opening = list(islice(rows, limits.JUDGED_ROWS))
+    fitted = (_fit(row[1], len(header.cells), grid.delimiter) for row in opening if not isinstance(row, Skipped))
+    sample = [cells for cells in fitted if cells and cells != header.cells and any(map(str.strip, cells))]
+    return lay_out(header, sample, options), chain(opening, rows)
 
 
 def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = limits.MAX_ROWS) -> Table:
@@ -73,7 +82,7 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
     needed = ("url",) if layout.lists_outlets else _IDENTIFYING_FIELDS
     identifying = [fields.index(field) for field in needed if field in fields]
     header, width = layout.header, len(layout.header)
-    table = Table(grid.name, layout, fields, Shelf())
+    table = Table(grid.name, layout, grid.encoding, fields, Shelf())
     for row in rows:
         if len(table.rows) >= room:
             raise UserError(f"{grid.name} has more than {limits.MAX_ROWS:,} rows: split it.")
@@ -91,6 +100,8 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
             reason = "More cells than the header has columns: a delimiter in the text may lack its quotes."
         elif fitted == header:
             reason = "The header, repeated."
+        elif fitted in layout.further_rows:
+            reason = "A further row of the header."
         else:
             values = [getter(fitted).strip() for getter in take]
             if any(map(values.__getitem__, identifying)):
@@ -103,41 +114,18 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
     if isinstance(last := table.rows.newest[-1], tuple) and len(table.rows) > 1 and _is_total(last[1]):
         table.rows.newest[-1] = Skipped(last[0], "A row of totals.", ", ".join(last[1]))
     if layout.lists_outlets and not _mostly_outlets(table):
-        raise _unknown_columns(grid.name, layout)
+        raise unknown_columns(grid.name, layout)
     return table
-
-
-def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
-    """One order for the whole table: the one its rows prove, else the analyst's, else its format's habit."""
-    proofs: dict[DateOrder, str] = {}
-    doubt: tuple[str, int] | None = None
-    for number, text in table.column("published"):
-        orders = possible_orders(text)
-        if len(orders) == 1:
-            proofs.setdefault(orders[0], f"“{text}” in row {number}")
-        elif orders and not doubt:
-            doubt = text, number
-    # Proof comes first because one order is given for many files, and is saved for next month's.
-    if len(proofs) == 1 and options.date_order != DateOrder.YEAR_FIRST:
-        return next(iter(proofs))
-    if options.date_order:
-        return DateOrder(options.date_order)
-    if not doubt:
-        return None
-    if table.layout.format.date_order and not proofs:
-        return DateOrder(table.layout.format.date_order)
-    cause = f"mixes both date orders ({' and '.join(proofs.values())})" if proofs else "has ambiguous dates"
-    raise limits.AmbiguousDates(f"{table.name} {cause}: say whether the day or the month comes first in", *doubt)
 
 
 def _check_columns(name: str, layout: Layout) -> None:
     if layout.missing:
         raise limits.NoArticles(f"{name} has no column “{layout.missing[0]}”: its header starts {_shown(layout)}.")
     if not layout.has_content:
-        raise _unknown_columns(name, layout)
+        raise unknown_columns(name, layout)
 
 
-def _unknown_columns(name: str, layout: Layout) -> UserError:
+def unknown_columns(name: str, layout: Layout) -> limits.NoArticles:
     if len(layout.header) == 1 or not _shown(layout):
         return limits.NoArticles(f"{name} is not a table with a title or text column.")
     return limits.NoArticles(
@@ -175,7 +163,7 @@ def _with_time(getters: dict[str, Getter]) -> dict[str, Getter]:
     def both(cells: Cells) -> str:
         assert day and time
         written, clock = day(cells), time(cells).strip()
-        return f"{written} {clock}" if written and ":" not in written and _CLOCK.match(clock) else written
+        return f"{written} {clock}" if written and ":" not in written and is_clock(clock) else written
 
     if time:
         getters["published"] = both if day else time

@@ -4,6 +4,7 @@ import pytest
 import xlsxwriter
 
 from socialminer.sources.files.reader import ReadOptions, read_file
+from socialminer.sources.records import Remark
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +19,20 @@ def saved(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def read(saved):
-    return lambda content, **options: list(read_file(saved(content), ReadOptions(**options)))
+    def rows(content, **options):
+        return [row for row in read_file(saved(content), ReadOptions(**options)) if not isinstance(row, Remark)]
+
+    return rows
+
+
+@pytest.fixture(scope="session")
+def remarks(saved):
+    def text(content, **options):
+        return " ".join(
+            row.text for row in read_file(saved(content), ReadOptions(**options)) if isinstance(row, Remark)
+        )
+
+    return text
 
 
 @pytest.fixture(scope="session")

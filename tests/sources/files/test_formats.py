@@ -74,6 +74,12 @@ def test_only_gdelts_headlines_have_their_gaps_closed(read):
     assert read(f'url,title\nhttps://a.example/1,"{title}"')[0].title == title
 
 
+def test_a_plain_table_of_gdelts_headlines_is_told_by_most_of_them(read):
+    spaced, typed = '"Dow tops 50 , 000 , says Dow"\n', '"Prices rise, and rise again"\n'
+    assert read("title\n" + spaced * 3)[0].title == "Dow tops 50,000, says Dow"
+    assert read("title\n" + spaced * 3 + typed * 9)[0].title == "Dow tops 50 , 000 , says Dow"
+
+
 def test_newsapi_drops_retractions_and_cut_marks():
     rows = list(read_file(SAMPLES / "newsapi.json"))
     assert [row.reason for row in rows if isinstance(row, Skipped)] == ["The publisher retracted the article."]

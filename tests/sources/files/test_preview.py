@@ -30,7 +30,7 @@ def test_the_question_is_asked_until_it_is_answered(saved):
     columns = (("title", "Rubrik"), ("published", "Dag"))
     assert preview(saved(UNKNOWN), ReadOptions(columns=columns), "a.csv").ambiguous == "03/04/2026 08:15"
     answered = preview(saved(UNKNOWN), ReadOptions(columns=columns, date_order="dmy"), "a.csv")
-    assert answered.needs_zone
+    assert "read in the zone UTC" in answered.remarks[-1]
     assert answered.rows[0].published.month == 4
 
 

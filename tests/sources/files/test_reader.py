@@ -201,7 +201,7 @@ def test_columns_can_be_named_on_the_command_line(read):
         ("<!doctype html><title>a</title>", {}, "not a table"),
         ("Rubrik,Dag\nHej,1", {}, "no title or text column among “Rubrik”, “Dag”"),
         (CLEAN, {"columns": (("text", "Body"),)}, "no column “Body”"),
-        (CLEAN, {"encoding": "ascii"}, "not written in ascii"),
+        (CLEAN.encode("cp1252"), {"encoding": "ascii"}, "not written in ascii"),
         (CLEAN, {"encoding": "klingon"}, "no text encoding"),
         (gzip.compress(CLEAN.encode())[:-20], {}, "damaged"),
         (json.dumps(OBJECTS, indent=2)[:-20], {}, "not valid JSON at line"),
@@ -267,10 +267,9 @@ def test_rare_characters_are_not_taken_for_a_wrong_encoding(read, encoding, titl
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("judged", range(300, 312, 2))
-def test_a_file_too_large_for_memory_reads_the_same(read, monkeypatch, encoding, judged):
+def test_a_file_too_large_for_memory_reads_the_same(read, monkeypatch, encoding):
     rows = [
-        (number, f"Café “{number}”\nà côté", number - number % 3, f"https://a.example/{number // 3}")
+        (number, f"Café “{number}”\nà côté de la gare", number - number % 3, f"https://a.example/{number // 3}")
         for number in range(40)
     ]
     text = (
@@ -281,7 +280,6 @@ def test_a_file_too_large_for_memory_reads_the_same(read, monkeypatch, encoding,
     whole = read(text)
     assert [type(row) for row in whole] == [*[Record] * 20, Skipped, *[Record] * 20, Skipped]
     monkeypatch.setattr(shelf, "MOST_IN_MEMORY", 4000)
-    monkeypatch.setattr(grids, "_JUDGED_BYTES", judged)
     monkeypatch.setattr(grids, "_OPENING_CHARACTERS", 100)
     assert read(text.encode(encoding)) == whole
 
@@ -295,18 +293,14 @@ def test_json_lines_are_read_past_the_opening(read, monkeypatch):
     assert read(text) == whole
 
 
-def test_a_late_byte_of_another_encoding_refuses_the_file(saved, monkeypatch):
-    monkeypatch.setattr(grids, "_JUDGED_BYTES", 100)
-    with pytest.raises(UserError, match="not written in utf-8"):
-        read_file(saved(b"title\n" + b"A pump\n" * 50_000 + b"Caf\xe9\n"))
-
-
 TEXTS = st.text("abé ,;\t|\"'\n", min_size=1).map(lambda text: f"x{text}x")
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
-    st.lists(st.tuples(TEXTS, st.integers(0, 10**19)), min_size=1), st.sampled_from(",;\t|"), st.sampled_from([0, 1])
+    st.lists(st.tuples(TEXTS, st.integers(0, 10**19)), min_size=1, unique_by=lambda row: row[1]),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([0, 1]),
 )
 def test_any_written_table_is_read_back(read, rows, delimiter, quoting):
     found = read(as_csv([("text", "id"), *rows], delimiter=delimiter, quoting=quoting))

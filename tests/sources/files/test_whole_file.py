@@ -56,4 +56,4 @@ def test_a_threads_number_is_not_taken_for_a_posts(read):
 
 def test_a_missing_opener_stays_missing(read, saved):
     assert [row.thread for row in read("id,thread,text\n1,1,Post\n2,1,Reply\n3,9,Orphan")] == ["1", "1", "9"]
-    assert [row.thread for row in read_file(saved("id,thread,text\n3,9,Reply"), is_part=True)] == ["9"]
+    assert next(read_file(saved("id,thread,text\n3,9,Reply"), is_part=True)).thread == "9"

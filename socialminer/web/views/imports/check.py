@@ -1,10 +1,12 @@
 """The preview of a waiting file, with the choices that correct it."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
@@ -25,12 +27,17 @@ SHOWN_ROWS = 6
 
 
 def check(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
-    upload = get_object_or_404(domain.uploads, pk=pk)
+    if not (upload := domain.uploads.filter(pk=pk).first()):
+        return _gone(request, domain)
     posted = request.method == "POST"
     options = chosen_options(request.POST) if posted else ReadOptions.from_json(upload.options)
-    header, reading = _header(upload, options), preview(upload.path, options, upload.name)
+    header = _header(upload, options)
+    options = header.confirmed(options)
+    reading = preview(upload.path, replace(options, local_zone=domain.time_zone), upload.name)
     # Files from anywhere share the plain columns, so one's date order says nothing about the next.
-    remember = "remember" in request.POST if posted else not header.is_known
+    remember = (
+        "remember" in request.POST if posted else not (header.is_known or options.saved_from) or bool(options.encoding)
+    )
     if posted and reading.is_ready and not is_htmx(request):
         if remember:
             receiving.remember(upload, header, options)
@@ -46,14 +53,24 @@ def check(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "readings": readings(reading.ambiguous),
         "unfolded": any(field not in MAIN_FIELDS for field, _ in options.columns),
         "raw_rows": header.sample[:SHOWN_ROWS],
+        "saved_from": options.saved_from,
     }
     return render(request, "imports/check.html", context | _sample(reading))
 
 
 @require_POST
 def discard(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
-    receiving.discard(get_object_or_404(domain.uploads, pk=pk))
+    if not (upload := domain.uploads.filter(pk=pk).first()):
+        return _gone(request, domain)
+    receiving.discard(upload)
     return next_step(domain)
+
+
+def _gone(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """Where the browser's Back button, or a second tab, leads after the file has been dealt with."""
+    messages.info(request, "That file is no longer waiting for a check: it has been imported or discarded.")
+    accounts = redirect("imports", domain.slug)
+    return HttpResponse(headers={"HX-Redirect": accounts.url}) if is_htmx(request) else accounts
 
 
 def _header(upload: Upload, options: ReadOptions) -> Header:
@@ -76,6 +93,8 @@ def _sample(reading: Preview) -> dict[str, Any]:
     ]
     return {
         "shown": shown,
+        "dated": any(record.published for record in records),
+        "rated": any(record.rating for record in records),
         "undated": sum(not record.published for record in records),
         "skipped": [row for row in reading.rows if isinstance(row, Skipped)],
     }

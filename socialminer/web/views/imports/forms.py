@@ -6,6 +6,7 @@ from django import forms
 
 from socialminer.corpus.domains import LONGEST_NAME
 from socialminer.sources.dates import DateOrder, parse_date
+from socialminer.sources.files.encoding import LEGACY_ENCODINGS
 from socialminer.sources.files.options import FIELDS, ReadOptions
 from socialminer.sources.files.preview import Header
 from socialminer.sources.records import KINDS_OF_SITE
@@ -14,23 +15,13 @@ from socialminer.web.forms import time_zone_choices
 Choices = list[tuple[str, str]]
 
 _NOT_READ = "-"  # No column is called this: a name is matched by its letters and digits.
-MAIN_FIELDS = ("title", "text", "url", "published", "site", "author")
+MAIN_FIELDS = ("title", "text", "url", "published", "site", "author", "rating")
 _ENCODINGS = [
     ("", "Automatic"),
     ("utf-8", "UTF-8"),
     ("utf-16", "UTF-16"),
-    ("cp1252", "Western European (Windows)"),
-    ("mac-roman", "Western European (Mac)"),
-    ("cp1250", "Central European"),
-    ("cp1251", "Cyrillic"),
-    ("cp1253", "Greek"),
-    ("cp1254", "Turkish"),
-    ("cp1255", "Hebrew"),
-    ("cp1256", "Arabic"),
-    ("gb18030", "Chinese, simplified"),
-    ("big5", "Chinese, traditional"),
-    ("cp932", "Japanese"),
-    ("cp949", "Korean"),
+    *LEGACY_ENCODINGS.items(),
+    ("latin-1", "Western European (ISO 8859-1)"),
 ]
 _ORDERS = {DateOrder.DAY_FIRST: "Day first", DateOrder.MONTH_FIRST: "Month first", DateOrder.YEAR_FIRST: "Year first"}
 
@@ -41,7 +32,10 @@ def _zones() -> Choices:
 
 class OptionsForm(forms.Form):
     zone = forms.ChoiceField(
-        label="Time zone", choices=_zones, required=False, help_text="For times that state none. Automatic is UTC."
+        label="Time zone",
+        choices=_zones,
+        required=False,
+        help_text="For times that state none. Automatic is the domain’s.",
     )
     encoding = forms.ChoiceField(choices=_ENCODINGS, required=False, help_text="If letters look wrong.")
     usual_channel = forms.ChoiceField(
@@ -81,10 +75,12 @@ class ReadingForm(OptionsForm):
                 "remember": remember,
             }
         )
-        names = [(name, name[:60]) for name in dict.fromkeys(header.layout.header) if name]
+        names = [(name, label[:60]) for name, label in zip(header.layout.names, header.layout.captions, strict=True)]
         for field, label in FIELDS.items():
             found = " + ".join(header.layout.columns.get(field, ()))[:60]
             automatic = [("", f"{found} (recognised)"), (_NOT_READ, "None")] if found else [("", "None")]
+            if field in columns:
+                automatic = [("", "Automatic"), (_NOT_READ, "None")]
             self.fields[field] = forms.ChoiceField(label=label, choices=[*automatic, *names], required=False)
         sheets = [("", "All"), *((name, name) for name in header.sheets)]
         self.fields["sheet"] = forms.ChoiceField(choices=sheets, required=False)

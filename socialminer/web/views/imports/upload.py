@@ -14,6 +14,7 @@ from socialminer.corpus.models import Domain
 from socialminer.corpus.uploads.receiving import receive
 from socialminer.errors import UserError
 from socialminer.web.routing import domain_page, page, team_of
+from socialminer.web.templatetags.imports import without_flags
 from socialminer.web.views.imports.forms import UploadForm
 
 
@@ -58,7 +59,7 @@ def _receive_all(request: HttpRequest, domain: Domain, form: UploadForm) -> int:
             receive(domain, file, str(file), form.options(), **flags)
             taken += 1
         except UserError as error:
-            messages.error(request, str(error))
+            messages.error(request, without_flags(str(error)))
     return taken
 
 

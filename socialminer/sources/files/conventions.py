@@ -1,0 +1,116 @@
+"""How a table writes its values, which only whole columns can tell."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, time
+from itertools import islice
+
+from socialminer.sources.dates import DateOrder, as_written, possible_orders
+from socialminer.sources.files import limits, scales
+from socialminer.sources.files.options import ReadOptions
+from socialminer.sources.files.table import Table
+
+_FEWEST_MIDNIGHTS = 3  # With a zone, fewer may be real moments.
+_FEWEST_UNDER_A_PLACEHOLDER = 5
+_PLACEHOLDER_WORDS = 3
+_BARE_DAY = re.compile(r"[0-9]+[-./][0-9]+[-./][0-9]+")
+_SPACED_MARK = re.compile(r"\w [,.] ")
+_TYPED_MARK = re.compile(r"\w[,.] ")
+
+
+@dataclass(frozen=True, slots=True)
+class Conventions:
+    order: DateOrder | None
+    zone: str  # Of times that state none.
+    assumes_zone: bool  # Neither the times, the header nor the vendor tell it.
+    days_only: bool  # Every time is midnight.
+    best_rating: float
+    signed_sentiment: bool
+    placeholders: frozenset[str]  # Titles that are no row's own.
+    spaced_titles: bool  # A program has put spaces round their punctuation, as GDELT does.
+
+
+def conventions_of(table: Table, order: DateOrder | None, options: ReadOptions) -> Conventions:
+    layout = table.layout
+    days_only = _is_all_midnight(_times(table, order))
+    is_unzoned = any(moment.tzinfo is None for moment in islice(_times(table, order), limits.JUDGED_ROWS))
+    return Conventions(
+        order,
+        zone=options.zone or layout.zone or options.local_zone or "UTC",
+        assumes_zone=is_unzoned and not days_only and bool(options.zone or not layout.zone),
+        days_only=days_only,
+        best_rating=scales.best_rating("".join(layout.columns.get("rating", ())), table.values("rating")),
+        signed_sentiment=scales.is_signed(set(table.values("sentiment"))),
+        placeholders=_placeholders(table) if "title" in layout.guess.sources else frozenset(),
+        spaced_titles="title" in layout.guess.sources and _are_spaced(table),
+    )
+
+
+def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
+    """One order for the whole table: the one its rows prove, else the analyst's, else its format's habit."""
+    proofs: dict[DateOrder, str] = {}
+    doubt: tuple[str, int] | None = None
+    for number, text in table.column("published"):
+        orders = possible_orders(text)
+        if len(orders) == 1:
+            proofs.setdefault(orders[0], f"“{text}” in row {number}")
+        elif orders and not doubt:
+            doubt = text, number
+    # Proof comes first because one order is given for many files, and is saved for next month's.
+    if len(proofs) == 1 and options.date_order != DateOrder.YEAR_FIRST:
+        return next(iter(proofs))
+    if options.date_order:
+        return DateOrder(options.date_order)
+    if not doubt:
+        return None
+    if table.layout.format.date_order and not proofs:
+        return DateOrder(table.layout.format.date_order)
+    cause = f"mixes both date orders ({' and '.join(proofs.values())})" if proofs else "has ambiguous dates"
+    raise limits.AmbiguousDates(f"{table.name} {cause}: say whether the day or the month comes first in", *doubt)
+
+
+def _times(table: Table, order: DateOrder | None) -> Iterator[datetime]:
+    written = (as_written(text, order) for text in table.values("published") if not _BARE_DAY.fullmatch(text))
+    return (moment for moment in written if isinstance(moment, datetime))
+
+
+def _is_all_midnight(moments: Iterator[datetime]) -> bool:
+    """Databases and spreadsheets write a day as its first moment."""
+    zoned = set()
+    found = False
+    for moment in moments:
+        if moment.time() != time.min:
+            return False
+        found = found or moment.tzinfo is None
+        zoned.add(moment.date())
+    return found or len(zoned) >= _FEWEST_MIDNIGHTS
+
+
+def _are_spaced(table: Table) -> bool:
+    titles = "\n".join(islice(table.values("title"), limits.JUDGED_ROWS))
+    return len(_SPACED_MARK.findall(titles)) > max(2, 3 * len(_TYPED_MARK.findall(titles)))
+
+
+def _placeholders(table: Table) -> frozenset[str]:
+    """Titles that most rows share although their texts differ: "Comment", or the name of a product or a video."""
+    is_plain = not table.layout.guesses
+    if "text" not in table.fields or "thread" in table.fields or (is_plain and "parent" in table.fields):
+        return frozenset()
+    titles = Counter(table.values("title"))
+    # Under the plain columns, a longer one is believed to be a headline that several outlets ran.
+    common = {
+        title
+        for title, rows in titles.items()
+        if rows >= _FEWEST_UNDER_A_PLACEHOLDER and not (is_plain and len(title.split()) > _PLACEHOLDER_WORDS)
+    }
+    if 2 * sum(map(titles.__getitem__, common)) <= titles.total():
+        return frozenset()
+    texts = defaultdict(list)
+    for _, (title, text) in table.picked("title", "text"):
+        if text and title in common:
+            texts[title].append(hash(text))
+    return frozenset(
+        title for title, said in texts.items() if len(set(said)) >= max(len(said) / 2, _FEWEST_UNDER_A_PLACEHOLDER)
+    )
