@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 
-def fill(apps, schema_editor):
-    def rows(name):
+def fill(apps: Any, schema_editor: Any) -> None:
+    def rows(name: str) -> Any:
         return apps.get_model("alerts", name).objects.using(schema_editor.connection.alias)
 
     deliveries, alerts = rows("Delivery"), rows("Alert")

@@ -99,7 +99,10 @@ class RoutineForm(forms.ModelForm):
         """The page hides what does not apply to the cadence."""
         super().clean()
         chosen = self.cleaned_data
-        chosen |= {"layout": None} if chosen.get("cadence") == Routine.Cadence.DAILY else {"targets": []}
+        if chosen.get("cadence") == Routine.Cadence.DAILY:
+            chosen["layout"] = None
+        else:
+            chosen["targets"] = []
         if chosen.get("addresses") == [] and not chosen.get("targets"):
             self.add_error("addresses", "Give at least one recipient.")
 
