@@ -1,14 +1,19 @@
 """Erasing one author from a domain. Only hashes remain, by which they are kept from coming back."""
 
+import re
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from socialminer.analysis.conversations.work import KINDS as STUDIES
+from socialminer.analysis.models import Topic
+from socialminer.analysis.opinion.judging import forget_lessons
+from socialminer.corpus import index
 from socialminer.corpus.changes import changing
 from socialminer.corpus.keys import person_key
 from socialminer.corpus.models import Article, ArticleKey, Author, Domain, Link, SkippedRow, Tombstone
-from socialminer.corpus.names import author_key, channel_of
+from socialminer.corpus.names import byline_key
 from socialminer.corpus.removal import delete_unused_names
 from socialminer.corpus.sightings import read_record
 from socialminer.corpus.sql import id_list
@@ -19,8 +24,13 @@ from socialminer.monitoring.models import Errand
 from socialminer.operations.forgetting import forget
 from socialminer.operations.work import ERASE
 from socialminer.reports.erasing import erase_author
-from socialminer.sources.outlets import outlet_of
-from socialminer.sources.records import Record
+
+
+def authors_named(domain: Domain, part_of_name: str) -> QuerySet[Author]:
+    """Those with exactly this name first, and then those who wrote most."""
+    named = domain.authors.filter(Q(name__icontains=part_of_name) | Q(key__contains=part_of_name.casefold()))
+    is_other = Case(When(name__iexact=part_of_name, then=0), default=1)
+    return named.annotate(written=Count("articles")).order_by(is_other, "-written", "name")
 
 
 def erase(author: Author) -> None:
@@ -31,21 +41,27 @@ def erase(author: Author) -> None:
 
 
 def run_erasure(assignment: Assignment, author_id: int) -> None:
-    author = Author.objects.select_related("domain").filter(pk=author_id).first()
-    if author is None:
-        return
+    if author := Author.objects.select_related("domain").filter(pk=author_id).first():
+        erase_author(author)
+        _delete_from_store(assignment, author)
+    index.purge()  # Also when an earlier try got as far as deleting the author.
+
+
+def _delete_from_store(assignment: Assignment, author: Author) -> None:
     domain = author.domain
 
-    def bury_keys(ids: list[int]) -> None:
+    def clear_references(ids: list[int]) -> None:
         # A service that gives no bylines would otherwise bring the same articles back.
         _bury(domain, ArticleKey.objects.filter(article__in=ids).values_list("key", flat=True))
         Link.objects.filter(target__in=ids, kind=Link.Kind.CITES).delete()
+        forget_lessons(domain, ids)
+        # These topics are about to be replaced, but their words must be gone before the store is purged.
+        Topic.objects.filter(memberships__article__in=ids).update(name="Being found again", stored_terms=[])
 
-    erase_author(author)
-    forget(assignment, domain, Article.objects.filter(author=author), bury_keys)
+    forget(assignment, domain, Article.objects.filter(author=author), clear_references)
     with assignment.publishing(), changing(domain) as change:
         change.happened = True
-        SkippedRow.objects.filter(batch__source__domain=domain, content__icontains=author.name).update(content="")
+        _blank_skipped_rows(author)
         _delete_errands(author)
         domain.studies.all().delete()
         Job.objects.filter(kind__in=[kind.name for kind in STUDIES], domain_id=domain.pk).delete()
@@ -53,16 +69,21 @@ def run_erasure(assignment: Assignment, author_id: int) -> None:
         delete_unused_names(domain)
 
 
+def _blank_skipped_rows(author: Author) -> None:
+    """A row that could not be read has no key. It counts as theirs if their name is one whole cell of it."""
+    name = re.escape(author.name.removeprefix("@"))
+    as_cell = re.compile(rf"""(?:^|[,;|\t"']) *@?{name} *(?:$|[,;|\t"'])""", re.IGNORECASE)
+    rows = SkippedRow.objects.filter(batch__source__domain=author.domain).values_list("pk", "content")
+    theirs = [pk for pk, content in rows.iterator() if as_cell.search(content)]
+    SkippedRow.objects.filter(pk__in=id_list(theirs)).update(content="")
+
+
 def _delete_errands(author: Author) -> None:
     """The results that wait to be checked hold their text. Those that merely name the author are other people's."""
     errands = Errand.objects.filter(source__domain=author.domain, details__has_key="record")
     records = ((pk, read_record(details["record"])) for pk, details in errands.values_list("pk", "details").iterator())
-    theirs = [pk for pk, record in records if _byline_key(record) == author.key]
+    theirs = [pk for pk, record in records if byline_key(record) == author.key]
     Errand.objects.filter(pk__in=id_list(theirs)).delete()
-
-
-def _byline_key(record: Record) -> str:
-    return author_key(record.author, channel_of(record, outlet_of(record.url, record.site, record.outlet_url)))
 
 
 def _bury(domain: Domain, keys: Iterable[int]) -> None:

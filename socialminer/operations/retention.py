@@ -23,7 +23,11 @@ def expire(assignment: Assignment) -> None:
     domain = Domain.objects.filter(pk=assignment.domain_id).first()
     if domain is None or (first_day := domain.first_kept_day()) is None:
         return
-    forget(assignment, domain, older_than(domain, first_day), expired=True)
+    expired = older_than(domain, first_day)
+    if expired.exists() and first_day > (domain.expired_before or date.min):
+        # First, so that these days never look quiet, even if the limit is lifted.
+        Domain.objects.filter(pk=domain.pk).update(expired_before=first_day)
+    forget(assignment, domain, expired, expired=True)
     with assignment.publishing(), changing(domain):
         SkippedRow.objects.filter(batch__source__domain=domain, batch__created_at__date__lt=first_day).delete()
         Errand.objects.filter(source__domain=domain, dated__date__lt=first_day).delete()

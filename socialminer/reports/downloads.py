@@ -25,19 +25,19 @@ KEPT = timedelta(hours=1)
 MOST_WAITING = 20  # For each domain.
 
 
-def request_file(selection: Selection, format_name: str, layout: Layout | None = None) -> Job:
+def request_file(selection: Selection, format_name: str, layout: Layout | None = None, by: User | None = None) -> Job:
     arguments = {"format_name": format_name, "params": selection.params(), "layout_id": layout and layout.pk}
-    return _request(RENDER, selection.domain, arguments)
+    return _request(RENDER, selection.domain, arguments, by)
 
 
-def request_frozen_file(frozen: FrozenReport, format_name: str) -> Job:
-    return _request(RENDER, frozen.domain, {"format_name": format_name, "frozen_id": frozen.pk})
+def request_frozen_file(frozen: FrozenReport, format_name: str, by: User | None = None) -> Job:
+    return _request(RENDER, frozen.domain, {"format_name": format_name, "frozen_id": frozen.pk}, by)
 
 
 def request_freezing(selection: Selection, layout: Layout | None, by: User | None) -> Job:
     """The job's result has the frozen report's id under "frozen"."""
     arguments = {"params": selection.params(), "layout_id": layout and layout.pk, "user_id": by and by.pk}
-    return _request(FREEZE, selection.domain, arguments)
+    return _request(FREEZE, selection.domain, arguments, by)
 
 
 def report_jobs(domain_id: int) -> QuerySet[Job]:
@@ -70,14 +70,16 @@ def sweep() -> None:
                 path.unlink()
 
 
-def _request(kind: JobKind, domain: Domain, arguments: dict[str, Any]) -> Job:
-    """A second click joins the first."""
+def _request(kind: JobKind, domain: Domain, arguments: dict[str, Any], by: User | None) -> Job:
+    """A second click joins the first. Another person gets a job of their own, which only they can cancel."""
+    user_id = by.pk if by else None
     waiting = list(report_jobs(domain.pk).filter(state__in=Job.UNFINISHED))
-    if same := next((job for job in waiting if (job.kind, job.arguments) == (kind.name, arguments)), None):
+    wanted = (kind.name, arguments, user_id)
+    if same := next((job for job in waiting if (job.kind, job.arguments, job.user_id) == wanted), None):
         return same
     if len(waiting) >= MOST_WAITING:
         raise UserError(f"{MOST_WAITING} reports are being written for this domain; try again when they are done.")
-    return request(kind, Wanted(secrets.token_hex(12), domain.pk, arguments=arguments))
+    return request(kind, Wanted(secrets.token_hex(12), domain.pk, arguments=arguments, user_id=user_id))
 
 
 def _folder() -> Path:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 
 T = TypeVar("T")
 
-_NOT_TEXT = {"kind", "key", "color", "link", "url", "author", "start", "end", "starts", "unit"}
+_NOT_TEXT = {"kind", "key", "color", "link", "url", "author", "authors", "start", "end", "starts", "unit"}
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,7 @@ class Cell:
     text: str
     value: int | float | None = None
     link: str | None = None
+    authors: list[str] = field(default_factory=list)  # The keys of the people that it names, by which they are erased.
 
 
 @dataclass(frozen=True)

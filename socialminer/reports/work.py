@@ -8,7 +8,13 @@ from socialminer.jobs.kinds import JobKind
 ANALYSIS = (*corpus.KINDS, *analysis.KINDS, stories.LINK, *opinion.KINDS)
 
 RENDER = JobKind(
-    "reports.render", "Writing a report", "socialminer.reports.jobs.render", after=ANALYSIS, urgent=True, optional=True
+    "reports.render",
+    "Writing a report",
+    "socialminer.reports.jobs.render",
+    after=ANALYSIS,
+    urgent=True,
+    optional=True,
+    own_page=True,
 )
 FREEZE = JobKind(
     "reports.freeze",
@@ -17,6 +23,7 @@ FREEZE = JobKind(
     after=ANALYSIS,
     urgent=True,
     optional=True,
+    own_page=True,
 )
 KINDS = (RENDER, FREEZE)
 

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 
 import lxml.html
 import networkx
@@ -21,7 +22,7 @@ from socialminer.reports.design import Design
 from socialminer.reports.formats import xlsx
 from socialminer.reports.formats.slides.template import checked_template
 from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.model import Bars, Timeline
+from socialminer.reports.model import Bars, Figure, Figures, Panel, Timeline
 from socialminer.reports.style import Style, checked_logo
 from tests.factories import add, analyse, record
 from tests.reports.examples import (
@@ -174,3 +175,10 @@ def test_a_file_of_another_kind_is_refused(check):
     for content in (b"", b"<svg/>", workbook.getvalue(), picture()[:60]):
         with pytest.raises(UserError, match="must be"):
             check(content)
+
+
+def test_excel_keeps_at_least_beside_a_figure(domain):
+    contents = LiveContents(Selection(domain))
+    summary = Panel("summary", "Summary", "Many", [Figures([Figure("Mentions", "at least 1,204", 1204)])])
+    contents.report = replace(contents.report, panels=[summary])
+    assert sheets_of(written(contents, "xlsx"))["Summary"][-1][:3] == ["Mentions", 1204, "at least 1,204"]

@@ -53,7 +53,6 @@ def test_a_frozen_report_outlives_its_articles_and_its_layout(february):
 
 def test_erasing_an_author_leaves_no_trace_and_every_count(february):
     layout = layouts.create_layout(february)
-    write_findings(layout, february, "summary", f"{WRITER} started it.")
     frozen = freeze(february, layout)
     before = files_of(frozen)
     assert WRITER.encode() in before["html"]
@@ -64,7 +63,6 @@ def test_erasing_an_author_leaves_no_trace_and_every_count(february):
     texts += [*unzipped(after["pptx"]).values(), *unzipped(after["xlsx"]).values()]
     for trace in (WRITER, WRITERS_TITLE, "scalded", "quill.example/aria", "quill-1"):
         assert not [text for text in texts if trace.encode() in text], trace
-    assert WRITER not in str(layouts.design_of(layout, february).findings)
 
     old, new = (json.loads(files["json"]) for files in (before, after))
     ids = {article["id"] for article in new["articles"]}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.corpus.domains import set_query
+from socialminer.corpus.domains import set_query, update_domain
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.reports.contents import LiveContents
@@ -13,8 +13,8 @@ from socialminer.reports.design import Design
 from socialminer.reports.model import Bars, Timeline
 from socialminer.reports.periods import month_of, stepped
 from socialminer.reports.style import Style
-from socialminer.reports.text import clipped, width_of
-from tests.factories import add, record
+from socialminer.reports.text import clipped, width_of, writable
+from tests.factories import add, analyse, record
 from tests.reports.examples import FEBRUARY, JANUARY, WRITERS_TITLE, items_of, panel
 from tests.story_examples import chatter
 
@@ -84,6 +84,23 @@ def test_days_that_were_not_collected_are_blank_and_named(domain):
     method = method_of(report)
     assert method["Gaps"] == "Not collected: 6 – 22 Feb 2024. Without a date, and left out: 1 mention."
     assert method["Query"].startswith("Version 1,") and method["Query"].endswith("Brewlux")
+
+
+def test_days_that_retention_deleted_are_not_called_uncollected(domain):
+    add(domain, chatter(range(-1, 59), 1))
+    for days in ((domain.today() - date(2024, 2, 11)).days, None):  # Lifting the limit brings nothing back.
+        update_domain(domain, retention_days=days)
+        analyse(domain)
+        report = report_on(domain)
+        assert panel(report, "volume").main[0].series[0].values == [None] * 10 + [1] * 19
+        assert method_of(report)["Gaps"] == "Deleted for their age: 1 – 10 Feb 2024."
+        assert "collected" not in str(report.panels[:2])
+        assert report_on(domain, JANUARY).panels[0].headline == "No longer kept"
+
+
+def test_a_stack_of_accents_is_cut_and_real_scripts_are_not():
+    assert clipped("Z" + "\u0301" * 3000 + " and more", 40) == "Z" + "\u0301" * 4 + " and more"
+    assert all(writable(text) == text for text in ("Vie\u0323\u0302t", "ပြို့", "བསྒྲུབས", "בְּרֵאשִׁ֖ית"))
 
 
 def test_nothing_said_and_nothing_collected_read_differently(domain):

@@ -1,14 +1,16 @@
 from datetime import UTC, datetime, timedelta
 
+import lxml.html
 import pytest
 from django.apps import apps
 from django.utils import timezone
 
 from socialminer.analysis.conversations.work import STUDY
-from socialminer.corpus.domains import create_domain, find_domain
-from socialminer.corpus.models import Article, Batch, Domain
+from socialminer.corpus.domains import create_domain, find_domain, update_domain
+from socialminer.corpus.models import Article, Batch, Domain, SkippedRow
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sightings import Seen
+from socialminer.corpus.workbench.models import Star
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request
@@ -17,10 +19,14 @@ from socialminer.monitoring.models import Errand
 from socialminer.operations import trash
 from socialminer.operations.archive import archived_models
 from socialminer.operations.erasure import erase
+from socialminer.operations.work import ERASE
+from socialminer.reports.findings import findings_of, write_findings
 from socialminer.reports.freezing import FrozenContents, freeze
+from socialminer.reports.layouts import create_layout
 from socialminer.reports.rows import KINDS
 from socialminer.sources.records import Skipped
 from tests.analysis.test_runs import TAILS, headlines
+from tests.corpus.test_index import stored_bytes
 from tests.factories import START, add, analyse, record
 
 
@@ -65,6 +71,56 @@ def test_an_erased_author_leaves_no_word_behind_and_does_not_come_back(domain):
     assert (batch.added, batch.skipped, tables_holding("zorblax")) == (0, 2, set())
 
 
+def test_an_erased_authors_words_leave_the_stores_files(transactional_db, domain):
+    add(domain, [*headlines(), *theirs()])
+    analyse(domain, [STUDY])
+    freeze(Selection(domain))
+    assert b"zorblax" in stored_bytes().lower()
+    erase(domain.authors.get(name="Quillon"))
+    drain([ERASE], Job.objects.all())
+    assert b"zorblax" not in stored_bytes().lower()
+
+
+def test_an_erasure_says_whom_and_what_it_takes_and_spares_the_rest(domain, web):
+    posts = [record(f"Post {n}", author="May", channel="blog", url=f"https://{n % 2}.example/{n}") for n in range(3)]
+    add(
+        domain,
+        [*posts, Skipped(8, "Damaged.", "1, May, mine"), Skipped(9, "Damaged.", "2, Al, it may rust in May too")],
+    )
+    Star.objects.create(article=domain.articles.get(title="Post 0"))
+    layout = create_layout(Selection(domain))
+    write_findings(layout, Selection(domain), "volume", "It may rise in May.")
+
+    page = lxml.html.fromstring(web.get(f"/d/{domain.slug}/settings/data/?author=may").text)
+    first, second = page.xpath("//form[@data-confirm]")
+    assert [form.get("data-confirm") for form in (first, second)] == [
+        "Erase May and 2 articles in 0.example? Your team’s work on them goes too: 1 star. This cannot be undone.",
+        "Erase May and 1 article in 1.example? This cannot be undone.",
+    ]
+    web.post(first.action)
+    analyse(domain)
+    assert [article.title for article in domain.articles.all()] == ["Post 1"]
+    assert [row.content for row in SkippedRow.objects.order_by("row")] == ["", "2, Al, it may rust in May too"]
+    assert findings_of(layout, Selection(domain)) == {"volume": ["It may rise in May."]}
+
+
+def test_an_author_whom_only_frozen_reports_hold_can_be_erased(domain, web):
+    add(domain, theirs())
+    analyse(domain)
+    frozen = freeze(Selection(domain))
+    address = f"/d/{domain.slug}/settings/data/frozen/"
+    assert "Quillon" not in web.get(address, {"author": "quill"}).text
+    update_domain(domain, retention_days=30)
+    analyse(domain)
+    (form,) = lxml.html.fromstring(web.get(address, {"author": "quill"}).text).forms
+    web.post(form.action, dict(form.form_values()))
+    analyse(domain)
+    frozen.refresh_from_db()
+    left = frozen.document + str([list(FrozenContents(frozen).rows(kind)) for kind in KINDS])
+    assert "zorblax" not in left.lower() and "quillon" not in left.lower()
+    assert tables_holding("quillon") == set()
+
+
 def test_an_erasure_spares_waiting_results_that_only_hold_the_name(domain):
     source = add(domain, [record("Mine", author="Al")]).source
     for key, waiting in enumerate([record("Also mine", author="AL"), record("All about Al", author="Alma")]):
@@ -83,7 +139,9 @@ def test_retention_asks_first_then_deletes_and_keeps_old_articles_out(domain, we
     analyse(domain)
 
     page = f"/d/{domain.slug}/settings/data/"
-    assert "deletes 7 articles" in web.post(page, {"days": 30}).text
+    Star.objects.create(article=domain.articles.get(title="Undated zorblax"))
+    warning = web.post(page, {"days": 30}).text
+    assert "deletes 7 articles" in warning and "goes too: 1 star." in warning
     analyse(domain)
     assert domain.articles.count() == 9
     web.post(page, {"days": 30, "confirmed": 30})

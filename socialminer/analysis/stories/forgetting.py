@@ -37,9 +37,9 @@ def forget_articles(domain: Domain, article_ids: Collection[int], *, expired: bo
     _drop_checkpoints(domain, doomed, expired)
     _clear_checkpoints(domain, set(article_ids), emptied)
 
+    StoryRecord.objects.filter(story__in=id_list(texts)).update(namings=[])  # Its earlier names may quote them too.
     records = StoryRecord.objects.filter(story__in=id_list(texts)).filter(_HAS_PLACEMENTS)
-    quoting = [record for record in records if _is_quoted(record.given_name, texts[record.pk])]
-    if quoting:
+    if quoting := [record for record in records if _is_named_by(record, texts[record.pk])]:
         _rename(domain, quoting)
     replay(domain, (), stories=texts)
 
@@ -60,6 +60,7 @@ def _edits_of(article_ids: Collection[int]) -> Iterator[tuple[int, Article]]:
 
 
 def _delete_empty_stories(domain: Domain, touched: Collection[int]) -> set[int]:
+    """One that an edit in force names stays, without its given name: other stories may be merged through it."""
     has_articles = Exists(Article.objects.filter(story=OuterRef("pk")))
     empty = domain.stories.filter(~has_articles, ~_HAS_PLACEMENTS)
     unwanted = empty.filter(Q(pk__in=id_list(touched)) | Q(edits=None, edits_into=None))
@@ -68,7 +69,9 @@ def _delete_empty_stories(domain: Domain, touched: Collection[int]) -> set[int]:
     for name in names.values():
         if f"“{name}”" in summaries:
             _reword(domain.edits.all(), f"“{name}”", "a deleted story")
-    delete_rows(Story.objects.filter(pk__in=id_list(names)))
+    in_force = domain.edits.filter(Q(story=OuterRef("pk")) | Q(target=OuterRef("pk")), undone_at=None)
+    delete_rows(Story.objects.filter(~Exists(in_force), pk__in=id_list(names)))
+    StoryRecord.objects.filter(story__in=id_list(names)).update(given_name="A deleted story")
     return set(names)
 
 
@@ -106,10 +109,16 @@ def _reword(edits: QuerySet[Edit], old: str, new: str) -> None:
     edits.filter(summary__contains=old).update(summary=Replace("summary", Value(old), Value(new)))
 
 
-def _is_quoted(name: str, texts: set[str]) -> bool:
-    words = _words(name)
-    return any(words <= _words(text) for text in texts)
+def _is_named_by(record: StoryRecord, texts: set[str]) -> bool:
+    """Whether the story's name has a word from these texts that none of its remaining articles has."""
+    unshared = stems_of(record.given_name) & stems_of(" ".join(texts))
+    remaining = Article.objects.filter(placement__story=record.pk).values_list("title", "lead")
+    for title, lead in remaining.iterator() if unshared else ():
+        unshared -= stems_of(f"{title} {lead}")
+        if not unshared:
+            break
+    return bool(unshared)
 
 
-def _words(text: str) -> set[str]:
-    return {word.lower for word in content_words(text)}
+def stems_of(text: str) -> set[str]:
+    return {word.stem for word in content_words(text)}

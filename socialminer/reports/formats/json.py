@@ -7,6 +7,8 @@ from pydantic_core import to_json
 
 from socialminer.reports.contents import Contents, batches
 
+_INTERNAL = ("link", "author", "authors", "key", "color", "width", "main_share")
+
 
 def write(contents: Contents, out: IO[bytes]) -> None:
     report = asdict(contents.report, dict_factory=_public)
@@ -20,6 +22,4 @@ def write(contents: Contents, out: IO[bytes]) -> None:
 
 def _public(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Without what only means something inside this store, or to a renderer."""
-    return {
-        name: value for name, value in pairs if name not in ("link", "author", "key", "color", "width", "main_share")
-    }
+    return {name: value for name, value in pairs if name not in _INTERNAL}

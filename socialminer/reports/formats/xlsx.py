@@ -1,10 +1,10 @@
 """A workbook: a sheet of figures for each section, then the rows behind them. Rows are written as they are read."""
 
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import groupby
+from pathlib import Path
 from typing import IO, Any
 
 from xlsxwriter import Workbook
@@ -12,6 +12,7 @@ from xlsxwriter import Workbook
 from socialminer.reports.contents import Contents
 from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Sentences, Table, Terms, Timeline
 from socialminer.reports.rows import COMPARED_COLUMNS, Row
+from socialminer.temporary import temporary_folder
 
 MOST_ROWS = 1_048_575  # Below the header. Further rows go on to a further sheet.
 _WIDTHS = {"title": 70, "text": 50, "url": 40, "story": 40, "site": 24, "author": 20, "published": 18, "counted_in": 30}
@@ -23,7 +24,7 @@ class _Share(float):
 
 def write(contents: Contents, out: IO[bytes]) -> None:
     report = contents.report
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         book = _Book(out, folder, contents)
         for section, panels in groupby(report.panels, lambda panel: panel.section.partition(" · ")[0]):
             book.add_figures(section, f"{report.title} · {report.period}", list(panels))
@@ -33,7 +34,7 @@ def write(contents: Contents, out: IO[bytes]) -> None:
 
 
 class _Book:
-    def __init__(self, out: IO[bytes], folder: str, contents: Contents) -> None:
+    def __init__(self, out: IO[bytes], folder: Path, contents: Contents) -> None:
         self.workbook = Workbook(out, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         self.workbook.set_properties({"title": contents.report.title, "created": contents.made_at})
         colors, look = contents.style.colors, self.workbook.add_format

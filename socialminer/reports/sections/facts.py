@@ -1,7 +1,7 @@
 """What several sections need, each read once."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from socialminer.analysis.conversations.reading import Leaders, leaders_of
 from socialminer.analysis.stories.levels import Volume, volume_of
 from socialminer.analysis.stories.listing import StoryCount, Tally
 from socialminer.analysis.stories.peaks import Peak, peaks_in
+from socialminer.analysis.stories.reach import reach_of
 from socialminer.corpus import facets
 from socialminer.corpus.filter_labels import filter_labels
 from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
@@ -42,6 +43,10 @@ class Facts:
     @cached_property
     def count(self) -> int:
         return self.selection.count()
+
+    @cached_property
+    def undated(self) -> int:
+        return self.selection.without("start", "end").but(undated=True).count()
 
     @cached_property
     def leaders(self) -> Leaders:
@@ -95,7 +100,25 @@ class Facts:
     def blank(self) -> list[date]:
         """The period's past days that nothing read."""
         today = self.domain.today()
-        return [day for day in self.period or () if day not in self.collected and day <= today]
+        missing = (day for day in self.period or () if day not in self.collected and day <= today)
+        return [day for day in missing if not self.is_expired(day)]
+
+    @cached_property
+    def expired(self) -> list[date]:
+        """The period's days whose articles were deleted for their age."""
+        return [day for day in self.period or () if day not in self.collected and self.is_expired(day)]
+
+    @cached_property
+    def is_expired(self) -> Callable[[date], bool]:
+        return reach_of(self.selection).is_expired
+
+    def missing_days(self, within: Period) -> list[str]:
+        """Sentences on why a chart has blanks."""
+        blank, expired = (sum(day in within for day in days) for days in (self.blank, self.expired))
+        sentences = [f"Nothing was collected on {counted(blank, 'day')}, left blank here."] if blank else []
+        if expired:
+            sentences.append(f"The articles of {counted(expired, 'day')}, left blank here, were deleted for their age.")
+        return sentences
 
     @cached_property
     def capped(self) -> list[date]:

@@ -73,9 +73,11 @@ def _sources(facts: Facts) -> list[str]:
 def _gaps(facts: Facts) -> Iterator[str]:
     if facts.blank:
         yield f"Not collected: {_some(_spans(facts.blank))}"
+    if facts.expired:
+        yield f"Deleted for their age: {_some(_spans(facts.expired))}"
     if facts.capped:
         yield f"Read only in part: {_some(_spans(facts.capped))}"
-    if undated := facts.selection.without("start", "end").but(undated=True).count():
+    if undated := facts.undated:
         where = "left out" if facts.selection.start or facts.selection.end else "in the total, but in no chart"
         yield f"Without a date, and {where}: {counted(undated, 'mention')}."
 

@@ -12,7 +12,6 @@ from socialminer.reports.model import Bar, Item
 from socialminer.reports.text import clipped
 from socialminer.wording import day, number, percent, web_address
 
-_MOST_LEFT_OUT = 3
 _LONGEST_URL = 2000  # Office refuses longer links.
 
 
@@ -32,23 +31,20 @@ def share_bar(part: Part, total: int, color: str = "1") -> Bar:
 def article_item(article: Article, title: str = "", *, text: str = "", remarks: Iterable[str] = ()) -> Item:
     outlet, author = (one.name if one else "" for one in (article.outlet, article.author))
     names = (clipped(name, 40) for name in dict.fromkeys([author, outlet]))
-    url = iri_to_uri(web_address(article.url))
     return Item(
         title or clipped(bare_title(article.title, outlet) or article.headline, 125),
         text,
         " · ".join(filter(None, [*names, day(article.day), *remarks])),
-        url if len(url) <= _LONGEST_URL else "",
+        item_url(article.url),
         author=article.author.key if article.author else "",
     )
+
+
+def item_url(address: str) -> str:
+    url = iri_to_uri(web_address(address))
+    return url if len(url) <= _LONGEST_URL else ""
 
 
 def is_lower_bound(basis: Basis) -> bool:
     """A source that was read only in part is left out of a comparison, unless no comparison is possible."""
     return basis.is_capped and not (basis.is_comparable and basis.left_out)
-
-
-def left_out(basis: Basis) -> str:
-    reasons = [f"{clipped(name, 40)} {reason}" for name, reason in basis.left_out[:_MOST_LEFT_OUT]]
-    if more := len(basis.left_out) - len(reasons):
-        reasons.append(f"{more:,} more")
-    return "; ".join(reasons)

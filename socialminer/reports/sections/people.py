@@ -30,7 +30,7 @@ def themes(facts: Facts) -> Iterator[Panel]:
         [
             Cell(clipped(theme.name, 60)),
             Cell(", ".join(clipped(term["name"], 20) for term in theme.terms[:6])),
-            Cell(", ".join(clipped(author["name"], 40) for author in theme.authors[:3])),
+            _people(facts, {author["handle"]: author["name"] for author in theme.authors[:3]}),
             Cell(number(theme.size), theme.size),
         ]
         for theme in found
@@ -45,10 +45,21 @@ def experts(facts: Facts) -> Iterator[Panel]:
     if not (leaders.experts and (study := leaders.study)):
         return
     has_subjects = any(expert.subject for expert in leaders.experts)
-    columns = [Column("Name", 2.4), *[Column("Mainly on", 3)] * has_subjects, Column("Evidence", 5.6)]
+    columns = [Column("Name", 2.4), *([Column("Mainly on", 3)] if has_subjects else []), Column("Evidence", 5.6)]
     rows = [
-        [Cell(clipped(one.person.name, 40)), *[Cell(clipped(one.subject, 50))] * has_subjects, Cell(one.reason)]
+        [
+            _people(facts, {one.person.handle: one.person.name}),
+            *([Cell(clipped(one.subject, 50))] if has_subjects else []),
+            Cell(one.reason),
+        ]
         for one in leaders.experts
     ]
     note = " ".join(filter(None, [study.caveat, study.ranking, "Own accounts are left out.", study.cut_off]))
     yield Panel("experts", "Experts", _HEADLINES[study.ranked_by], [Table(columns, rows)], note=note)
+
+
+def _people(facts: Facts, names: dict[str, str]) -> Cell:
+    """`names` are by handle, and may include outlets."""
+    ids = [int(handle[1:]) for handle in names if handle.startswith("a")]
+    keys = facts.domain.authors.filter(pk__in=ids).order_by("key").values_list("key", flat=True)
+    return Cell(", ".join(clipped(name, 40) for name in names.values()), authors=list(keys))

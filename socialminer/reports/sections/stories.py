@@ -70,8 +70,6 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         for one in readings[:READINGS]
     ]
     note = f"{facts.mentions(story.count)} ({percent(story.count / facts.count)} of all), {until(first, last)}."
-    if blank := sum(day in period for day in facts.blank):
-        note += f" Nothing was collected on {counted(blank, 'day')}, left blank here."
     return Panel(
         story_key(story.story.pk),
         f"Stories · {place}",
@@ -79,7 +77,7 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
         main,
         [Items("Read first", items)],
         0.43,
-        f"{capital(note)} {readings.basis}",
+        " ".join([capital(note), *facts.missing_days(period), readings.basis]),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from socialminer.reports.model import Figure, Figures, Panel, Sentences
 from socialminer.reports.periods import period_name
 from socialminer.reports.sections.facts import Facts
-from socialminer.reports.sections.opinion import sentiment_in_words, sentiment_shares
+from socialminer.reports.sections.opinion import is_rated, sentiment_in_words, sentiment_shares
 from socialminer.reports.sections.parts import capital, quoted
 from socialminer.reports.sections.shares import channel_in_words, has_channel_mix, voice_in_words
 from socialminer.reports.sections.stories import leader_in_words
@@ -41,8 +41,14 @@ def summary(facts: Facts) -> Iterator[Panel]:
 def _nothing(facts: Facts) -> Panel:
     """A quiet period and one that nobody watched must not read alike."""
     if facts.collected:
-        text = f"Sources were read on {counted(len(facts.collected), 'day')} of this period, and nothing matched."
+        outcome = "no mention is dated in it" if facts.undated else "nothing matched"
+        text = f"Sources were read on {counted(len(facts.collected), 'day')} of this period, and {outcome}."
+        if facts.undated:
+            text += f" {counted(facts.undated, 'mention')} without a date cannot be placed in any period."
         return Panel("summary", "Summary", "No mentions", [Sentences([text])])
+    if any(day and facts.is_expired(day) for day in (facts.selection.start, facts.selection.end)):
+        text = "The articles of this period were deleted for their age."
+        return Panel("summary", "Summary", "No longer kept", [Sentences([text])])
     text = "No source covers this period, so it is not known what was said."
     return Panel("summary", "Summary", "Nothing was collected", [Sentences([text])])
 
@@ -89,10 +95,13 @@ def _sentences(facts: Facts) -> Iterator[str]:
         yield peak_in_words(facts, facts.peaks[0], with_story=shows("stories"))
     if shows("voice") and facts.brands and facts.brands.voices[0].percent is not None:
         yield voice_in_words(facts.brands)
-    if shows("sentiment") and sentiment_shares(facts):
+    if shows("sentiment") and is_rated(facts):
         yield sentiment_in_words(facts)
     if shows("channels") and has_channel_mix(facts):
         yield channel_in_words(facts)
     if facts.blank and facts.period:
         days = f"{len(facts.blank):,} of the {len(facts.period):,} days"
         yield f"Nothing was collected on {days}; averages leave those out"
+    if facts.expired:
+        days = counted(len(facts.expired), "day")
+        yield f"The articles of {days} were deleted for their age; averages leave those out"

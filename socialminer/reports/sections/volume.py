@@ -148,7 +148,8 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
     def bar(one: PeriodCount) -> Bar:
         color = "1" if one is earlier.counts[-1] else "other"
         if not one.days:
-            return Bar(period_name(one.period), None, "not collected", color)
+            text = "no longer kept" if facts.is_expired(one.period.end) else "not collected"
+            return Bar(period_name(one.period), None, text, color)
         text = "at least " * is_lower_bound(earlier.basis) + number(one.count)
         days = f" in {counted(one.days, 'day')}" if one.days < len(one.period) else ""
         return Bar(period_name(one.period), one.count, text + days, color, one.selection.query_string())
@@ -164,8 +165,7 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
 
 def _caveats(facts: Facts, period: Period) -> Iterator[str]:
     today = facts.domain.today()
-    if facts.blank:
-        yield f"Nothing was collected on {counted(len(facts.blank), 'day')}, left blank here."
+    yield from facts.missing_days(period)
     if facts.capped:
         yield f"On {counted(len(facts.capped), 'day')} a source was read only in part, so counts are lower bounds."
     if today in period:

@@ -15,7 +15,7 @@ from socialminer.reports.freezing import frozen_reports
 from socialminer.web.api import shapes
 from socialminer.web.api.access import domain_of
 from socialminer.web.api.lists import FILTERS, Page, Paging, paged, selection_of
-from socialminer.web.routing import absolute_url
+from socialminer.web.routing import absolute_url, user_of
 
 router = Router(tags=["Reports"])
 
@@ -38,9 +38,10 @@ def write_report(
     if format not in FORMATS:
         raise UserError(f"The format must be one of {', '.join(FORMATS)}.")
     if frozen is None:
-        started = downloads.request_file(selection, format)
+        started = downloads.request_file(selection, format, by=user_of(request))
     else:
-        started = downloads.request_frozen_file(get_object_or_404(frozen_reports(selection.domain), pk=frozen), format)
+        report = get_object_or_404(frozen_reports(selection.domain), pk=frozen)
+        started = downloads.request_frozen_file(report, format, user_of(request))
     return Status(202, _described(request, selection.domain, started))
 
 

@@ -5,7 +5,8 @@ import pytest
 from socialminer.analysis.models import Topic
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.forgetting import forget_articles
-from socialminer.analysis.stories.models import Checkpoint
+from socialminer.analysis.stories.models import Checkpoint, StoryRecord
+from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.removal import delete_articles
@@ -24,11 +25,31 @@ def delete(domain, articles):
     analyse(domain)
 
 
+def test_a_name_whose_words_others_share_outlasts_its_headline(kettles):
+    story = story_of(kettles, "recall")
+    StoryRecord.objects.filter(story=story).update(given_name="Aria kettle recall")
+    delete(kettles, articles_about(kettles, "recall").filter(title__startswith="Aria kettle recall"))
+    assert story_of(kettles, "recall").name == "Aria kettle recall"
+
+
+def test_merged_stories_stay_together_when_the_one_between_them_is_emptied(kettles):
+    add(kettles, about("merger", [20] * 6), source="merger.csv")
+    analyse(kettles)
+    recall, strike, merger = (story_of(kettles, subject) for subject in ("recall", "strike", "merger"))
+    edits.merge_stories(strike, recall)
+    edits.merge_stories(recall, merger)
+    delete(kettles, articles_about(kettles, "recall"))
+    assert story_of(kettles, "strike") == story_of(kettles, "merger") == merger
+    assert kettles.edits.count() == 2
+    assert recall.name not in str([*kettles.stories.values(), *kettles.edits.values(), *StoryRecord.objects.values()])
+
+
 def test_a_name_taken_from_a_deleted_headline_is_replaced_everywhere(kettles):
     story = story_of(kettles, "recall")
-    quoted = articles_about(kettles, "recall")
-    for word in story.name.split():
-        quoted = quoted.filter(title__icontains=word)
+    quoted = articles_about(kettles, "recall").filter(title__startswith="Regulator")
+    StoryRecord.objects.filter(story=story).update(given_name=quoted[0].title)
+    replay(kettles, (), stories=[story.pk])
+    story.refresh_from_db()
     edits.mute_story(story)
     edits.hide_articles(kettles, [quoted.first().pk])
     delete(kettles, quoted)

@@ -18,7 +18,7 @@ from socialminer.reports.formats.table import FORMATS, Format, format_named
 from socialminer.reports.layouts import design_of
 from socialminer.reports.work import FREEZE
 from socialminer.web.downloads import csv_response
-from socialminer.web.routing import domain_page
+from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.reports.pages import subject_of
 
 MOST_AT_ONCE = 20_000  # Articles.
@@ -31,7 +31,7 @@ def download(request: HttpRequest, domain: Domain, name: str) -> HttpResponseBas
     contents = LiveContents(selection, design)
     is_unsettled = not chosen.rows_only and (is_being_analysed(domain) or waits_for_study(selection, design))
     if is_unsettled or needs_job(contents, chosen):
-        return job_page(domain, request_file(selection, name, layout))
+        return job_page(domain, request_file(selection, name, layout, user_of(request)))
     return file_response(contents, chosen)
 
 

@@ -58,7 +58,7 @@ def frozen_file(request: HttpRequest, domain: Domain, pk: int, name: str) -> Htt
     frozen, chosen = get_object_or_404(frozen_reports(domain), pk=pk), format_named(name)
     contents = FrozenContents(frozen)
     return (
-        job_page(domain, request_frozen_file(frozen, name))
+        job_page(domain, request_frozen_file(frozen, name, user_of(request)))
         if needs_job(contents, chosen)
         else file_response(contents, chosen)
     )
