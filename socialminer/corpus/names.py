@@ -108,7 +108,7 @@ def _find_or_create(
             if preference(best[key]) < preference(tuple(stored)):
                 renamed.append((*best[key], pk))
     update_rows(model, names, renamed)
-    created = [key for key in best if key not in ids]
+    created = sorted(best.keys() - ids.keys())  # Ties in rankings go by id, which must not be left to chance.
     ids.update(zip(created, reserve_ids(model, len(created)), strict=True))
     insert_rows(model, ["id", "domain", "key", *names], [(ids[key], domain.pk, key, *best[key]) for key in created])
     return ids, created

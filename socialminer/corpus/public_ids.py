@@ -38,7 +38,7 @@ class PublicIds:
 
     def rows(self, articles: QuerySet[Article], *columns: Any) -> Iterator[tuple[Any, ...]]:
         """Oldest first, each article's public id, primary key, day and the values of `columns`."""
-        rows = articles.order_by(*OLDEST_FIRST).values_list("address", _OWN_ID, "pk", "day", *columns)
+        rows = articles.order_by(*OLDEST_FIRST, "pk").values_list("address", _OWN_ID, "pk", "day", *columns)
         for row in rows.iterator():
             address, own, pk, day = row[:4]
             if own:

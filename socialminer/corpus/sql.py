@@ -9,6 +9,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Collate
 from numpy.typing import NDArray
 
 
@@ -41,6 +42,11 @@ def either(model: type[Model], *conditions: Q) -> Q:
     """OR, for conditions with large subqueries. Under OR, PostgreSQL reads one that outgrows its memory once a row."""
     first, *others = (model._base_manager.filter(condition).values("pk") for condition in conditions)
     return Q(pk__in=first.union(*others, all=True))
+
+
+def by_code_point(column: str) -> Collate:
+    """For `order_by`, wherever the order decides a result: PostgreSQL sorts text by its locale, and SQLite does not."""
+    return Collate(column, "C" if connection.vendor == "postgresql" else "BINARY")
 
 
 def binary_rows(rows: QuerySet[Any]) -> list[tuple[Any, ...]]:
