@@ -162,8 +162,8 @@ def _shown_length(text: str, name: str) -> int:
     name = one_line(name)
     if text.startswith(name):
         return len(name)
-    kept, dots, _ = text.partition("…")
-    return len(kept) + 1 if kept and dots and name.startswith(kept) else 0
+    cuts = (dots.end() for dots in re.finditer("(?<=.)…", text) if name.startswith(text[: dots.start()]))
+    return max(cuts, default=0)
 
 
 def _relabelled(label: str, names: Mapping[str, str]) -> str:

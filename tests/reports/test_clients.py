@@ -3,10 +3,12 @@
 from django.test import Client
 from django.urls import reverse
 
+from socialminer.corpus.domains import set_query
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import SECTIONS, Design
 from socialminer.reports.freezing import ClientContents, FrozenContents
 from socialminer.reports.sharing import share
+from tests.factories import analyse
 from tests.reports.examples import items_of, panel, pdf_text, unzipped, written
 from tests.reports.scene import FINDING, PRIVATE, stage
 
@@ -47,9 +49,11 @@ def test_the_summary_draws_only_on_ticked_sections(february):
         sentences = found.main[1].sentences if found.main[1:] else []
         return {found.headline, *sentences, *(figure.label for figure in found.main[0].figures)}
 
+    set_query(february.domain, "Brewlux OR Aria")
+    analyse(february.domain)
     alone = summary()
     assert alone == {f"{february.count()} mentions in February 2024", "Mentions"}
     added = {key: " ".join(summary(key) - alone) for key in SECTIONS if key != "summary"}
-    assert all(added[key] for key in ("volume", "peaks", "stories", "sentiment", "channels", "outlets"))
+    assert {key for key in added if added[key]} >= {"volume", "peaks", "stories", "sentiment", "channels", "outlets"}
     assert [key for key, text in added.items() if "Aria" in text] == ["stories"]
     assert [key for key, text in added.items() if "negative" in text] == ["sentiment"]

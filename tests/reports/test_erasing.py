@@ -95,7 +95,7 @@ def test_a_story_and_an_account_that_are_one_persons_go_with_them_and_every_coun
 
 
 def test_a_shared_story_that_was_named_in_their_words_takes_another_headline(domain):
-    private = "Aria kettle recall and my quuxmalady, which is a headline too long for any label or sentence to hold"
+    private = "Aria kettle recall… and my quuxmalady, which is a headline too long for any label or sentence to hold"
     rows = about("recall", [1] * 8)
     add(domain, [replace(rows[0], title=private, author="Ann Lee"), *rows[1:], *about("strike", [2] * 6)])
     analyse(domain)
