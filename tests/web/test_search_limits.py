@@ -3,6 +3,7 @@
 import time
 from contextlib import ExitStack
 
+import lxml.html
 import pytest
 from django.db import connection
 
@@ -111,3 +112,12 @@ def test_the_api_says_why_it_has_no_answer(api, articles, matched, monkeypatch):
     assert STOPPED in slow.json()["detail"]
     monkeypatch.setattr(limits, "MOST_SLOW_PER_USER", 0)
     assert api.get("/api/domains/kettles/articles", {"q": "kettle"}).status_code == 429
+
+
+@pytest.mark.parametrize(("page", "field"), [("explore", "q"), ("query", "draft")])
+def test_a_page_keeps_the_search_and_says_why_it_has_no_count(web, articles, matched, monkeypatch, page, field):
+    monkeypatch.setattr(middleware, "SECONDS_TO_READ", 0.1)
+    shown = lxml.html.fromstring(web.get(f"/d/kettles/{page}/", {field: NEAR}).text)
+    assert shown.xpath(f"//*[@name='{field}']")[0].value.strip() == NEAR
+    assert STOPPED in shown.text_content()
+    assert not shown.xpath("//*[@id='count' or @id='leaving']")
