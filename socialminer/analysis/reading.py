@@ -16,7 +16,7 @@ from socialminer.corpus.models import AUTHORITY, Article, Domain
 from socialminer.corpus.paging import authorities, in_order
 from socialminer.corpus.remembering import remembered
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.sql import by_code_point, id_list
 from socialminer.mining.query.compose import from_groups
 from socialminer.mining.reading import Candidate, Pick, ReadingOrder, Standings, reading_order
 from socialminer.mining.topics.types import Term
@@ -76,7 +76,7 @@ class ReadingList:
         # An article without a time counts from midnight UTC, which may lie in the day before its own.
         first = self._table.ids[(days > 0) & (days <= days[days > 0].min() + 1)] if days.any() else days[:0]
         articles = Article.objects.filter(pk__in=id_list(first.tolist())).select_related("outlet", "author")
-        return articles.order_by("published", "title", "pk").first()
+        return articles.order_by("published", by_code_point("title"), "pk").first()
 
     def _picks(self, count: int) -> list[Pick]:
         """Headlines that repeat one above are moved to the end, so a head may turn out too short."""
