@@ -20,7 +20,7 @@ from socialminer.corpus import index, keys
 from socialminer.corpus.addresses import borrowers
 from socialminer.corpus.changes import Change
 from socialminer.corpus.marks import move_work
-from socialminer.corpus.models import Article, ArticleKey, Batch, Link, Sighting
+from socialminer.corpus.models import Article, ArticleKey, Batch, Link, Sighting, Source, Standing
 from socialminer.corpus.names import is_signed
 from socialminer.corpus.sightings import Seen, precedence, stored_sightings
 from socialminer.corpus.sql import id_list
@@ -92,6 +92,7 @@ def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[Group], dict
     if reopened:
         ArticleKey.objects.filter(article__in=id_list(reopened)).delete()
     moving = [*arrivals, *(arrival for arrival in stored if arrival.article in reopened)]
+    _recognise_withdrawn_rows(change, arrivals)
     _recognise_rows_read_as_utc(change, arrivals)
     known = _known_keys(change, {key for arrival in moving for key in arrival.keys})
     return _group(moving, known), known
@@ -133,6 +134,20 @@ def _holders(change: Change, arrivals: list[Arrival]) -> set[int]:
     said = set(Sighting.objects.filter(article__in=id_list(holder.values())).values_list("article", "digest"))
     at_holders = ((holder[seen.address], seen.digest) for seen in addressed if seen.address in holder)
     return {article for article, digest in at_holders if (article, digest) not in said}
+
+
+def _recognise_withdrawn_rows(change: Change, arrivals: list[Arrival]) -> None:
+    """An undone file may come back under other options, which change every other key."""
+    if not change.domain.articles.filter(standing=Standing.WITHDRAWN).exists():
+        return
+    by_row = {
+        keys.row_key(arrival.batch.source.key, arrival.row): arrival
+        for arrival in arrivals
+        if arrival.batch and arrival.batch.source.kind == Source.FILE and arrival.row is not None
+    }
+    stored = ArticleKey.objects.filter(domain=change.domain, key__in=id_list(by_row), article__withdrawn=True)
+    for key in stored.values_list("key", flat=True):
+        by_row[key].identity.append(key)
 
 
 def _recognise_rows_read_as_utc(change: Change, arrivals: list[Arrival]) -> None:

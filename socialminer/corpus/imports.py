@@ -63,7 +63,7 @@ def undo_import(source: Source, *, keep_work: bool = True) -> None:
     """Take the file out, with all its uploads. See `removal.remove_sightings` for `keep_work`."""
     with transaction.atomic():
         # The same file may be uploaded again before the job has run, and must then be a source of its own.
-        Source.objects.filter(pk=source.pk).update(key=f"undone-{source.pk}")
+        Source.objects.filter(pk=source.pk).update(key=f"undone-{source.pk}/{source.key.rpartition('/')[2]}")
         arguments = {"source_id": source.pk, "keep_work": keep_work}
         request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments=arguments))
 

@@ -29,6 +29,11 @@ def local_key(source_id: int, local_id: str) -> int:
     return hashed("local", str(source_id), local_id)
 
 
+def row_key(source_key: str, row: int) -> int:
+    """A row of a file, whichever source it is imported as. The file's digest ends at the colon."""
+    return hashed("row", source_key.rpartition("/")[2].partition(":")[0], str(row))
+
+
 def person_key(author_key: str) -> int:
     return hashed("person", author_key)
 

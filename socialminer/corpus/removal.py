@@ -10,7 +10,7 @@ from socialminer.corpus.bulk import chunks, delete_rows, update_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.connecting import connect, place_in_threads
 from socialminer.corpus.ingest import CHUNK_ROWS
-from socialminer.corpus.keys import may_share_address
+from socialminer.corpus.keys import may_share_address, row_key
 from socialminer.corpus.marks import worked_on
 from socialminer.corpus.models import (
     Article,
@@ -127,6 +127,12 @@ def _withdraw(change: Change, ids: set[int]) -> None:
         if seen.address is not None and may_share_address(seen.record, seen.outlet) and len(seen.identity()) > 1
     ]
     ArticleKey.objects.filter(domain=change.domain, key__in=id_list(shared)).delete()
+    rows = Sighting.objects.filter(article__in=id_list(ids), source__kind=Source.FILE).exclude(row=None)
+    by_row = (
+        ArticleKey(domain=change.domain, key=row_key(file, row), article_id=pk)
+        for pk, file, row in rows.values_list("article", "source__key", "row")
+    )
+    ArticleKey.objects.bulk_create(by_row, ignore_conflicts=True)
     Article.objects.filter(pk__in=id_list(ids)).update(withdrawn=True)
     index.remove([*ids])
 

@@ -3,8 +3,6 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
-from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 
 from socialminer.accounts.teams import first_team
 from socialminer.analysis.opinion.judging import judge
@@ -118,7 +116,7 @@ def test_counts_equal_the_rows_after_any_changes(domain, seed):
             analyse(domain)
         elif step == "import_rows":
             neighbour.import_rows()
-        fields = ("day", "story", "outlet", "channel", "sentiment")
+        fields = ("day", "story", "outlet", "channel")
         direct = Counter(domain.articles.filter(standing=Standing.MENTION).values_list(*fields))
         assert {row[:-1]: row[-1] for row in Selection(domain).table(*fields).counts(*fields)} == direct, step
         assert Selection(domain).count() == direct.total()
@@ -139,13 +137,10 @@ def test_what_is_remembered_is_dropped_by_a_change(domain):
             assert Selection(domain, query="kettle").count() == Selection(domain).count() == count
 
 
-def test_the_migration_fills_the_columns_of_a_store_that_had_none(domain, settings):
+def test_the_columns_can_be_built_anew_from_the_rows(domain):
     Meddler(domain, random.Random(0)).import_rows()
     Column.objects.all().delete()
-    settings.MIGRATION_MODULES = {}
-    loader = MigrationLoader(connection)
-    migration = loader.get_migration_by_prefix("corpus", "0005_fill")
-    migration.operations[0].code(loader.project_state(("corpus", migration.name)).apps, None)
+    columns.rebuild(domain.pk)
     assert_columns_are_current(domain)
 
 

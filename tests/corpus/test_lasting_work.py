@@ -110,7 +110,7 @@ def test_work_waits_out_of_sight_for_an_undone_file_to_return(domain, user):
     undo_import(source)
     work_off_imports(domain)
     assert (Selection(domain).count(), Selection(domain, query="review").count(), domain.articles.count()) == (0, 0, 2)
-    assert (read(domain).added, Selection(domain).count(), noted(domain)) == (5, 4, [("1", "1")])
+    assert (read(domain, zone="Asia/Tokyo").added, Selection(domain).count(), noted(domain)) == (5, 4, [("1", "1")])
 
 
 def test_work_goes_with_a_file_when_that_is_asked_for(domain, user):
@@ -153,7 +153,7 @@ def test_marks_follow_two_articles_that_turn_out_to_be_one(domain, user):
 def test_whatever_goes_with_an_article_is_known_to_be_the_machines_or_peoples():
     machines = {
         *("Article", "ArticleKey", "Body", "Link", "Sighting", "Membership", "Placement", "Rating", "Tone"),
-        *("RivalSentiment", "RivalStory_articles", "Alert_articles"),
+        *("RivalStory_articles", "Alert_articles"),
     }
     peoples = {rows.model.__name__ for _, rows in marks._tables()}
     dependants = {relation.related_model.__name__ for relation in get_candidate_relations_to_delete(Article._meta)}

@@ -168,7 +168,7 @@ def _is_whole(frozen):
 def _contents(domain):
     """Everything that a user can see, without row ids."""
     names = {pk: f"{url} {own}" for pk, url, own in domain.articles.values_list("pk", "url", "external_id")}
-    columns = ("title", "published", "standing", "link_authority", "cited_by", "sentiment")
+    columns = ("title", "published", "standing", "link_authority", "cited_by", "tones__label")
     articles, stories, topics = [], defaultdict(set), defaultdict(list)
     for pk, parent, thread, story, *said in domain.articles.values_list("pk", "parent", "thread", "story", *columns):
         articles.append((names[pk], names.get(parent), names.get(thread), *said))

@@ -132,7 +132,6 @@ class Article(models.Model):
 
     # Written by the analysis.
     story = models.ForeignKey(Story, models.SET_NULL, null=True, related_name="articles", db_index=False)
-    sentiment = models.CharField(max_length=10, blank=True)
     link_authority = models.FloatField(default=0)  # On the article network, from 0 to 1.
     cited_by = models.PositiveIntegerField(default=0)
 
