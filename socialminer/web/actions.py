@@ -73,7 +73,6 @@ ACTIONS: dict[str, str | None] = {
     "opinion-judge": "Corrected a sentiment",
     "opinion-check": "Checked the sentiment of a sample",
     "opinion-rater": "Changed the sentiment rater",
-    "opinion-rate-again": "Had past articles rated again",
     "layout-create": "Saved the report layout “{title}”",
     "layout-save": "Changed the report layout “{title}”",
     "layout-findings": "Wrote findings in a report",

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -113,6 +114,13 @@ def refuse(request: HttpRequest, error: UserError) -> HttpResponse:
     if error.field:
         response["X-Refused-Field"] = error.field
     return response
+
+
+def log_in_first(request: HttpRequest) -> HttpResponse:
+    """For a form that arrives after its login has ended. The login leads back to the page that holds the form."""
+    origin = request.headers.get("Referer", "")
+    back = urlsplit(origin)._replace(scheme="", netloc="").geturl() if _has_form_at(origin, request) else "/"
+    return redirect_to_login(back)
 
 
 def _has_form_at(origin: str, request: HttpRequest) -> bool:

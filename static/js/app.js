@@ -137,9 +137,10 @@ let isTouched = false;
 on("input", "main", () => { isTouched = true; });
 on("click", "[data-reload]", () => location.reload());
 document.addEventListener("htmx:beforeOnLoad", (event) => {
-  const { xhr, elt } = event.detail;
+  const { xhr, elt, requestConfig } = event.detail;
   if (event.defaultPrevented || !xhr.getResponseHeader("HX-Refresh")) return;
-  if (!isTouched && !document.querySelector("main details.menu[open]")) return keepMessages();
+  const isAnswerToUser = requestConfig.verb !== "get" && xhr.status !== 401;
+  if (isAnswerToUser || !(isTouched || document.querySelector("main details.menu[open]"))) return keepMessages();
   event.preventDefault();
   if (xhr.status === 401) toast("You are logged out, so nothing more is saved. Copy what you typed, then reload the page.");
   else elt.replaceWith(document.getElementById("reload-offer").content.cloneNode(true));

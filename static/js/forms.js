@@ -69,20 +69,30 @@ function showRefusal(form, name, sentence) {
   return true;
 }
 
-document.addEventListener("submit", ({ defaultPrevented, target: form }) => {
+function rememberForm({ defaultPrevented, target: form }) {
   if (defaultPrevented) return;
   const names = new Set(fieldsOf(form).filter(isTyped).map((field) => field.name));
   handOver.give("form", { ...describe(form), values: [...new FormData(form)].filter(([name]) => names.has(name)) });
-});
+}
+
+function restoreForm(sent) {
+  const message = document.querySelector("#messages > [data-refused-field]");
+  const form = (message || sent.metLogin) && findForm(sent);
+  if (!form) return;
+  putBack(form, sent.values);
+  isTouched = true;
+  const sentence = message?.textContent.trim() ?? "You had been logged out, so this was not sent. Send it again.";
+  if (showRefusal(form, message?.dataset.refusedField, sentence)) message?.remove();
+}
 
 {
   const sent = handOver.take("form");
-  const message = document.querySelector("#messages > [data-refused-field]");
-  const form = sent && message && findForm(sent);
-  if (form) {
-    putBack(form, sent.values);
-    isTouched = true;
-    if (showRefusal(form, message.dataset.refusedField, message.textContent.trim())) message.remove();
+  if (document.querySelector(".solo [autocomplete=current-password]")) {
+    // The login page passes the form on to the page that it leads back to.
+    if (sent) handOver.give("form", { ...sent, metLogin: true });
+  } else {
+    document.addEventListener("submit", rememberForm);
+    if (sent) restoreForm(sent);
   }
 }
 

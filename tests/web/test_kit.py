@@ -75,3 +75,8 @@ def test_marks_on_one_day_share_a_flag_and_a_line():
     layout = chart.figure["layout"]
     assert [flag["text"].strip() for flag in layout["annotations"]] == ["1, 2", "3"]
     assert len(layout["shapes"]) == 2
+
+
+def test_a_sparkline_shades_its_blank_days():
+    html = Template("{% load kit %}{% sparkline values %}").render(Context({"values": [1, 2, 0, None, None]}))
+    assert '<path class="blank" d="M2,0H4V20H2z"/>' in html

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Left
 
 from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Standing
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import either, id_list
+from socialminer.corpus.sql import by_code_point, either, id_list
 from socialminer.mining.conversations.types import LONGEST_TEXT, Message
 
 MOST_MESSAGES = 100_000
@@ -38,7 +38,7 @@ def load_messages(selection: Selection, threads: Collection[int] | None = None) 
     studied = _with_replies(selection)
     if threads is not None:
         studied = studied.filter(either(Article, Q(pk__in=id_list(threads)), Q(thread__in=id_list(threads))))
-    newest = studied.order_by(F("published").desc(nulls_last=True), "title", "lead")
+    newest = studied.order_by(F("published").desc(nulls_last=True), by_code_point("title"), by_code_point("lead"), "pk")
     family = list(newest.values_list("pk", "thread", "parent")[:MOST_MESSAGES])
     inside = {pk for pk, _, _ in family}
     cites = _citations(inside)

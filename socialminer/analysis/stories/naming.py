@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 
 from socialminer.analysis.documents import load_documents
 from socialminer.analysis.models import Topic
@@ -66,7 +66,8 @@ def names_from_articles(
 
 def name_today(story: Story) -> str:
     """What it would be called if it were born now. A story keeps its name, and may outgrow it."""
-    openers = Selection(story.domain).articles().filter(thread=None).order_by("-day", "pk").values_list("pk", flat=True)
+    newest_first = Selection(story.domain).articles().filter(thread=None).order_by(F("day").desc(nulls_last=True), "pk")
+    openers = newest_first.values_list("pk", flat=True)
     members = list(openers.filter(story=story))
     others = list(openers.exclude(story=story)[:BACKGROUND_SAMPLE])
     return (

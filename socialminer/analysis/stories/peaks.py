@@ -16,6 +16,7 @@ from socialminer.wording import counted, listed, percent
 
 NAMED_SHARE = 0.08  # A smaller story is not named in the sentence.
 MOST_NAMED = 3
+FEWEST_FOR_SHARE = 30  # On fewer articles, a percentage claims more than is known.
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,18 @@ class Peak:
         sentences = [self.sentence]
         if len(self.by_source) > 1:
             leading = self.by_source[0]
-            sentences.append(f"{leading.label} supplied {percent(leading.count / self.count)}.")
+            sentences.append(f"{leading.label} supplied {self._share(leading.count)}.")
         if (copies := self.by_copies[1].count) >= max(0.1 * self.count, 2):
-            sentences.append(f"{copies:,} ({percent(copies / self.count)}) are copies of earlier articles.")
+            share = f" ({self._share(copies)})" if self.has_shares else ""
+            sentences.append(f"{copies:,}{share} are copies of earlier articles.")
         return " ".join(sentences)
+
+    @property
+    def has_shares(self) -> bool:
+        return self.count >= FEWEST_FOR_SHARE
+
+    def _share(self, count: int) -> str:
+        return percent(count / self.count) if self.has_shares else f"{count} of {self.count}"
 
     def _size(self) -> str:
         days = (self.end - self.start).days + 1
@@ -93,7 +102,7 @@ class Peak:
             return f"Mostly “{named[0].label}” ({named[0].count:,})."
         names = listed([f"“{part.label}” ({part.count:,})" for part in named])
         verb = "make" if len(named) > 1 else "makes"
-        return f"{names} {verb} up {percent(sum(part.count for part in named) / self.count)}."
+        return f"{names} {verb} up {self._share(sum(part.count for part in named))}."
 
 
 def peaks_in(selection: Selection, volume: Volume | None = None) -> list[Peak]:

@@ -47,7 +47,7 @@ def phases_of(selection: Selection, daily: dict[date, int]) -> list[Phase]:
     sampled = openers.ids[np.argsort(openers["family"], kind="stable")[:SAMPLE]]
     sample = Article.objects.filter(pk__in=id_list(sampled.tolist())).order_by("pk")
     texts = [(day, _words(*rest)) for day, *rest in sample.values_list("day", *_COLUMNS)]
-    around = Selection(domain, end=max(daily)).articles().order_by("-day")[:BACKGROUND_SAMPLE]
+    around = Selection(domain, end=max(daily)).articles().order_by("-day", "-published", "-pk")[:BACKGROUND_SAMPLE]
     rest = [_words(*row) for story, *row in around.values_list("story", *_COLUMNS) if story != selection.story]
     usual = Counter(stem for words in rest for stem in words)
     banned = {word.stem for text in domain.topic_settings.get("stop_words", ()) for word in all_words(text)}

@@ -49,23 +49,27 @@ def team_field(context: template.Context) -> str:
 
 @register.simple_tag
 def sparkline(values: Sequence[float | None], color: str = "", wide: bool = False) -> str:
-    """The shape of a series, for beside the number that it belongs to. Blank days break the line."""
+    """The shape of a series, for beside the number that it belongs to. Blank days are shaded, as in charts."""
     if len(values) < 2 or all(value is None for value in values):
         return ""
     top = max(value or 0 for value in values) or 1
-    line = area = ""
+    line = area = blanks = ""
     for is_blank, stretch in groupby(enumerate(values), key=lambda point: point[1] is None):
-        if not is_blank:
-            points = [(x, round(20 - 19 * (value or 0) / top, 1)) for x, value in stretch]
+        points = [(x, round(20 - 19 * (value or 0) / top, 1)) for x, value in stretch]
+        if is_blank:
+            left, right = max(points[0][0] - 1, 0), min(points[-1][0] + 1, len(values) - 1)
+            blanks += f"M{left},0H{right}V20H{left}z"
+        else:
             path = " ".join(f"{x},{y}" for x, y in points)
             line += f"M{path}h0"  # The empty stroke makes a dot of a lone day.
             area += f"M{points[0][0]},20 {path}V20z"
     return format_html(
         '<svg class="sparkline{}" viewBox="0 0 {} 20" preserveAspectRatio="none" aria-hidden="true"{}>'
-        '<path class="area" d="{}"/><path class="line" d="{}"/></svg>',
+        '<path class="blank" d="{}"/><path class="area" d="{}"/><path class="line" d="{}"/></svg>',
         " wide" if wide else "",
         len(values) - 1,
         format_html(' style="--color: {}"', color) if color else "",
+        blanks,
         area,
         line,
     )

@@ -64,7 +64,7 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
         "readings": [item for part in parts[:STORIES_READ] for item in _best_of(part)],
         "earliest": leading.order_by("published", "pk").first(),
         "guessed_dates": guessed if guessed >= GUESSED_SHARE else None,
-        "most_cited": leading.filter(cited_by__gt=0).order_by("-cited_by", "published").first(),
+        "most_cited": leading.filter(cited_by__gt=0).order_by("-cited_by", "published", "pk").first(),
         "notes": notes_in(peak.selection),
     }
     return render(request, "stories/peak.html", context)
