@@ -109,7 +109,7 @@ def _read_run(profile: Profile, run: Run) -> RunResult:
     articles = window_of(profile.domain, run).articles().filter(thread=None)
     # Stories are named from samples that are drawn by position, so the order must come from the content alone.
     described = articles.values_list("day", "title", "lead", "url", "external_id", "pk")
-    days = {pk: day.toordinal() for day, *_, pk in sorted(described)}
+    days = {pk: day.toordinal() for day, *_, pk in sorted(described) if day}
     members: dict[int, list[tuple[int, int, float]]] = defaultdict(list)
     rows = Membership.objects.filter(topic__run=run).values_list("topic", "position", "article", "fit")
     for topic, position, article, fit in rows:

@@ -6,9 +6,11 @@ would miss matches in long articles.
 
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
+from filelock import FileLock
 
 from socialminer.mining.query.matcher import wildcard_pattern
 from socialminer.mining.query.tree import And, Near, Node, Not, Or, Term
@@ -41,7 +43,8 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
 
 def purge() -> None:
     """A GIN index keeps every word that it ever held, until it is built again."""
-    with connection.cursor() as cursor:
+    # Two rebuilds would deadlock, and so would one with a wait for any lock of PostgreSQL's own.
+    with FileLock(settings.DATA_DIR / "purge.lock"), connection.cursor() as cursor:
         cursor.execute("VACUUM corpus_index")
         # What an interrupted rebuild leaves behind.
         cursor.execute("DROP INDEX IF EXISTS corpus_index_words_ccnew, corpus_index_words_ccold")
