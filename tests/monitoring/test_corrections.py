@@ -132,12 +132,13 @@ def test_a_feed_that_was_last_polled_before_guids_were_kept_gets_them(domain, po
     assert titles(domain) == ["Voltra tested"]
 
 
-@pytest.mark.parametrize("holds", [1, 3])
-def test_notices_under_one_title_on_one_page_are_each_an_article(domain, poll, holds):
+@pytest.mark.parametrize(("holds", "guid"), [(1, "n{}"), (3, "n{}"), (3, "")])
+def test_notices_under_one_title_on_one_page_are_each_an_article(domain, poll, holds, guid):
     texts = ("Spare filters are back.", "The hotline closes.", "Lids are being replaced.")
     entries = []
     for number, text in enumerate(texts):
-        entries.insert(0, (f"n{number}", Post(f"notes#n{number}", "Voltra notice", text, ago(days=20 - 7 * number))))
+        post = Post(f"notes#n{number}", "Voltra notice", text, ago(days=20 - 7 * number))
+        entries.insert(0, (guid.format(number), post))
         poll(*entries[:holds])
     articles = Selection(domain).articles().order_by("published")
     assert tuple(article.lead for article in articles) == texts

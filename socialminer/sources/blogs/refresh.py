@@ -55,7 +55,7 @@ def refresh_feed(client: Client, url: str, position: dict[str, Any], since: date
         return Refresh(reply.moved_to or url, {**position, "validators": validators}, reply.fresh_for)
     found = Located(reply.moved_to or url, reply, read_feed(reply)) if is_feed else locate_feed(client, url, reply)
     seen: dict[str, str] = position.get("seen", {})
-    entries = _paged(client, found, seen, since)
+    entries = {name: _at_its_address(entry, seen) for name, entry in _paged(client, found, seen, since).items()}
     guids, position = position.get("guids") or {}, _next_position(position, found)
     if position["guids"] is None:
         entries = {name: replace(one, record=replace(one.record, entry_id="")) for name, one in entries.items()}
@@ -70,7 +70,7 @@ def refresh_feed(client: Client, url: str, position: dict[str, Any], since: date
         fresh_for=min(max(found.reply.fresh_for, found.feed.fresh_for), LONGEST_PAUSE),
         feed=found.feed,
         entries=tuple(altered.values()),
-        reworded=frozenset(one for name, one in altered.items() if seen.get(name, "").split()[:1] != [_words(one)]),
+        reworded=frozenset(one for name, one in altered.items() if not _has_words(seen, name, one)),
         oldest=_oldest(entries.values()),
         overlaps=not seen or not entries or _reaches(seen, entries.values()),
     )
@@ -118,6 +118,16 @@ def _paged(client: Client, found: Located, seen: dict[str, str], since: datetime
             break
         entries |= older
     return entries
+
+
+def _at_its_address(entry: Entry, seen: dict[str, str]) -> Entry:
+    """One that had a page to itself until others joined it there is stored under that address."""
+    was_alone = entry.record.borrowed_url and _has_words(seen, _digest(canonical_url(entry.record.url)), entry)
+    return replace(entry, record=replace(entry.record, borrowed_url=False)) if was_alone else entry
+
+
+def _has_words(seen: dict[str, str], name: str, entry: Entry) -> bool:
+    return seen.get(name, "").startswith(f"{_words(entry)} ")
 
 
 def _reaches(seen: dict[str, str], entries: Iterable[Entry]) -> bool:
