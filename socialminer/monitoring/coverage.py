@@ -1,7 +1,6 @@
 """Which days each source has covered, and what happened to the sources. Days are the domain's."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
@@ -81,12 +80,6 @@ def kept_since(domain: Domain) -> date:
     # Older mentions are still waiting to be deleted, or were imported again after the limit was lifted.
     oldest = domain.days.filter(mentions__gt=0).order_by("date").values_list("date", flat=True).first()
     return min(limit, oldest or limit)
-
-
-def state_of(sources: Iterable[SourceCoverage], day: date) -> DayState:
-    """The day as a whole: failed if no source could read it, and capped if only some could."""
-    states = {source.state(day) for source in sources} - {DayState.OUTSIDE}
-    return DayState.CAPPED if len(states) > 1 else states.pop() if states else DayState.OUTSIDE
 
 
 def events(domain: Domain, start: date = date.min, end: date = date.max) -> list[SourceEvent]:

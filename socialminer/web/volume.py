@@ -11,7 +11,6 @@ from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import closing_note
-from socialminer.monitoring.coverage import DayState, state_of
 from socialminer.web.charts import Chart, Mark, Series, time_chart
 from socialminer.web.links import explore_url, links_for
 from socialminer.web.story_charts import marks_for
@@ -41,8 +40,8 @@ def draw_volume(
     counts = {name: selection.daily_counts() for name, selection in selections.items()}
     first = next(iter(selections.values()))
     held = {day: count for daily in counts.values() for day, count in daily.items()}
-    reaches = {one.rival: reach_of(one) for one in {one.rival: one for one in selections.values()}.values()}
-    reach = reaches[first.rival]
+    reaches = {one.brand: reach_of(one) for one in {one.brand: one for one in selections.values()}.values()}
+    reach = reaches[first.brand]
     if reach.period:
         held = {reach.period.start: 0, reach.period.end: 0} | held | reach.totals
     whole = periods.main_period(held)
@@ -56,7 +55,7 @@ def draw_volume(
     series = [
         Series(
             name,
-            _values(selection, reaches[selection.rival], bars, counts[name]),
+            _values(reaches[selection.brand], bars, counts[name]),
             links_for(selection, bars),
             url=explore_url(selection),
             line=line,
@@ -91,15 +90,9 @@ def chart_of(
     return time_chart(title, starts, series, unit=unit, marks=marks, incomplete=incomplete, **options)
 
 
-def _values(selection: Selection, reach: Reach, bars: Sequence[Period], counts: Mapping[date, int]) -> list[int | None]:
+def _values(reach: Reach, bars: Sequence[Period], counts: Mapping[date, int]) -> list[int | None]:
     """A bar with no articles is blank, not zero, if nothing was collected on any of its days."""
-
-    def is_blank(day: date) -> bool:
-        if selection.rival and state_of(reach.sources, day) in (DayState.OUTSIDE, DayState.FAILED):
-            return True
-        return reach.period is None or day not in reach.period or reach.is_blank(day)
-
-    return [bar.total(counts) or (None if all(map(is_blank, bar)) else 0) for bar in bars]
+    return [bar.total(counts) or (None if all(map(reach.is_blank, bar)) else 0) for bar in bars]
 
 
 def _strays(selection: Selection, counts: Mapping[date, int], period: Period) -> list[Part]:

@@ -5,7 +5,7 @@ from socialminer.corpus.domains import set_query
 from socialminer.corpus.models import Batch, Standing
 from socialminer.errors import UserError
 from socialminer.monitoring import service_polls
-from socialminer.monitoring.coverage import DayState, coverage, state_of
+from socialminer.monitoring.coverage import DayState, coverage
 from socialminer.monitoring.credentials import save_credential
 from socialminer.monitoring.health import State
 from socialminer.monitoring.models import Credential
@@ -57,7 +57,7 @@ def test_the_back_fill_goes_far_back_only_while_results_are_few(domain, serve, m
     collect(domain)
     assert titles(domain) == ["Voltra 1", "Voltra 200"]
     sources = coverage(domain)
-    assert [state_of(sources, ago(days=days).date()) for days in (300, 400)] == [DayState.COVERED, DayState.OUTSIDE]
+    assert [sources[0].state(ago(days=days).date()) for days in (300, 400)] == [DayState.COVERED, DayState.OUTSIDE]
 
 
 def test_a_poll_that_is_turned_away_halfway_goes_on_from_there(domain, blog, serve):
@@ -68,7 +68,7 @@ def test_a_poll_that_is_turned_away_halfway_goes_on_from_there(domain, blog, ser
     collect(domain)
     assert 0 < len(titles(domain)) < 30
     assert states(domain) == {"WordPress.com": State.FAILING}
-    assert state_of(coverage(domain), posts[-1].published.date()) != DayState.COVERED
+    assert coverage(domain)[0].state(posts[-1].published.date()) != DayState.COVERED
     wait(domain, minutes=7)
     assert (len(titles(domain)), states(domain)) == (30, {"WordPress.com": State.FINE})
     assert sum(Batch.objects.values_list("added", flat=True)) == 30
@@ -84,7 +84,7 @@ def test_a_rival_and_a_new_spelling_are_back_filled_at_once(domain, serve):
     set_query(domain, "voltra OR woltra")
     wait(domain, seconds=0)
     assert (titles(domain), titles(domain, Standing.CONTEXT)) == (["Voltra is out", "Woltra is out"], ["Ampero is out"])
-    assert state_of(coverage(domain, str(rival.pk)), ago(days=20).date()) == DayState.COVERED
+    assert coverage(domain, str(rival.pk))[0].state(ago(days=20).date()) == DayState.COVERED
 
 
 def test_a_rival_s_unread_result_is_no_mention_of_the_own_brand(domain, blog, serve):

@@ -11,6 +11,7 @@ from statistics import median, median_low
 
 from django.db.models import Min, Sum
 
+from socialminer.corpus.brands import ANY, SEVERAL, brand_of, source_brands
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.remembering import remembered
@@ -30,9 +31,10 @@ class Reach:
     """Each source weighs as much as it supplies on an average day."""
 
     def __init__(self, domain: Domain, brand: str) -> None:
-        self._domain = domain
+        """With a brand's key, only the sources that were searched or exported for that brand are counted."""
+        self._domain, self._brand = domain, brand
         self.totals = Selection(domain).daily_counts()
-        self.sources = coverage(domain, brand)
+        self.sources = _sources_for(domain, brand) if brand else coverage(domain)
         added = dict(domain.sources.values_list("pk").annotate(Sum("batches__added")))
         self._weights = {s: (added.get(s.source_id) or 0.1) / len(Period(s.first, s.last)) for s in self.sources}
         self._live = [source for source in self.sources if source.kind not in GIVEN]
@@ -51,7 +53,7 @@ class Reach:
 
     def is_blank(self, day: date) -> bool:
         """Whether the day has no mentions because nothing read it."""
-        if day in self.totals:
+        if day in self.totals and not self._brand:
             return False
         if self._live_supply(day):
             return self._lost[day] >= 0.9 * self._supply(day)
@@ -72,6 +74,8 @@ class Reach:
         return bool(self.sources) and self._lost[day] >= DECISIVE_SHARE * self._supply(day)
 
     def is_capped(self, day: date) -> bool:
+        if self._brand and not self._supply(day):  # Other brands' sources name it in passing.
+            return True
         return self._lost[day] + self._capped[day] > NOTABLE_SHARE * self._supply(day)
 
     def is_notable(self, source: SourceCoverage, day: date) -> bool:
@@ -104,7 +108,13 @@ _reach = remembered(Reach)
 
 
 def reach_of(selection: Selection) -> Reach:
-    return _reach(selection.domain, selection.brand if selection.rival else "")
+    return _reach(selection.domain, "" if selection.brand in (ANY, SEVERAL) else selection.brand)
+
+
+def _sources_for(domain: Domain, brand: str) -> list[SourceCoverage]:
+    for_others = {pk for pk, stated in source_brands(domain).items() if brand not in stated.brands}
+    sources = coverage(domain, brand_of(domain, brand).collection_key)
+    return [source for source in sources if source.source_id not in for_others]
 
 
 def _ends(sources: Iterable[SourceCoverage]) -> Iterator[date]:

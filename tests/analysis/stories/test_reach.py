@@ -8,8 +8,11 @@ from django.utils import timezone
 from socialminer.analysis.stories.levels import level_on, volume_of
 from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.corpus.brands import OWN, save_rival
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.source_brands import declare
 from socialminer.monitoring.models import FEED, Collector, Event, Schedule, Track
+from socialminer.web.volume import draw_volume
 from tests.factories import START, add, record
 
 
@@ -59,6 +62,19 @@ def test_a_gap_in_a_file_is_blank_where_chance_cannot_explain_it(domain, each, s
     days = [*range(0, 31, step), *range(31 + gap, 62 + gap, step)]
     add(domain, [record(f"Item {day} {n}", day) for day in days for n in range(each)])
     assert level_on(Selection(domain), START.date() + timedelta(31)).count == (None if is_blank else 0)
+
+
+@pytest.mark.parametrize("late", ["own", "rival"])
+def test_a_brand_is_blank_until_its_own_export_begins(domain, late):
+    keys = {"own": OWN, "rival": str(save_rival(domain, "Brewo", "brewo").pk)}
+    for role, name in (("own", domain.name), ("rival", "Brewo")):
+        days = range(3 if role == late else 0, 6)
+        batch = add(domain, [record(f"{name} news {day}", day) for day in days], source=f"{role}.csv")
+        declare(batch.source, f"for:{keys[role]}")
+    chart = draw_volume("Mentions", {role: Selection(domain, brand=key) for role, key in keys.items()}).chart
+    for series in chart.series:
+        assert series.values == ([None] * 3 + [1] * 3 if series.name == late else [1] * 6)
+    assert level_on(Selection(domain, brand=keys[late]), START.date()).count is None
 
 
 def test_a_peak_on_the_day_a_source_recovers_says_so(domain, feed):
