@@ -14,7 +14,6 @@ from socialminer.corpus.periods import Period, unit_start
 
 PALETTE_SIZE = 8
 OTHER = "var(--series-other)"
-_FLAG_WIDTH = 0.03  # Of the chart's.
 _DAY_MS = 86_400_000
 # A bar's label in the hover box (d3's notation) and in the table.
 _UNITS = {
@@ -91,7 +90,7 @@ def time_chart(
         traces = [trace | {"width": 0.1 * _DAY_MS} if trace["type"] == "bar" else trace for trace in traces]
         layout["xaxis"]["range"] = [f"{date.fromordinal(days[0].toordinal() - 1)} 12:00", f"{days[0]} 12:00"]
     if marks and days:
-        layout |= _flags(marks, unit, (days[-1] - days[0]) * _FLAG_WIDTH)
+        layout |= _flags(marks, unit)
         layout["margin"]["t"] = 24
     shades = [] if suffix else _shades(days, series, unit)
     layout["shapes"] = [*shades, *layout.get("shapes", [])]
@@ -192,14 +191,14 @@ def _beside(day: date, offset: timedelta) -> str:
     return str(datetime.combine(day, time()) + offset)
 
 
-def _flags(marks: Sequence[Mark], unit: str, width: timedelta) -> dict[str, Any]:
-    """A line on each marked bar, under a flag with its marks' numbers. Flags that would overlap are one."""
+def _flags(marks: Sequence[Mark], unit: str) -> dict[str, Any]:
+    """A line on each marked bar, under a flag with its marks' numbers. charts.js joins flags that overlap."""
     colors: dict[date, str] = {}
     flags: dict[date, list[int]] = {}
     for number, mark in enumerate(marks, 1):
         day = unit_start(mark.day, unit)
         colors.setdefault(day, _MARK_COLORS[mark.kind])
-        flags.setdefault(next((other for other in flags if abs(day - other) <= width), day), []).append(number)
+        flags.setdefault(day, []).append(number)
     shapes = [
         {"type": "line", "x0": str(day), "x1": str(day), "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
         | {"line": {"color": color, "width": 1, "dash": "dot"}}

@@ -1,6 +1,7 @@
 // Draws each <figure class="chart"> from the JSON inside it. Plotly is large, so only pages with a chart load it.
 
 const CONFIG = { displayModeBar: false, responsive: true, showSendToCloud: false, doubleClick: false };
+const LETTER = 6; // The most pixels that a flag takes for each of its characters.
 let plotly;
 
 function loadPlotly(address) {
@@ -42,19 +43,19 @@ function pointUnder({ points, event }, plot) {
 
 // Flags that would overlap at the chart's present width become one, such as "1, 2".
 function joinFlags(plot, flags) {
-  const [start, end] = plot.layout.xaxis.range.map((day) => Date.parse(String(day).slice(0, 10)));
+  const [start, end] = plot.layout.xaxis.range.map((moment) => Date.parse(moment.slice(0, 10)));
   const scale = plot.querySelector(".nsewdrag").getBoundingClientRect().width / (end - start);
-  const halfWidth = (flag) => 3 * flag.text.length + 2;
-  const joined = [];
-  for (let flag of flags.toSorted((a, b) => a.x.localeCompare(b.x))) {
-    const overlaps = (last) => (Date.parse(flag.x) - Date.parse(last.x)) * scale < halfWidth(last) + halfWidth(flag);
-    while (joined.length && overlaps(joined.at(-1))) {
-      const last = joined.pop();
-      flag = { ...last, text: `${last.text.trimEnd()},${flag.text}` };
-    }
-    joined.push({ ...flag });
+  const middle = (group) => (Date.parse(group[0].x) + Date.parse(group.at(-1).x)) / 2;
+  const text = (group) => ` ${group.map((flag) => flag.text.trim()).join(", ")} `;
+  const halfWidth = (group) => LETTER * text(group).length / 2;
+  const overlap = (left, right) => (middle(right) - middle(left)) * scale < halfWidth(left) + halfWidth(right);
+  const groups = [];
+  for (const flag of flags.toSorted((a, b) => a.x.localeCompare(b.x))) {
+    let group = [flag];
+    while (groups.length && overlap(groups.at(-1), group)) group = [...groups.pop(), ...group];
+    groups.push(group);
   }
-  return joined;
+  return groups.map((group) => ({ ...group[0], x: new Date(middle(group)).toISOString(), text: text(group) }));
 }
 
 async function placeFlags(plot, flags) {

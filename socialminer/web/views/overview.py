@@ -9,6 +9,7 @@ from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories.levels import volume_of
 from socialminer.analysis.stories.listing import Tally, state_day
 from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.analysis.stories.reach import reach_of
 from socialminer.analysis.stories.window_size import advise_window
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import main_period
@@ -45,6 +46,7 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         "blank_days": len(volume.days) - len(counts),
         "unmatched": _unmatched(domain),
         "is_monitored": is_monitored,
+        "is_expired": not volume.days and selection.end and reach_of(selection).is_expired(selection.end),
         "at_least": any(level.capped for level in volume.days),
         "last_day": volume.days[-1] if volume.days else None,
         "last_day_selection": volume.days and selection.but(start=volume.days[-1].day, end=volume.days[-1].day),

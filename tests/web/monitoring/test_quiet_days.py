@@ -126,14 +126,18 @@ def test_nothing_is_called_unread_once_every_pick_is_read(domain, serve, web, wo
     assert "unread" not in words("glance") and "You have read the latest articles" in words("glance")
 
 
-def test_days_that_retention_emptied_are_not_quiet(domain, blog):
+def test_days_that_retention_emptied_are_not_quiet(domain, blog, web):
     for days in (50, 40, 20):
         blog.publish(f"old-{days}", f"Voltra {days}", published=ago(days=days))
     collect(domain)
     update_domain(domain, retention_days=30)
     analyse(domain)
+    update_domain(domain, retention_days=None)
+    domain.refresh_from_db()
     assert Selection(domain).count() == 1
     counts = [level_on(Selection(domain), ago(days=days).date()).count for days in (45, 40, 25, 20)]
     assert counts == [None, None, 0, 1]
     expired = [reach_of(Selection(domain)).is_expired(ago(days=days).date()) for days in (60, 45, 25)]
     assert expired == [False, True, False]
+    overview = web.get(reverse("overview", args=[domain.slug]), {"to": ago(days=35).date()})
+    assert "deleted for their age" in overview.text
