@@ -1,7 +1,8 @@
 """What in a frozen report is one person's.
 
 Their articles are found by their key. Everything else follows from those: an outlet is theirs if it is their personal
-one, a term if nobody else used it, and a story's name if nobody else in that story could have supplied it.
+one, a term if nobody else used it, and a story's name if it has such a term or is mostly foreign to the story's
+other articles.
 """
 
 import re
@@ -135,7 +136,11 @@ class Traces:
                 likeness = len(stems_of(title) & stems_of(story)) if title else -1
                 nearest[story] = max(nearest.get(story, (-1, "")), (likeness, title))
         typed = set(self._person.author.domain.edits.values_list("text", flat=True))
-        names = [name for name, stems in unshared.items() if stems and name not in typed]
+        names = [
+            name
+            for name, stems in unshared.items()
+            if name not in typed and (stems & private or 2 * len(stems) > len(stems_of(name)))
+        ]
         return private, {name: clipped(nearest.get(name, (0, ""))[1], 110) or ERASED for name in names}
 
     def _stored(self, articles: QuerySet[Article]) -> Iterator[tuple[str, str, str]]:
