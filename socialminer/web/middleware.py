@@ -11,7 +11,7 @@ from socialminer.corpus.remembering import remembering
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
 from socialminer.web.params import is_htmx
-from socialminer.web.submitting import refuse
+from socialminer.web.submitting import log_in_first, refuse
 
 # Inline styles are allowed because Plotly writes its own. They can load nothing from elsewhere.
 CONTENT_SECURITY_POLICY = (
@@ -56,6 +56,8 @@ class LoginRequired(LoginRequiredMiddleware):
         # Following a redirect, htmx would put the login page inside the element that asked.
         if is_htmx(request):
             return HttpResponse(status=401, headers={"HX-Refresh": "true"})
+        if request.method == "POST":
+            return log_in_first(request)
         return super().handle_no_permission(request, view_func)
 
 
