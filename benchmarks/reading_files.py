@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from socialminer.sources.files.reader import read_file
+from socialminer.sources.records import Remark
 
 FILES = ("android_2014.csv", "communities_lists.csv", "tech_2014.csv.gz")
 REPEATS = 3
@@ -26,7 +27,7 @@ def measure(read: Callable[[Path], Iterable[object]], path: Path) -> tuple[float
     runs = []
     for _ in range(REPEATS):
         start = time.process_time()
-        rows = sum(1 for _ in read(path))
+        rows = sum(not isinstance(row, Remark) for row in read(path))
         runs.append((time.process_time() - start, rows))
     return min(runs)
 

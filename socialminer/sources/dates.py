@@ -193,7 +193,7 @@ def _day(text: str, order: DateOrder | None) -> date | None:
     # The last such word, since a weekday comes first and the Spanish Tuesday is "mar".
     months = [_MONTHS[word] for word in _WORD.findall(text.lower()) if word in _MONTHS]
     numbers = _DIGITS.findall(text)
-    if not months or len(numbers) != 2:
+    if not months or len(numbers) != 2 or text.rstrip().endswith("ago"):  # The Spanish August never comes last.
         return None
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
     return date(_year(year), months[-1], int(day))

@@ -64,6 +64,7 @@ def test_spellings_of_one_moment(text):
         "08:15",
         "2026-02-30",
         "yesterday",
+        "5 days 12 hours ago",
         "1970-01-01T00:00:00Z",
         "0001-01-01",
     ],

@@ -8,7 +8,7 @@ from django.contrib.messages import get_messages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from socialminer.corpus import work
+from socialminer.corpus import source_brands, work
 from socialminer.corpus.models import Batch, Domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.uploads.models import SavedLayout, Upload
@@ -145,6 +145,15 @@ def test_the_preview_says_why_a_file_is_undated_and_which_zone_it_assumes(web, d
     page = web.get(upload(b="text,date\nIt leaks,2026-03-01 00:30").url).text
     assert "1 Mar 2026, 00:30" in page
     assert "read in the zone America/New_York." in page
+
+
+def test_a_file_keeps_its_brand_while_it_waits(web, domain, upload):
+    about = source_brands.choice_named(domain, "Voltra")
+    web.post(upload({"brand": about, "check": "on"}, a="text,rating\nIt leaks,1").url, {})
+    run_imports()
+    source = domain.sources.get()
+    assert (source.brand.chosen, source_brands.choice_of(domain, source.brand)) == (True, about)
+    assert domain.articles.get().rating == 1
 
 
 def test_going_back_to_an_imported_files_preview_leads_to_its_account(web, domain, upload):

@@ -31,6 +31,7 @@ class Upload(models.Model):
     token = models.UUIDField(default=uuid.uuid4)
     options = models.JSONField(default=dict)  # ReadOptions.
     filtered = models.BooleanField(default=False)
+    brand = models.TextField(blank=True, default="")  # One of `source_brands.choices`.
     created_at = models.DateTimeField(default=timezone.now)
 
     @property

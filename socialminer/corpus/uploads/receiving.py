@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import IO
 
+from socialminer.corpus import source_brands
 from socialminer.corpus.imports import start_import
 from socialminer.corpus.models import Domain
 from socialminer.corpus.uploads.models import SavedLayout, Upload
@@ -15,10 +16,17 @@ from socialminer.sources.files.preview import Header, preview, read_header
 
 
 def receive(
-    domain: Domain, file: IO[bytes], name: str, options: ReadOptions, *, filtered: bool = False, check: bool = False
+    domain: Domain,
+    file: IO[bytes],
+    name: str,
+    options: ReadOptions,
+    *,
+    filtered: bool = False,
+    check: bool = False,
+    brand: str = "",
 ) -> Upload | None:
     """Returns the upload if it has to wait, as it always does with `check`. A file that is no table is refused."""
-    upload = Upload(domain=domain, name=name, filtered=filtered)
+    upload = Upload(domain=domain, name=name, filtered=filtered, brand=brand)
     with upload.path.open("wb") as copy:
         shutil.copyfileobj(file, copy)
     try:
@@ -37,7 +45,10 @@ def receive(
 
 def accept(upload: Upload, options: ReadOptions) -> None:
     with upload.path.open("rb") as file:
-        start_import(upload.domain, file, upload.name, options, filtered=upload.filtered)
+        batch = start_import(upload.domain, file, upload.name, options, filtered=upload.filtered)
+    if upload.brand:
+        with suppress(UserError):  # The brand was removed while the file waited, so it is worked out after all.
+            source_brands.declare(batch.source, upload.brand)
     discard(upload)
 
 

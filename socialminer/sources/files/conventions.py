@@ -98,6 +98,9 @@ def _placeholders(table: Table) -> frozenset[str]:
     is_plain = not table.layout.guesses
     if "text" not in table.fields or "thread" in table.fields or (is_plain and "parent" in table.fields):
         return frozenset()
+    opening = list(islice(table.values("title"), limits.JUDGED_ROWS))
+    if len(set(opening)) > 0.9 * len(opening):  # Then counting them all would only fill the memory.
+        return frozenset()
     titles = Counter(table.values("title"))
     # Under the plain columns, a longer one is believed to be a headline that several outlets ran.
     common = {

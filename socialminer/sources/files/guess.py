@@ -50,7 +50,7 @@ RULES = {
         unknown=1,
     ),
     "title": Rule({"title": 6}, "text"),
-    "id": Rule({"id": 6, "number": 3}, "person description", unknown=1),
+    "id": Rule({"id": 6, "number": 3}, "person respondent description", unknown=1),
     "url": Rule({"url": 4}, "site", unknown=1),
     "published": Rule({"published": 3, "created": 2, "date": 2, "time": 2}, "at", unknown=1),
     "time": Rule({"time": 2}, "published created at"),
@@ -124,7 +124,7 @@ class _Judge:
             self.sources[field] = combine(*(column.header for column in columns))
 
     def _free(self, *, of_the_post: bool = False) -> list[Column]:
-        """Beside a comment or a review, a column such as `post_date` describes what it was written under."""
+        """Beside a comment or a review, a column such as `post_author` describes what it was written under."""
         taken = set(chain.from_iterable(self.taken.values()))
         kinds = self._kinds()
         is_reaction = not of_the_post and kinds and kinds <= {"comment", "review"}
@@ -149,7 +149,7 @@ class _Judge:
         """The free columns that suit, best first. One that is empty so far is judged by its name alone."""
         scores = {
             column: score + merit(column) + (_OWN_NAME if column_key(column.header) == field else 0)
-            for column in self._free(of_the_post=field in ("url", "parent"))
+            for column in self._free(of_the_post=field in ("url", "parent", "id"))
             if (score := rule.score(column.name)) and (not column.values or fits(column))
         }
         return sorted(scores, key=lambda column: (bool(column.values), scores[column]), reverse=True)
@@ -186,7 +186,11 @@ class _Judge:
         return is_own and not is_title and (column.variety > 0.9 or not column.values)
 
     def _titles(self) -> list[Column]:
-        titles = self._ranked(RULES["title"], field="title", merit=lambda column: column.variety)
+        def fits(column: Column) -> bool:
+            """A `post_title` over many texts is that of the post that they answer."""
+            return not ("text" in self.taken and column.name.has("post") and column.variety < 0.5)
+
+        titles = self._ranked(RULES["title"], fits, "title", lambda column: column.variety + _of_a_review(column))
         return titles or self._ranked(Rule({"summary": 1}), self._is_headline)
 
     @staticmethod
@@ -203,6 +207,7 @@ class _Judge:
             longer = [column for column in prose if column.length > title.length and column.variety > 0.9]
             self._take("text", [column for column in longer if not is_plain or column.name.has(*_KINDS)], paragraphs)
             return
+        prose = prose or _open_answers([column for column in self._free() if not all(column.name.words)])[:1]
         by_length = sorted(prose, key=lambda column: column.length)
         # Articles have addresses and titles. The answers of a survey have neither.
         if "url" in self.taken and prose and by_length[0].length <= _TITLE_CHARACTERS and by_length[0].filled > 0.9:
@@ -233,8 +238,8 @@ class _Judge:
             rows = {row for row in zip(column.cells, *words, strict=True) if row[0]}
             share = len(set(column.values)) / len(rows)
             if column_key(column.header) == "id":
-                return share > 0.8 or len(rows) < 4 or not any(map(cells.identifier, column.values))
-            is_named = column.name.has(*_KINDS) or (column.name.has("id") and not self._names_a_person(column))
+                return (share > 0.8 or len(rows) < 4) and any(map(cells.identifier, column.values))
+            is_named = column.name.has("id", *_KINDS) and not self._names_a_person(column)
             return is_named and share > 0.98 and column.filled > 0.9 and column.mostly(_is_code)
 
         def merit(column: Column) -> float:
@@ -244,29 +249,33 @@ class _Judge:
 
     def _names_a_person(self, column: Column) -> bool:
         """In a survey, each row is a person."""
-        return column.name.has("person") and not any(other.name.is_question for other in self.columns)
+        is_survey = column.name.has("respondent") or any(other.name.is_question for other in self.columns)
+        is_handle = column.name.has("handle") and not column.mostly(contents.is_number)
+        return is_handle or (column.name.has("person") and not is_survey)
 
     def _date(self) -> DateChoice:
         if "published" in self.chosen:
             choice = DateChoice()
         else:
-            choice = choose_date(self._free(), self._kinds())
+            choice = choose_date(self._free(of_the_post=True), self._kinds())
             self._take("published", list(choice.columns))
-        self._take("time", self._ranked(RULES["time"], lambda column: column.mostly(contents.is_clock), "time")[:1])
+        clocks = self._ranked(RULES["time"], lambda column: column.mostly(contents.is_clock), "time")
+        self._take("time", clocks[:1] if "published" in self.taken else [])
         return choice
 
     def _authors(self) -> list[Column]:
         def fits(column: Column) -> bool:
             if column_key(column.header) == "author":
                 return not column.mostly(contents.is_nested)
-            # A bare "name" that most rows share is that of a product or a place.
-            is_a_persons = column.name.has("author", "handle", "person", "owner") or column.variety > 0.5
+            # A bare "name" may also be that of a product, a place or the review itself.
+            is_personal = column.variety > 0.5 and column.share(contents.is_prose) < 0.5
+            is_a_persons = column.name.has("author", "handle", "person", "owner") or is_personal
             is_a_name = column.mostly(lambda value: len(value) < 60 and not contents.is_address(value))
             is_a_count = column.mostly(contents.is_number) and len(column.name.words) > 1
             return is_a_persons and is_a_name and not is_a_count and _is_label(column) and not column.name.has("answer")
 
         def merit(column: Column) -> float:
-            return column.filled + column.name.has("name", "handle") / 2
+            return column.filled + _of_a_review(column) + column.name.has("name", "handle") / 2
 
         named = self._ranked(RULES["author"], fits, "author", merit)
         channels = [column for column in self._ranked(_CHANNEL_NAME) if column.name.has("name", "title")]
@@ -277,8 +286,9 @@ class _Judge:
         is_of_opinions = any(column.name.has("review", "answer") or column.name.is_question for column in self.columns)
 
         def fits(column: Column) -> bool:
-            numbers = [found[0] for found in map(stated_rating, column.values) if found]
-            if len(numbers) < 0.8 * len(column.values) or not 0 <= min(numbers) <= max(numbers) <= 100:
+            values = column.values[:-1] if len(column.values) > 3 else column.values  # The last may be a total.
+            numbers = [found[0] for found in map(stated_rating, values) if found]
+            if len(numbers) < 0.8 * len(values) or sum(number > 100 for number in numbers) > len(numbers) // 100:
                 return False
             if column.name.has("rating", "recommend"):
                 return set(numbers) != {0, 1}
@@ -287,11 +297,7 @@ class _Judge:
             is_plain = all(column.name.words) and max(numbers) <= 10 and max(numbers) >= 1
             return is_plain and (is_of_opinions or (is_stars and not self._is_of_votes()))
 
-        def merit(column: Column) -> float:
-            """A bare `rating` beside a `review_rating` is the product's average."""
-            return column.filled + (_OWN_NAME + 1) * column.name.has(*_KINDS, "author", "person")
-
-        named = self._ranked(RULES["rating"], fits, "rating", merit)
+        named = self._ranked(RULES["rating"], fits, "rating", lambda column: column.filled + _of_a_review(column))
         overall = [column for column in named if all(column.name.words)]
         asked = [
             column
@@ -317,6 +323,12 @@ class _Judge:
             self._take("engagement", [column for column in dict.fromkeys(summed) if column.values], total)
 
 
+def _of_a_review(column: Column) -> float:
+    """Beside a `review_title` or a `user_rating`, the bare `title` or `rating` is the product's."""
+    is_writers = column.name.has("rating") and column.name.has("author", "person")
+    return _OWN_NAME + 1 if is_writers or (column.name.has("review") and len(column.name.words) > 1) else 0
+
+
 def _may_be_text(column: Column) -> bool:
     against = ("title", "reply", "owner", "picture", "other", "loaded", "parent", "name", "author", "label")
     return column.name.is_question or not column.name.has(*against)
@@ -325,13 +337,11 @@ def _may_be_text(column: Column) -> bool:
 def _open_answers(columns: list[Column]) -> list[Column]:
     """Those in which people wrote freely. Where there are such, ticked options do not count, however long."""
     prose = [column for column in columns if _is_written(column) and column.variety > 0.3]
-    return [column for column in prose if _has_own_words(column)] or [
-        column for column in sorted(prose, key=lambda column: column.variety)[-1:] if column.variety > 0.5
-    ]
+    return list(filter(_has_own_words, prose)) or sorted(prose, key=lambda column: column.variety)[-1:]
 
 
 def _is_written(column: Column) -> bool:
-    return column.share(contents.is_prose) >= 0.3
+    return column.share(contents.is_prose) >= 0.15
 
 
 def _has_own_words(column: Column) -> bool:

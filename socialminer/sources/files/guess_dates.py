@@ -34,17 +34,23 @@ def choose_date(columns: list[Column], kinds: set[str]) -> DateChoice:
         # Its dates may begin below the sample.
         empty = [column for column in tried if not column.values and _rank(column, kinds) >= _USUAL]
         return DateChoice(tuple(empty), refused=refused)
-    fullest = max(column.filled for column in ranks)
+    dated = {column: column.filled * column.share(days_of) for column in ranks}
     for column in ranks:
-        if column.filled < fullest / 2 and not _is_plain(column):
+        if dated[column] < max(dated.values()) / 2 and not _is_plain(column):
             ranks[column] = _RELATED
     best, *others = sorted(
         ranks, key=lambda column: (_is_plain(column), ranks[column], _precision(column)), reverse=True
     )
     differences = {other: _disagreement(best, other) for other in others}
-    doubts = [found for other, found in differences.items() if found and ranks[other] == ranks[best]]
+    doubts = [found for other, found in differences.items() if found and _are_rivals(best, other, ranks)]
     fillers = [other for other in others if not differences[other] and ranks[other] >= _USUAL and best.filled < 1]
     return DateChoice((best, *fillers), doubts[0] if doubts and not _is_plain(best) else None, refused)
+
+
+def _are_rivals(best: Column, other: Column, ranks: dict[Column, int]) -> bool:
+    """A bare `date` outranks a `closing_date`. A `created_at` does not, as it may only be a database's."""
+    is_plainer = all(best.name.words) and not all(other.name.words) and not best.name.has("created")
+    return ranks[best] == ranks[other] and not is_plainer
 
 
 def _is_plain(column: Column) -> bool:
@@ -68,7 +74,8 @@ def _looks_like_dates(column: Column) -> bool:
 def _fault(column: Column, tried: list[Column]) -> str:
     if not column.values:
         return "is empty"
-    if column.share(days_of) < (0.5 if len(tried) > 1 and not _is_plain(column) else 0.01):
+    # A few of any column's numbers are also days.
+    if not (column.share(days_of if _is_plain(column) else is_written_date) or column.mostly(days_of)):
         return (
             f"holds “{next((value for value in column.values if not days_of(value)), '')[:40]}”, which is no full date"
         )
@@ -86,7 +93,8 @@ def _rank(column: Column, kinds: set[str]) -> int:
         return 0
     if name.has("updated", "event") or name.is_question:
         return _RELATED
-    if name.has("answer") and kinds - {"answer"}:
+    # The firm's response to a review, or the post that a comment stands under.
+    if (name.has("answer") and kinds - {"answer"}) or (name.has("post") and kinds and kinds <= {"comment", "review"}):
         return _RELATED
     if name.has("published", *kinds):
         return _STATED

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from socialminer.sources.files import contents, limits
 from socialminer.sources.files.columns import column_key
@@ -47,7 +48,7 @@ def first_rows(rows: Iterable[GridRow]) -> list[GridRow]:
 
 
 def find_header(head: list[GridRow], options: ReadOptions) -> HeaderRow | None:
-    """The row that names the most fields or, where none names any, the first of the fullest rows."""
+    """The row that names the most fields or, where none names any, the first that is about as full as any."""
     rows = [
         _header_row([cell.strip() for cell in row[1][: limits.MAX_COLUMNS]], index + 1, options)
         for index, row in enumerate(head)
@@ -58,25 +59,24 @@ def find_header(head: list[GridRow], options: ReadOptions) -> HeaderRow | None:
     for format in FORMATS:
         if format.width == len(rows[0].cells) and re.fullmatch(format.first_cell, rows[0].cells[0]):
             return replace(_numbered(rows[0]), format=format, score=_KNOWN_FORMAT_SCORE)
-    best, fullest = max(rows, key=lambda row: row.score), max(rows, key=lambda row: row.fullness)
-    if best.format is not PLAIN:
-        return best
-    if best.score > 1:
+    wide = [row for row in rows if 2 * row.fullness > max(other.fullness for other in rows)] or rows
+    if known := next((row for row in rows if row.format is not PLAIN), None):
+        return known
+    named = [row for row in rows if row.score and not _holds_data(row, rows)]
+    best = max(named, key=lambda row: row.score, default=None)
+    if best and best.score > 1:
         # A survey's second header row spells out the first, and may name more.
-        return next(row for row in rows if row.score > 1 and row.fullness >= best.fullness)
+        return next(row for row in named if row.score > 1 and row.fullness >= best.fullness)
     # A lone known word, as in a caption "Title: Q3 clippings", does not head a table that is much wider.
-    narrow = len(best.cells) > 1 and 2 * best.fullness <= fullest.fullness
-    found = best if best.score and not narrow and not _holds_data(best, rows) else fullest
-    return _numbered(found) if _holds_data(found, rows) else found
+    if best and (len(best.cells) == 1 or best in wide):
+        return best
+    return _numbered(wide[0]) if _holds_data(wide[0], rows) else wide[0]
 
 
 def further_header_rows(header: Cells, sample: list[Cells]) -> int:
     """How many of the first rows continue the header, as survey tools' do: they hold none of the dates and numbers."""
-    count = 0
-    for count in range(min(_MOST_FURTHER_ROWS, len(sample) - 1)):
-        if not _continues_header(header, sample[count], sample[_MOST_FURTHER_ROWS:][:50] or sample[-1:]):
-            return count
-    return count + 1 if len(sample) > 1 else 0
+    data = sample[_MOST_FURTHER_ROWS:][:50] or sample[-1:]
+    return len(list(takewhile(lambda row: _continues_header(header, row, data), sample[:_MOST_FURTHER_ROWS])))
 
 
 def _continues_header(header: Cells, row: Cells, data: list[Cells]) -> bool:
@@ -92,12 +92,13 @@ def _is_typed(cell: str) -> bool:
 
 
 def _holds_data(row: HeaderRow, rows: list[HeaderRow]) -> bool:
-    """Whether it has a date, an address or a number in a column in which the next row has one too."""
-    below = next((other.cells for other in rows if other.data_start > row.data_start), [])
+    """Whether it has a date, an address or a number in a column in which its neighbour has one too."""
+    position = rows.index(row)
+    neighbour = next((other.cells for other in rows[position + 1 :] or rows[:position][::-1]), [])
     tests = [contents.is_written_date, contents.is_address]
     if not row.score and not all(map(contents.is_number, filter(None, row.cells))):
         tests.append(contents.is_number)
-    return any(test(cell) and test(under) for cell, under in zip(row.cells, below, strict=False) for test in tests)
+    return any(test(cell) and test(under) for cell, under in zip(row.cells, neighbour, strict=False) for test in tests)
 
 
 def _numbered(row: HeaderRow) -> HeaderRow:

@@ -15,6 +15,7 @@ from socialminer.sources.records import Skipped
 
 _LIST_KEYS = ("articles", "data", "items", "results", "posts", "stories", "mentions", "records", "rows", "hits")
 _OWN_CONTENT = {"title", "text", "body", "url"}
+_REVIEWS = Rule({"review": 1})
 _MAX_DEPTH = 4
 _START = re.compile(r"[^\s\ufeff,]")
 _OBJECT_LINES = re.compile(r"\{[^\r\n]*\}\r?\n\{")  # JSON Lines, which need not be held whole.
@@ -80,10 +81,7 @@ def _items(document: Any, *, is_alone: bool = False) -> list[Any]:
         for key in _LIST_KEYS:
             if isinstance(items := document.get(key), list) and all(isinstance(item, dict) for item in items):
                 return items
-    is_article = any(
-        RULES["text"].score(read_name(key)) > 4 for key, value in document.items() if isinstance(value, str)
-    )
-    is_page = is_alone and not is_article and "title" not in document
+    is_page = is_alone and "title" not in document and not _has_text(document)
     return max(_lists_in(document), key=len, default=[document]) if is_page else [document]
 
 
@@ -97,11 +95,16 @@ def _lists_in(page: dict[str, Any], depth: int = 1) -> Iterator[list[Any]]:
 
 def _reviews(item: Any) -> list[Any]:
     """A product or a place that holds a list of reviews stands for those."""
-    if isinstance(item, dict):
-        for key, value in item.items():
-            if _is_table(value) and Rule({"review": 1}).score(read_name(key)):
-                return list(value)
+    for key, value in item.items() if isinstance(item, dict) else ():
+        if isinstance(value, list) and _REVIEWS.score(read_name(key)) and not _has_text(item):
+            return value if not value or _is_table(value) else [item]
     return [item]
+
+
+def _has_text(item: dict[str, Any]) -> bool:
+    """A description is none: products and lists have one too."""
+    names = (read_name(key) for key, value in item.items() if isinstance(value, str))
+    return any(RULES["text"].score(name) and not name.has("description", "summary") for name in names)
 
 
 def _is_table(value: Any) -> bool:

@@ -22,7 +22,7 @@ _VOCABULARY = {
     "ticket": "ticket case issue conversation",
     "answer": "response answer survey antwort réponse respuesta resposta risposta antwoord 回答 응답",
     # What a column holds.
-    "id": "id uid cid uuid guid identifier identifiant key pk 编号",
+    "id": "id uniqueid uid cid uuid guid identifier identifiant key pk 编号",
     "number": "no nr num number ref reference code nummer numéro",
     "title": "title headline heading subject titel überschrift schlagzeile betreff titre objet sujet título titular "
     "asunto assunto titolo oggetto onderwerp tytuł заголовок başlık judul 标题 標題 タイトル 件名 제목",
@@ -48,9 +48,10 @@ _VOCABULARY = {
     "author": "author byline writer reviewer commenter poster autor verfasser auteur autore автор yazar 作者 投稿者 "
     "작성자",
     "handle": "username screenname handle login uniqueid benutzername pseudo",
-    "person": "user creator consumer customer respondent requester reporter sender from by profile account member "
-    "guest client benutzer nutzer kunde utilisateur usuario cliente utente gebruiker klant użytkownik пользователь "
-    "kullanıcı 用户 ユーザー 사용자",
+    "person": "user contact creator consumer customer respondent requester reporter sender from by profile account "
+    "member guest client benutzer nutzer kunde utilisateur usuario cliente utente gebruiker klant użytkownik "
+    "пользователь kullanıcı 用户 ユーザー 사용자",
+    "respondent": "respondent participant teilnehmer",
     "owner": "owner",
     "name": "name nickname nick nom nombre nome naam namn navn imię имя nama 昵称 姓名 名 名前 이름 닉네임",
     "site": "site outlet publication publisher source blog website domain newspaper quelle medium fuente fonte bron "
@@ -59,9 +60,9 @@ _VOCABULARY = {
     "language": "language lang sprache langue idioma lingua taal język язык 语言 言語 언어",
     "country": "country land pays país paese kraj страна 国家 국가",
     "sentiment": "sentiment tone tonality tonalität tonalité sentimiento sentimento тональность 情感",
-    "rating": "rating rate rated star overall nps csat sterne bewertung note étoile calificación valoración puntuación "
-    "estrella estrela nota avaliação valutazione voto stelle sterren beoordeling betyg ocena оценка рейтинг puan تقييم "
-    "评分 評分 星级 評価 평점 별점",
+    "rating": "rating bintang rate rated star overall nps csat sterne bewertung note étoile calificación valoración "
+    "puntuación estrella estrela nota avaliação valutazione voto stelle sterren beoordeling betyg ocena оценка рейтинг "
+    "puan تقييم 评分 評分 星级 評価 평점 별점",
     "recommend": "recommend weiterempfehlen empfehlen recommander recomendar",
     "score": "score",
     "engagement": "engagement interaction points",
@@ -86,8 +87,8 @@ _VOCABULARY = {
     "quoted retweeted search query input external expanded download email mail phone ip address location city birth "
     "joined since bio signature version average avg collector session file duration follower view produkt produit "
     "producto produto prodotto 商品 产品",
-    "label": "label category class tag hashtag keyword topic theme type status note reason",
-    "plain": "the up of in is a an to your full raw original main display plain html value data meta info detail "
+    "label": "label category class tag hashtag keyword topic theme type status",
+    "plain": "label the up of in is a an to your full raw original main display plain html value data meta info detail "
     "attribute field node metric stat public top level web iso utc gmt unix epoch ms local str string de du des la le "
     "del della di da do der am van et y e und and",
 }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 _STARS = 5
 _NUMBER = r"[0-9]{1,3}(?:[.,][0-9]+)?"
@@ -27,6 +28,7 @@ def stated_rating(cell: str) -> tuple[float, float | None] | None:
     """The rating in "4", "★★★★☆" or "Rated 8 out of 10", and the best possible one if the cell says it."""
     if len(cell) > 60:
         return None
+    cell = normalize("NFKC", cell)
     if match := _BEST_FIRST.fullmatch(cell):
         return _number(match[2]), _number(match[1])
     if match := _RATING.fullmatch(cell):

@@ -96,6 +96,13 @@ def test_a_first_row_with_gaps_is_no_header(read):
     assert texts[0] == "One"
 
 
+def test_a_row_of_known_words_is_no_header(read):
+    rows = read(
+        "Mikor,Honnan,Ki,Mit\n2026-01-13,Website,Customer,The lid is loose\n2026-01-14,Blog,User,It boils too slowly"
+    )
+    assert [row.text for row in rows] == ["The lid is loose", "It boils too slowly"]
+
+
 def test_a_table_without_a_header_loses_no_row(read):
     rows = read(table(columns_of("a=time | b=text | c=url")).partition("\n")[2])
     assert len(rows) == 24
@@ -107,7 +114,10 @@ def test_a_table_without_a_header_loses_no_row(read):
     [
         lambda reviews: {"shop": "Voltra", "url": "https://shop.example", "reviews": reviews},
         lambda reviews: {"feed": {"links": [{"rel": "self"}], "entry": reviews}},
-        lambda reviews: [{"title": f"Shop {n}", "reviews": [review]} for n, review in enumerate(reviews)],
+        lambda reviews: (
+            [{"title": f"Shop {n}", "reviews": [review]} for n, review in enumerate(reviews)]
+            + [{"title": "New", "reviews": []}]
+        ),
         lambda reviews: {"items": [{"snippet": {"topLevelComment": {"snippet": review}}} for review in reviews]},
     ],
 )

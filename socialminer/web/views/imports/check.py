@@ -34,10 +34,8 @@ def check(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     header = _header(upload, options)
     options = header.confirmed(options)
     reading = preview(upload.path, replace(options, local_zone=domain.time_zone), upload.name)
-    # Files from anywhere share the plain columns, so one's date order says nothing about the next.
-    remember = (
-        "remember" in request.POST if posted else not (header.is_known or options.saved_from) or bool(options.encoding)
-    )
+    # Files from anywhere share the plain columns, so one's time zone says nothing about the next.
+    remember = "remember" in request.POST if posted else not (header.is_known or options.saved_from)
     if posted and reading.is_ready and not is_htmx(request):
         if remember:
             receiving.remember(upload, header, options)

@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 
+from socialminer.corpus import source_brands
 from socialminer.corpus.domains import LONGEST_NAME
+from socialminer.corpus.models import Domain
 from socialminer.sources.dates import DateOrder, parse_date
 from socialminer.sources.files.encoding import LEGACY_ENCODINGS
 from socialminer.sources.files.options import FIELDS, ReadOptions
@@ -52,6 +54,13 @@ class UploadForm(OptionsForm):
     name = forms.CharField(max_length=LONGEST_NAME, required=False, help_text="Left empty, it is taken from the file.")
     filtered = forms.BooleanField(label="Count only rows that match the domain’s query", required=False)
     check = forms.BooleanField(label="Show a preview first, even of a known format", required=False)
+
+    def __init__(self, *args: Any, domain: Domain | None = None, **more: Any) -> None:
+        super().__init__(*args, **more)
+        if domain and domain.query_text:
+            self.fields["brand"] = forms.ChoiceField(
+                choices=source_brands.choices(domain), required=False, help_text="Whose export or reviews these are."
+            )
 
     def options(self) -> ReadOptions:
         chosen = self.cleaned_data

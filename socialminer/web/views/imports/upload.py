@@ -20,7 +20,7 @@ from socialminer.web.views.imports.forms import UploadForm
 
 @require_POST
 def upload(request: HttpRequest, domain: Domain) -> HttpResponse:
-    _receive_all(request, domain, _form(request))
+    _receive_all(request, domain, _form(request, domain))
     return next_step(domain)
 
 
@@ -40,13 +40,13 @@ def next_step(domain: Domain) -> HttpResponse:
     return redirect("import-check", domain.slug, waiting.pk) if waiting else redirect("imports", domain.slug)
 
 
-def _form(request: HttpRequest) -> UploadForm:
-    form = UploadForm(request.POST)
+def _form(request: HttpRequest, domain: Domain | None = None) -> UploadForm:
+    form = UploadForm(request.POST, domain=domain)
     if not request.FILES.getlist("files"):
-        raise UserError("Choose a file first.")
+        raise UserError("Choose a file first.", field="files")
     if not form.is_valid():
         field = next(iter(form.errors))
-        raise UserError(f"{form[field].label}: {form.errors[field][0]}")
+        raise UserError(f"{form[field].label}: {form.errors[field][0]}", field=field)
     return form
 
 
@@ -54,7 +54,7 @@ def _receive_all(request: HttpRequest, domain: Domain, form: UploadForm) -> int:
     """One refused file does not stop the others. Returns how many were taken."""
     taken = 0
     for file in request.FILES.getlist("files"):
-        flags = {name: form.cleaned_data[name] for name in ("filtered", "check")}
+        flags = {name: form.cleaned_data[name] for name in ("filtered", "check", "brand") if name in form.fields}
         try:
             receive(domain, file, str(file), form.options(), **flags)
             taken += 1
