@@ -7,7 +7,7 @@ is about that brand.
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
-from operator import and_, or_
+from operator import and_
 
 from django.utils import timezone
 
@@ -101,12 +101,12 @@ def about(domain: Domain, key: str, search: Query | None = None) -> list[Clause]
         # As one query, the index intersects the two without listing all of a large brand's articles.
         required = [names.root, *searched] if names else searched
         return [clauses.matching(domain.pk, Query(all_of(required)))] if required else []
-    each = {
-        brand: clauses.matching(domain.pk, parse(brand.query_text)) | clauses.supplied_by(own_sources[brand.key])
-        for group in groups
-        for brand in group
-    }
-    chosen = reduce(or_, (reduce(and_, map(each.__getitem__, group)) for group in groups))
+
+    def about_one(brand: Brand) -> Clause:
+        named, sources = clauses.matching(domain.pk, parse(brand.query_text)), own_sources[brand.key]
+        return clauses.union([named, clauses.supplied_by(sources)]) if sources else named
+
+    chosen = clauses.union([reduce(and_, map(about_one, group)) for group in groups])
     return [chosen, clauses.matching(domain.pk, search)] if search else [chosen]
 
 

@@ -2,17 +2,18 @@
 
 import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import reduce
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact
 
 from socialminer.corpus import index
-from socialminer.corpus.columns import Mask, Table, tone_towards
+from socialminer.corpus.columns import Mask, Numbers, Table, tone_towards
 from socialminer.corpus.models import Article, Sighting
-from socialminer.corpus.sql import id_array, id_list
+from socialminer.corpus.sql import either, id_array, id_list
 from socialminer.corpus.workbench.models import Tone
 from socialminer.mining.query.tree import Query
 
@@ -23,10 +24,9 @@ class Clause:
     mask: Callable[[Table], Mask]
     reads: tuple[str, ...] = ()
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # Nothing outside these passes.
-    reads_rows: bool = False  # Then it is tested last, on what the others have left.
 
     def __invert__(self) -> "Clause":
-        return Clause(lambda: ~self.sql(), lambda table: ~self.mask(table), self.reads, {}, self.reads_rows)
+        return Clause(lambda: ~self.sql(), lambda table: ~self.mask(table), self.reads)
 
     def __and__(self, other: "Clause") -> "Clause":
         return self._joined(operator.and_, other)
@@ -69,6 +69,13 @@ def one_of(name: str, numbers: Collection[int]) -> Clause:
 EVERYTHING = ~one_of("id", ())
 
 
+def union(parts: Sequence[Clause]) -> Clause:
+    """OR, for clauses that each list many articles."""
+    if len(parts) == 1:
+        return parts[0]
+    return replace(reduce(operator.or_, parts), sql=lambda: either(Article, *(part.sql() for part in parts)))
+
+
 def flagged(name: str) -> Clause:
     return Clause(lambda: Q(**{name: True}), lambda table: table[name] > 0, (name,))
 
@@ -100,20 +107,8 @@ def pointing_to(name: str, rows: QuerySet[Any]) -> Clause:
     )
 
 
-def copying(standings: Collection[int], among: Sequence[Clause]) -> Clause:
-    """A copy of an earlier article that has one of these standings and passes these clauses."""
-    earlier = Q(published__lt=OuterRef("published")) | Q(published=OuterRef("published"), pk__lt=OuterRef("pk"))
-
-    def sql() -> Q:
-        # The additions hide `domain` and `standing` from the planner, which would walk their index and not the key's.
-        others = Article.objects.alias(home=F("domain") + 0, counted=F("standing") + 0)
-        others = others.filter(*(clause.sql() for clause in among), counted__in=standings)
-        return Q(Exists(others.filter(earlier, copy_key=OuterRef("copy_key"), home=OuterRef("domain"))))
-
-    def mask(table: Table) -> Mask:
-        return table.holding(id_array(Article.objects.filter(sql(), pk__in=id_list(table.ids.tolist())).values("pk")))
-
-    return Clause(sql, mask, reads_rows=True)
+def among(ids: Numbers) -> Clause:
+    return Clause(lambda: Q(pk__in=id_list(ids.tolist())), lambda table: table.holding(ids))
 
 
 def supplied_by(sources: Collection[int], *, first: bool = False) -> Clause:

@@ -9,14 +9,17 @@ from operator import and_
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+import numpy as np
+from django.db.models import Exists, OuterRef, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from socialminer.corpus import brands, clauses, columns
 from socialminer.corpus.clauses import Clause
-from socialminer.corpus.columns import Table
+from socialminer.corpus.columns import Numbers, Table
 from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Standing
 from socialminer.corpus.remembering import remembered
+from socialminer.corpus.sql import id_array, id_list
 from socialminer.corpus.workbench.models import Note, ReadMark, RivalStory, Star, Tagging
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
@@ -127,10 +130,7 @@ class Selection:
         chosen = list(self._clauses())
         spans = {name: span for clause in chosen for name, span in clause.spans.items()}
         table = columns.load(self.domain.pk, frozenset(names).union(*(clause.reads for clause in chosen)), **spans)
-        table = table.take(reduce(and_, (clause.mask(table) for clause in chosen if not clause.reads_rows)), names)
-        for clause in chosen:
-            table = table.take(clause.mask(table)) if clause.reads_rows else table
-        return table
+        return table.take(reduce(and_, (clause.mask(table) for clause in chosen)), names)
 
     def count(self) -> int:
         if self.has_only_dates():
@@ -159,7 +159,8 @@ class Selection:
             yield clauses.equal("day", 0)
 
     def _scope(self) -> Iterator[Clause]:
-        yield self._moving() if self.moves else clauses.one_of("standing", self._standings())
+        standings = [Standing.MENTION, Standing.CONTEXT] if self.brand else [Standing.MENTION]
+        yield self._moving() if self.moves else clauses.one_of("standing", standings)
         search = parse(self.query) if self.query else None
         if self.brand:
             yield from brands.about(self.domain, self.brand, search)
@@ -167,9 +168,6 @@ class Selection:
             yield clauses.matching(self.domain.pk, search)
         if self.not_about:
             yield ~reduce(and_, brands.about(self.domain, self.not_about), clauses.EVERYTHING)
-
-    def _standings(self) -> list[Standing]:
-        return [Standing.MENTION, Standing.CONTEXT] if self.brand else [Standing.MENTION]
 
     def _moving(self) -> Clause:
         whole = self.domain.sources.filter(Q(filtered=False) | Q(pk__in=self.unfiltering))
@@ -208,16 +206,22 @@ class Selection:
         if self.copy_key is not None:
             yield clauses.listed(Article.objects.filter(copy_key=self.copy_key), "pk")
         if self.copies:
-            yield self._copying() if self.copies == "copies" else ~self._copying()
+            yield clauses.among(self._copies_or_originals())
         if self.ids:
             yield clauses.one_of("id", self.ids)
 
-    def _copying(self) -> Clause:
+    @remembered
+    def _copies_or_originals(self) -> Numbers:
         """An earlier copy that is not counted for this brand, or on these sources, cannot stand for the later ones."""
-        among = brands.about(self.domain, self.brand) if self.brand else []
-        if self.sources:
-            among.append(clauses.supplied_by(self.sources))
-        return clauses.copying(self._standings(), among)
+        chosen = self.without("copies").table("family")
+        counted = Selection(self.domain, brand=self.brand, sources=self.sources).table("family")
+        related = counted.take(np.isin(counted["family"], chosen["family"]))
+        _, places, sizes = np.unique(related["family"], return_inverse=True, return_counts=True)
+        repeated = Article.objects.filter(pk__in=id_list(related.ids[sizes[places] > 1].tolist()))
+        turn = Window(RowNumber(), partition_by="copy_key", order_by=["published", "pk"])
+        copies = repeated.exclude(copy_key=None).exclude(published=None).annotate(turn=turn).filter(turn__gt=1)
+        is_copy = chosen.holding(id_array(copies.values("pk")))
+        return chosen.ids[is_copy if self.copies == "copies" else ~is_copy]
 
     def _marks(self) -> Iterator[Clause]:
         if self.tag is not None:

@@ -21,8 +21,10 @@ from socialminer.corpus.domains import set_query
 from socialminer.corpus.models import Domain, Sighting, Source, Standing
 from socialminer.corpus.sql import id_array
 from socialminer.corpus.workbench.models import SourceBrand
+from socialminer.corpus.workbench.work import INFER_BRANDS
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
+from socialminer.jobs.models import Job
 from socialminer.mining.query import compose
 from socialminer.mining.query.matcher import spans
 from socialminer.mining.query.parser import parse
@@ -61,8 +63,11 @@ def files_of(domain: Domain) -> QuerySet[Source]:
 
 
 def unclear_files(domain: Domain) -> list[Source]:
-    """The files to ask about."""
-    return list(files_of(domain).filter(brand=None).order_by("pk")) if brands_of(domain)[0].is_named else []
+    """The files to ask about, once there has been a try at working them out."""
+    waiting = Job.objects.filter(kind=INFER_BRANDS.name, domain_id=domain.pk, state__in=Job.UNFINISHED)
+    if not brands_of(domain)[0].is_named or waiting.exists():
+        return []
+    return list(files_of(domain).filter(brand=None).order_by("pk"))
 
 
 def choices(domain: Domain, present: SourceBrand | None = None) -> list[tuple[str, str | list[Choice]]]:

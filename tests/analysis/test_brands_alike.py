@@ -225,7 +225,7 @@ def test_a_percentage_takes_thirty_rated_articles_and_half_of_all(domain, rated,
 
 def test_the_reason_for_no_rating_is_the_true_one(domain):
     add(domain, [record("Le couvercle est vraiment nul", language="fr")])
-    assert why_unrated(tally(Selection(domain))) == "Rating is under way"
+    assert why_unrated(tally(Selection(domain))) == "Not all read yet"
     rate(domain)
     assert why_unrated(tally(Selection(domain))) == "In other languages"
     add(domain, [record("I love it", published=START, language="en")])

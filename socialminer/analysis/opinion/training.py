@@ -8,6 +8,7 @@ from socialminer.analysis.opinion.passages import Passage, passages_of
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Domain
+from socialminer.corpus.public_ids import OLDEST_FIRST
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.sampling import spread
@@ -63,7 +64,7 @@ def _background(domain: Domain, brands: Sequence[Brand]) -> list[str]:
     texts = []
     for brand in brands:
         unjudged = Selection(domain, brand=brand.key).articles().exclude(pk__in=domain.judgements.values("article"))
-        ids = list(unjudged.order_by("day", "published", "pk").values_list("pk", flat=True))
+        ids = list(unjudged.order_by(*OLDEST_FIRST, "pk").values_list("pk", flat=True))
         texts += [one.evidence for one in _english(passages_of(spread(ids, BACKGROUND // len(brands)), brand, brands))]
     return sorted(texts)
 

@@ -95,7 +95,7 @@ def why_unrated(tally: Tally) -> str:
     if not unrated:
         return ""
     if not Ledger.objects.filter(domain=domain, rated_revision=domain.revision).exists():
-        return "Rating is under way"
+        return "Not all read yet"
     known = ["", *rater_of(domain).languages.split()]
     languages = tally.selection.but(sentiment=UNKNOWN).table("language").counts("language")
     foreign = sum(count for language, count in languages if language not in known)

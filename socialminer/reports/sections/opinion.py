@@ -7,6 +7,7 @@ from socialminer.analysis.opinion import tallies
 from socialminer.analysis.opinion.trust import rater_changes, rating_note
 from socialminer.analysis.opinion.voices import Voice, voices
 from socialminer.corpus.facets import SENTIMENTS, Part
+from socialminer.corpus.selection import Selection
 from socialminer.reports.model import Bar, Bars, Block, Items, Panel, Terms
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item, share_bar
@@ -42,7 +43,7 @@ def sentiment(facts: Facts) -> Iterator[Panel]:
     if not tally.rated:
         return
     bars: list[Block] = [Bars("Rated mentions", [_bar(part, tally) for part in tally.rated_parts])]
-    notes = [rating_note(facts.selection), *_gaps(tally, facts.count)]
+    notes = [rating_note(facts.selection), *_gaps(tally, facts.selection)]
     trend: list[Block] = []
     if facts.period:
         axis, days = facts.axis(), tallies.by_day(facts.selection)
@@ -89,10 +90,10 @@ def _bar(part: Part, tally: tallies.Tally) -> Bar:
     return bar if tally.shares else replace(bar, text=number(part.count))
 
 
-def _gaps(tally: tallies.Tally, mentions: int) -> Iterator[str]:
-    if tally.total < mentions:
-        name = clipped(tally.selection.towards.name, 30)
-        yield f"Left out, as they are not about {name}: {counted(mentions - tally.total, 'mention')}."
+def _gaps(tally: tallies.Tally, selection: Selection) -> Iterator[str]:
+    brand = selection.towards
+    if others := selection.but(not_about=brand.key).count():
+        yield f"Left out, for not being about {clipped(brand.name, 30)}: {counted(others, 'mention')}."
     if tally.rated < tally.total:
         yield f"Not rated: {counted(tally.total - tally.rated, 'mention')}."
     if tally.shortfall:

@@ -6,6 +6,7 @@ from django.db.models import F
 
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.models import Article
+from socialminer.corpus.sql import by_code_point
 from socialminer.reports.model import Item, Items, Panel
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item
@@ -17,7 +18,8 @@ PER_PANEL, MOST_QUOTES = 4, 24
 def quotes(facts: Facts) -> Iterator[Panel]:
     starred = facts.selection.but(starred=True).articles().select_related("outlet", "author")
     count = starred.count()
-    chosen = starred.order_by(F("engagement").desc(nulls_last=True), "published", "title")[:MOST_QUOTES]
+    ties = F("published").asc(nulls_last=True), by_code_point("title"), by_code_point("lead"), "pk"
+    chosen = starred.order_by(F("engagement").desc(nulls_last=True), *ties)[:MOST_QUOTES]
     note = f"The {MOST_QUOTES} with most engagement, of {count:,} chosen." if count > MOST_QUOTES else ""
     for page, articles in enumerate(chunks(chosen, PER_PANEL), 1):
         headline = "In their own words, continued" if page > 1 else "In their own words"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison
 from socialminer.corpus import facets
 from socialminer.corpus.selection import UNKNOWN
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.sql import by_code_point, id_list
 from socialminer.reports.model import Bar, Bars, Block, Panel
 from socialminer.reports.sections.facts import Axis, Facts
 from socialminer.reports.sections.parts import is_lower_bound, quoted, share_bar
@@ -111,7 +111,7 @@ def outlets(facts: Facts) -> Iterator[Panel]:
 
 def _most_cited(facts: Facts) -> list[Block]:
     cited = facts.domain.outlets.filter(cited_by__gt=0, pk__in=id_list(facts.outlet_ids))
-    rows = cited.order_by("-cited_by", "name").values_list("name", "cited_by")[:MOST_BARS]
+    rows = cited.order_by("-cited_by", by_code_point("name")).values_list("name", "cited_by")[:MOST_BARS]
     bars = [Bar(clipped(name, 80), count, number(count), "2") for name, count in rows]
     return [Bars("Links from other outlets, over all time", bars, "Links")] if len(bars) > 1 else []
 

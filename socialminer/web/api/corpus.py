@@ -76,7 +76,7 @@ def push_articles(
     slug: str,
     source: str = Query("API", pattern=r"^[^\x00-\x1f]{1,100}$", description="The name under which they arrive."),
     filtered: bool = Query(False, description="Count only those that match the domain's query."),
-    zone: str = Query("", description="For times that state none. UTC by default."),
+    zone: str = Query("", description="For times that state none. The domain’s zone by default."),
     date_order: str = Query("", description="For dates such as 03/04/2024: dmy or mdy."),
 ) -> Any:
     """Add up to 5,000 articles with the plain columns. Sending one again adds nothing."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -15,6 +15,7 @@ from socialminer.web.routing import domain_page
 
 PAGE_SIZE = 50
 THREAD_PAGE_SIZE = 200
+_BY_TIME = (F("published").asc(nulls_last=True), "pk")
 
 
 def article_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
@@ -31,7 +32,7 @@ def article_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "citing": Paginator(_ranked(citing(article)), PAGE_SIZE).get_page(request.GET.get("page")),
         "cites": _ranked(visible.filter(pk__in=cited.values("target"))),
         "outside_links": cited.filter(target=None).exclude(url="").order_by("url").values_list("url", flat=True),
-        "copies": copies.select_related("outlet").order_by("published", "pk"),
+        "copies": copies.select_related("outlet").order_by(*_BY_TIME),
         "thread": _thread_page(article, request.GET.get("replies")),
         "topics": topics.select_related("run").order_by("run__start"),
         "sources": Source.objects.filter(pk__in=article.sightings.values("source")).order_by("name"),
@@ -41,13 +42,13 @@ def article_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 
 
 def _ranked(articles: QuerySet[Article]) -> QuerySet[Article]:
-    return articles.select_related("outlet", "author").order_by(AUTHORITY.desc(), "published", "pk")
+    return articles.select_related("outlet", "author").order_by(AUTHORITY.desc(), *_BY_TIME)
 
 
 def _thread_page(article: Article, number: str | None) -> Page:
     """By default, the page of the thread on which the article itself stands."""
     opener = article.thread_id or article.pk
-    replies = Article.objects.filter(thread=opener, standing__lte=Standing.CONTEXT).order_by("published", "pk")
+    replies = Article.objects.filter(thread=opener, standing__lte=Standing.CONTEXT).order_by(*_BY_TIME)
     order = list(_in_reading_order(dict(replies.values_list("pk", "parent"))))
     place = next((place for place, (pk, _) in enumerate(order) if pk == article.pk), 0)
     page: Page = Paginator(order, THREAD_PAGE_SIZE).get_page(number or place // THREAD_PAGE_SIZE + 1)

@@ -54,8 +54,8 @@ def add_milestone(request: HttpRequest, domain: Domain) -> HttpResponse:
     is_planned = day > held.end >= today - STILL_ARRIVING
     after = _around(Selection(domain), day)
     if after is None and not is_planned:
-        days = wording.until(held.start, held.end)
-        raise UserError(f"Choose a day with articles both before it and from it on. They cover {days}.", field="day")
+        covered = f" They cover {wording.until(held.start, held.end)}." if domain.days.exists() else ""
+        raise UserError(f"Choose a day with articles both before it and from it on.{covered}", field="day")
     if not domain.milestones.filter(name=name, day=day).exists():
         domain.milestones.create(name=name, day=day)
     if after is None:

@@ -12,6 +12,7 @@ from socialminer.accounts.models import Role
 from socialminer.analysis.stories.edits import hide_articles
 from socialminer.corpus.models import Domain
 from socialminer.corpus.paging import in_order
+from socialminer.corpus.public_ids import OLDEST_FIRST
 from socialminer.corpus.selection import MOST_IDS, Selection
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench import marks
@@ -83,7 +84,7 @@ def share(request: HttpRequest, domain: Domain) -> HttpResponse:
         selection = Selection(domain, ids=tuple(ids), brand=Selection.from_params(domain, request.GET).brand)
         return redirect(selection_url("explore-share", selection))
     selection = Selection.from_params(domain, request.GET)
-    ids = list(selection.articles().order_by("published").values_list("pk", flat=True)[:MOST_SHARED])
+    ids = list(selection.articles().order_by(*OLDEST_FIRST, "pk").values_list("pk", flat=True)[:MOST_SHARED])
     context = {
         "articles": with_marks(request, in_order(ids)),
         "list_url": absolute(request, explore_url(selection)),
