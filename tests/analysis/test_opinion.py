@@ -10,6 +10,7 @@ from socialminer.corpus import export
 from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
 from socialminer.corpus.domains import set_query
 from socialminer.corpus.periods import Period
+from socialminer.corpus.removal import remove_source
 from socialminer.corpus.selection import Selection
 from tests.brand_examples import rate
 from tests.factories import add, record
@@ -80,6 +81,15 @@ def test_learning_changes_old_months_and_new_alike(domain):
     assert "the built-in rater, taught by 30 judgements" in trust.rating_note(Selection(domain))
     judging.withdraw(domain, OWN, ids(domain, *LIMESCALE))
     assert labels(domain)[old] == "neutral"
+
+
+def test_the_rater_unlearns_judgements_that_went_with_their_file(domain):
+    add(domain, [english("The jug has limescale"), *(english(f"The {thing} ships in May") for thing in THINGS)])
+    taught = add(domain, map(english, LIMESCALE), source="taught.csv").source
+    judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+    assert labels(domain)["The jug has limescale"] == "negative"
+    remove_source(taught, keep_work=False)
+    assert labels(domain)["The jug has limescale"] == "neutral"
 
 
 def test_the_rater_keeps_no_words_of_articles_that_are_deleted(domain):

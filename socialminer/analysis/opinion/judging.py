@@ -26,7 +26,7 @@ def judge(
         raise UserError("Choose positive, neutral, negative or not rated.")
     if len(ids) > MOST_AT_ONCE:
         raise UserError(f"At most {MOST_AT_ONCE:,} articles can be corrected at once.")
-    with _requesting(domain) as ledger:
+    with _requesting(domain):
         brand = brand_of(domain, brand_key)
         held = list(domain.articles.filter(pk__in=id_list(ids)).values_list("pk", flat=True))
         fields = {"domain": domain, "brand": brand.key, "label": label, "judged_by": by, "sampled": sampled}
@@ -37,18 +37,16 @@ def judge(
             update_fields=["label", "judged_by", "judged_at", *["sampled"] * sampled],
         )
         settle(domain, held)
-        ledger.lessons += 1
 
 
 def withdraw(domain: Domain, brand_key: str, ids: Collection[int]) -> int:
     """Returns how many of the articles had a judgement."""
-    with _requesting(domain) as ledger:
+    with _requesting(domain):
         brand = brand_of(domain, brand_key)
         judgements = domain.judgements.filter(article__in=id_list(ids), brand=brand.key)
         held = list(judgements.values_list("article", flat=True))
         judgements.delete()
         settle(domain, held)
-        ledger.lessons += bool(held)
     return len(held)
 
 
@@ -78,10 +76,11 @@ def start_rater(rater: Rater) -> None:
 
 
 @contextmanager
-def _requesting(domain: Domain) -> Iterator[Ledger]:
+def _requesting(domain: Domain) -> Iterator[None]:
+    """Holds the domain's lock, and then has the rating job run."""
     with changing(domain):
+        yield
         ledger, _ = Ledger.objects.get_or_create(domain=domain)
-        yield ledger
         ledger.requests += 1
-        ledger.save(update_fields=["requests", "lessons"])
+        ledger.save(update_fields=["requests"])
         wake()

@@ -12,7 +12,6 @@ class Ledger(models.Model):
 
     domain = models.OneToOneField(Domain, models.CASCADE, primary_key=True, related_name="opinion")
     requests = models.PositiveIntegerField(default=0)  # Rises with anything that calls for the job.
-    lessons = models.PositiveIntegerField(default=0)  # Rises with every change to the judgements.
     rated_revision = models.BigIntegerField(default=-1)
     rated_brands = models.TextField(blank=True)  # The names and queries that the passages were cut by.
     rated_sources = models.JSONField(default=dict)  # By a source's id, the brands that it was then taken to be for.
@@ -26,7 +25,7 @@ class Rater(models.Model):
     languages = models.TextField(default="en")  # Separated by spaces.
     applied = models.BooleanField(default=False)  # To every article that was stored when it came.
 
-    lessons = models.IntegerField(default=-1)  # The ledger's, when it was trained.
+    lessons = models.BigIntegerField(default=-1)  # A hash of the judgements that it was trained on.
     learned_from = models.PositiveIntegerField(default=0)
     features_version = models.PositiveSmallIntegerField(default=0)
     words = models.JSONField(default=list)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from socialminer.analysis.opinion.judging import start_rater
-from socialminer.analysis.opinion.models import Ledger, Rater
+from socialminer.analysis.opinion.models import Judgement, Rater
 from socialminer.analysis.opinion.passages import Passage, passages_of
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.changes import changing
+from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Domain
 from socialminer.corpus.public_ids import OLDEST_FIRST
 from socialminer.corpus.selection import Selection
@@ -20,17 +21,19 @@ MOST_LESSONS = 5000  # The newest judgements.
 
 
 def current_rater(assignment: Assignment, domain: Domain, brands: Sequence[Brand]) -> Rater:
-    """Trained on the judgements as they stand. New ones start a new rater, which rates every article afresh."""
+    """Trained on the judgements as they stand. Any change to them starts a new one, which rates all afresh."""
+    judgements = domain.judgements.filter(brand__in=[brand.key for brand in brands]).exclude(label="")
     with assignment.publishing(), changing(domain):
-        lessons = Ledger.objects.get(domain=domain).lessons
+        newest = list(judgements.order_by("-judged_at", "pk")[:MOST_LESSONS])
+        lessons = hashed(repr(sorted((one.article_id, one.brand, one.label) for one in newest)))
         rater = Rater.objects.filter(domain=domain).first()
-        if rater is None or (not rater.model and rater.features_version and rater.lessons != lessons):
-            start_rater(rater := Rater(domain=domain))
-    if not rater.model and rater.features_version != FEATURES_VERSION:
-        fields = _trained(domain, brands) | {"lessons": lessons, "features_version": FEATURES_VERSION, "applied": False}
-        vars(rater).update(fields)
-        with assignment.publishing():
-            Rater.objects.filter(pk=rater.pk).update(**fields)
+        if rater and (rater.model or (rater.lessons, rater.features_version) == (lessons, FEATURES_VERSION)):
+            return rater
+        start_rater(rater := Rater(domain=domain))
+    fields = _trained(domain, brands, newest) | {"lessons": lessons, "features_version": FEATURES_VERSION}
+    vars(rater).update(fields)
+    with assignment.publishing():
+        Rater.objects.filter(pk=rater.pk).update(**fields)
     return rater
 
 
@@ -38,9 +41,7 @@ def lesson_key(brand: Brand, article: int) -> str:
     return f"{brand.key}:{article}"
 
 
-def _trained(domain: Domain, brands: Sequence[Brand]) -> dict[str, object]:
-    judgements = domain.judgements.filter(brand__in=[brand.key for brand in brands]).exclude(label="")
-    newest = list(judgements.order_by("-judged_at", "pk")[:MOST_LESSONS])
+def _trained(domain: Domain, brands: Sequence[Brand], newest: Sequence[Judgement]) -> dict[str, object]:
     lessons: list[tuple[str, int, str]] = []
     for brand in brands:
         labels = {one.article_id: LABELS.index(one.label) for one in newest if one.brand == brand.key}
