@@ -135,7 +135,7 @@ def test_a_search_for_a_removed_rival_says_so_once_and_silences_nothing(web, dom
 
 @pytest.mark.parametrize(
     ("label", "count", "alerts"),
-    [("negative", 30, ["Sentiment has turned negative"]), ("neutral", 30, [])],
+    [("negative", 30, ["Sentiment has turned negative"]), ("negative", 29, []), ("neutral", 30, [])],
 )
 def test_a_turn_in_sentiment_takes_enough_rated_articles_for_a_share(web, domain, label, count, alerts):
     watch(web, domain, kinds=["sentiment"])

@@ -218,6 +218,15 @@ def test_an_alert_names_no_imported_file(web, domain, inbox):  # noqa: F811
     assert "A data file supplied" in text and ".csv" not in text
 
 
+def test_a_small_peak_is_told_in_counts(web, domain, inbox):  # noqa: F811
+    watch(web, domain, kinds=["peak"], addresses=ANN)
+    add(domain, usual_days(domain, range(1, 30)), source="usual.csv")
+    add(domain, surge(domain, count=20), source="more.csv")
+    settle(domain)
+    [text] = [mail.get_body(["plain"]).get_content() for mail in inbox]
+    assert "20 of 22" in text and "%" not in text
+
+
 def digest_to(web, domain, target):
     post = record("Kettles *boil* <!channel>", published=ago(domain, 1), url="https://toot.example/@ann_lee/1_2")
     add(domain, [*usual_days(domain), post])
