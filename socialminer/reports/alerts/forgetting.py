@@ -9,7 +9,7 @@ from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.sql import id_list
 from socialminer.reports.alerts.models import Alert, Kind
 from socialminer.reports.alerts.recipients import stop
-from socialminer.reports.alerts.rules import matches_in_words
+from socialminer.reports.alerts.rules import matches_in_words, newest_first
 from socialminer.wording import listed
 
 EMPTIED = "Its articles have since been deleted"
@@ -38,8 +38,7 @@ def forgetting_alerts(domain: Domain, article_ids: list[int]) -> Iterator[None]:
 def _without(alert: Alert, article_ids: list[int]) -> tuple[str, list[str]] | None:
     """Stories go by their present names: an earlier one may have come from the deleted words."""
     if alert.kind == Kind.SEARCH:
-        left = alert.articles.exclude(pk__in=id_list(article_ids)).order_by("-published")
-        ids = list(left.values_list("pk", flat=True))
+        ids = newest_first(alert.articles.exclude(pk__in=id_list(article_ids)))
         return matches_in_words(alert.title.rpartition(": ")[0], ids) if ids else None
     names = [story.name for story in alert.stories.order_by("pk")]
     if not names or alert.title == EMPTIED:

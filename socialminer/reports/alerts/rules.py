@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from django.db.models import F, QuerySet
+
 from socialminer.analysis.opinion.tallies import tally
 from socialminer.analysis.stories.listing import stories_in
 from socialminer.analysis.stories.peaks import peaks_in
@@ -96,13 +98,17 @@ def searches(domain: Domain, today: date) -> Iterator[Finding]:
             title = f"{watch.search.name} can no longer be watched"
             yield Finding(Kind.SEARCH, f"{subject}:broken", date.min, title, [str(error)], Selection(domain), today)
             continue
-        if ids := list(fresh.order_by("-published").values_list("pk", flat=True)):
+        if ids := newest_first(fresh):
             title, lines = matches_in_words(watch.search.name, ids)
             behind = lately.but(start=None, ids=tuple(ids)) if len(ids) <= MOST_LINKED else lately
             yield Finding(Kind.SEARCH, subject, None, title, lines, behind, today, article_ids=ids)
 
 
 RULES = {Kind.PEAK: peaks, Kind.STORY: stories, Kind.SENTIMENT: sentiment, Kind.SEARCH: searches}
+
+
+def newest_first(articles: QuerySet[Article]) -> list[int]:
+    return list(articles.order_by(F("published").desc(nulls_last=True), "-pk").values_list("pk", flat=True))
 
 
 def matches_in_words(name: str, ids: list[int]) -> tuple[str, list[str]]:
