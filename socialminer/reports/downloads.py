@@ -26,6 +26,7 @@ MOST_WAITING = 20  # For each domain.
 
 
 def request_file(selection: Selection, format_name: str, layout: Layout | None = None, by: User | None = None) -> Job:
+    selection.count()  # A search that is too slow is refused here, since a job would run it to its end.
     arguments = {"format_name": format_name, "params": selection.params(), "layout_id": layout and layout.pk}
     return _request(RENDER, selection.domain, arguments, by)
 
@@ -36,6 +37,7 @@ def request_frozen_file(frozen: FrozenReport, format_name: str, by: User | None 
 
 def request_freezing(selection: Selection, layout: Layout | None, by: User | None) -> Job:
     """The job's result has the frozen report's id under "frozen"."""
+    selection.count()  # As in `request_file`.
     arguments = {"params": selection.params(), "layout_id": layout and layout.pk, "user_id": by and by.pk}
     return _request(FREEZE, selection.domain, arguments, by)
 

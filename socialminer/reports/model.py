@@ -184,7 +184,7 @@ class Report:
     @property
     def subtitle(self) -> str:
         subject = "" if self.subject.casefold() in self.title.casefold() else self.subject
-        return " · ".join(filter(None, [subject, self.period, "Invented example data" * self.invented]))
+        return " · ".join(filter(None, [subject, self.period, "Invented example data" if self.invented else ""]))
 
 
 def map_text(value: T, change: Callable[[str], str]) -> T:

@@ -56,7 +56,8 @@ class Person:
 
     def owns(self, name: str, key: str) -> bool:
         """Whether an outlet is their account or bears their name, and nobody else is stored as writing there."""
-        bears_name = re.search(rf"(?<!\w){re.escape(self.author.name.removeprefix('@'))}(?!\w)", name, re.IGNORECASE)
+        words = r"\W*".join(map(re.escape, self.author.name.removeprefix("@").split()))  # A host has no spaces.
+        bears_name = re.search(rf"(?<!\w){words}(?!\w)", name, re.IGNORECASE)
         others = self.author.domain.articles.filter(outlet__key=key).exclude(author=self.author)
         return bool(bears_name or _ACCOUNT.fullmatch(key)) and not others.exists()
 

@@ -1,12 +1,15 @@
 """A client receives only what was chosen."""
 
+import pytest
 from django.test import Client
 from django.urls import reverse
 
 from socialminer.corpus.domains import set_query
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import SECTIONS, Design
+from socialminer.reports.first_format import without_internals
 from socialminer.reports.freezing import ClientContents, FrozenContents
+from socialminer.reports.model import Cell, Column, Panel, Report, Table
 from socialminer.reports.sharing import share
 from tests.factories import analyse
 from tests.reports.examples import items_of, panel, pdf_text, unzipped, written
@@ -28,6 +31,23 @@ def test_a_share_link_shows_no_pinned_note_reason_or_file_name(frozen_may):
     assert private_in(str(whole)) == (list(PRIVATE) if frozen_may.format_version == 1 else [])
     assert [one.headline for one in shared.panels] == [one.headline for one in whole.panels]
     assert items_of(panel(shared, "peaks"))[0].byline  # It still warns that collection changed.
+
+
+@pytest.mark.parametrize(
+    ("name", "frozen", "shared"),
+    [
+        ("Sources", "Tea, and more (1,200), a (1).csv (30) and 2 more.", "Tea, and more (1,200) and imported data."),
+        ("Sources", "Tea, and more (12).", "Tea, and more (12)."),
+        ("Narrowed to", "lids; Channel: Blog; Sources: a.csv, b.csv", "lids; Channel: Blog; Chosen sources."),
+        ("Changes", "1 May 2024: Query edited (all days recounted): ask Bob", "1 May 2024: The query was edited."),
+    ],
+)
+def test_an_old_reports_method_keeps_its_feeds_and_loses_its_files(name, frozen, shared):
+    def report(text):
+        table = Table([Column("", 1), Column("", 6)], [[Cell(name), Cell(text)]])
+        return Report("", "", "", None, None, 0, [Panel("method", "Method", "", [table])])
+
+    assert without_internals(report(frozen), ["Tea, and more"]) == report(shared)
 
 
 def test_a_note_that_is_ticked_for_reports_is_shown(domain):

@@ -153,6 +153,9 @@ def test_retention_asks_first_then_deletes_and_keeps_old_articles_out(domain, we
 
 def test_a_deleted_domain_is_gone_and_idle_until_it_is_brought_back(domain, web):
     add(domain, headlines())
+    Star.objects.create(article=domain.articles.first())
+    held = " ".join(web.get(f"/d/{domain.slug}/settings/data/holdings/").text.split())
+    assert held == "It holds 18 articles. Your team’s work on its articles: 1 star."
     web.post(f"/d/{domain.slug}/settings/delete/", {"name": "wrong"})
     assert find_domain("Kettles")
     plan()

@@ -87,9 +87,11 @@ def test_deleting_says_how_much_work_goes(web, layout, february):
     assert "with 3 findings written for 2 periods?" in page
     assert f"layout={layout.pk}&amp;from=2024-01-01&amp;to=2024-01-31" in page.partition("Periods with findings")[2]
 
+    assert "now has 3 findings" in web.post(at("layout-delete", layout), {"findings_asked": "2"}).text
+
     frozen = freeze(february, layout)
     share(frozen)
-    layouts.delete_layout(layout)
+    web.post(at("layout-delete", layout), {"findings_asked": "3"})
     page = web.get(reverse("frozen", args=[february.domain.slug, frozen.pk])).text
     assert "It holds 2 findings. Its layout is gone, so there is no other copy. 1 share link will stop" in page
 

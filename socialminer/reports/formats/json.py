@@ -15,7 +15,7 @@ def write(contents: Contents, out: IO[bytes]) -> None:
     for position, kind in enumerate(("articles", "runs", "stories", "peaks")):
         out.write(f'{"," if position else "{"}"{kind}":['.encode())
         for number, rows in enumerate(batches(contents, kind)):
-            out.write(b"," * bool(number) + to_json(rows)[1:-1])
+            out.write((b"," if number else b"") + to_json(rows)[1:-1])
         out.write(b"]")
     out.write(b',"report":%b}\n' % to_json(report))
 

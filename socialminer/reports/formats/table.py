@@ -41,8 +41,8 @@ FORMATS = {
         Format("pptx", "PowerPoint", "Slides with editable charts", "slides.deck", _SLIDES, binary=True, heavy=True),
         Format("pdf", "PDF", "Typeset pages", "pdf", "application/pdf", binary=True, heavy=True),
         Format("html", "HTML", "One file for any browser", "html", "text/html; charset=utf-8"),
-        Format("xlsx", "Excel", "The figures and their rows", "xlsx", _WORKBOOK, binary=True, heavy=True),
-        Format("csv", "CSV", "One row for each article", "csv", "text/csv; charset=utf-8", rows_only=True),
+        Format("xlsx", "Excel", "Figures and rows, with your notes", "xlsx", _WORKBOOK, binary=True, heavy=True),
+        Format("csv", "CSV", "A row per article, with your notes", "csv", "text/csv; charset=utf-8", rows_only=True),
         Format("json", "JSON", "Articles, topics, stories and peaks", "json", "application/json"),
         Format(
             "graphml", "GraphML", "Links and replies, for Gephi", "graphml", "application/graphml+xml", rows_only=True

@@ -194,7 +194,8 @@ class Facts:
 
     def amount(self, count: int, within: Period | None = None) -> str:
         """A count, as a lower bound if some of its days were read only in part."""
-        return "at least " * any(within is None or day in within for day in self.capped) + number(count)
+        is_capped = any(within is None or day in within for day in self.capped)
+        return f"at least {number(count)}" if is_capped else number(count)
 
     def mentions(self, count: int, within: Period | None = None) -> str:
         return counted(count, "mention").replace(number(count), self.amount(count, within), 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from socialminer.corpus.periods import Period
 from socialminer.reports.model import Figure, Figures, Panel, Sentences
 from socialminer.reports.periods import period_name
 from socialminer.reports.sections.facts import Facts
@@ -10,7 +11,7 @@ from socialminer.reports.sections.parts import capital, quoted
 from socialminer.reports.sections.shares import channel_in_words, has_channel_mix, voice_in_words
 from socialminer.reports.sections.stories import leader_in_words
 from socialminer.reports.sections.volume import change_in_words, peak_in_words
-from socialminer.wording import counted, day, listed, number, percent
+from socialminer.wording import counted, day, listed, percent
 
 MOST_FIGURES = 5
 
@@ -33,7 +34,7 @@ def summary(facts: Facts) -> Iterator[Panel]:
         "summary",
         "Summary",
         headline,
-        [Figures(figures), *[Sentences(sentences)] * bool(sentences)],
+        [Figures(figures), Sentences(sentences)] if sentences else [Figures(figures)],
         note=f"Narrowed to: {facts.narrowing}." if facts.narrowing else "",
     )
 
@@ -60,7 +61,7 @@ def _figures(facts: Facts) -> Iterator[Figure]:
     yield Figure("Mentions", facts.amount(facts.count), facts.count, note, link)
     if shows("volume") and facts.earlier and (change := facts.earlier.change) is not None:
         before, now = facts.earlier.counts[-2:]
-        note = f"{'a day, ' * (before.days != now.days)}on {period_name(before.period)}"
+        note = f"{'a day, on' if before.days != now.days else 'on'} {period_name(before.period)}"
         yield Figure("Change", f"{change:+,.0%}".replace("-", "−") if abs(change) >= 0.005 else "0%", change, note)
     if shows("voice") and facts.brands and (share := facts.brands.voices[0].percent) is not None:
         yield Figure("Share of voice", f"{share:.1f}%", share / 100, f"among {len(facts.brands.voices)} brands")
@@ -74,13 +75,7 @@ def _figures(facts: Facts) -> Iterator[Figure]:
     if shows("volume") and len(facts.daily) > 1:
         top = max(facts.daily, key=facts.daily.__getitem__)
         link = facts.selection.but(start=top, end=top).query_string()
-        yield Figure(
-            "Busiest day",
-            "at least " * (top in facts.capped) + number(facts.daily[top]),
-            facts.daily[top],
-            day(top),
-            link,
-        )
+        yield Figure("Busiest day", facts.amount(facts.daily[top], Period(top, top)), facts.daily[top], day(top), link)
     if shows("outlets") and (count := len(facts.outlet_ids)):
         yield Figure("Outlets", facts.amount(count), count, "with a mention")
 

@@ -150,17 +150,15 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
         if not one.days:
             text = "no longer kept" if facts.is_expired(one.period.end) else "not collected"
             return Bar(period_name(one.period), None, text, color)
-        text = "at least " * is_lower_bound(earlier.basis) + number(one.count)
+        text = f"at least {one.count:,}" if is_lower_bound(earlier.basis) else number(one.count)
         days = f" in {counted(one.days, 'day')}" if one.days < len(one.period) else ""
         return Bar(period_name(one.period), one.count, text + days, color, one.selection.query_string())
 
     is_narrowed = earlier.basis.is_comparable and earlier.basis.left_out
     listed = earlier.counts if is_narrowed else earlier.counts[:-1]
     facts.compared |= {f"Volume: {period_name(one.period)}": one.selection for one in listed}
-    title = f"Mentions by {period_noun(earlier.counts[-1].period)}" + ", not comparable" * (
-        not earlier.basis.is_comparable
-    )
-    return Bars(title, list(map(bar, earlier.counts)))
+    title = f"Mentions by {period_noun(earlier.counts[-1].period)}"
+    return Bars(title if earlier.basis.is_comparable else f"{title}, not comparable", list(map(bar, earlier.counts)))
 
 
 def _caveats(facts: Facts, period: Period) -> Iterator[str]:

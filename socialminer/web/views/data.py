@@ -19,6 +19,8 @@ from socialminer.jobs.worker import plan
 from socialminer.operations import trash
 from socialminer.operations.erasure import authors_named, erase
 from socialminer.operations.retention import older_than
+from socialminer.reports.freezing import frozen_reports
+from socialminer.reports.models import Findings
 from socialminer.reports.traces import frozen_authors
 from socialminer.web.activity import log_as
 from socialminer.web.routing import domain_page, page, user_of
@@ -108,6 +110,19 @@ def erase_author(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     return redirect("data", domain.slug)
 
 
+def holdings(request: HttpRequest, domain: Domain) -> HttpResponse:
+    """What deleting the domain would take. Loaded into the page, since it reads every article."""
+    lines = Findings.objects.filter(layout__domain=domain).values_list("lines", flat=True)
+    counts = {
+        "article": domain.articles.count(),
+        "finding": sum(map(len, lines)),
+        "frozen report": frozen_reports(domain).count(),
+        "pinned note": domain.day_notes.count(),
+    }
+    held = listed([counted(count, noun) for noun, count in counts.items() if count])
+    return render(request, "data/holdings.html", {"held": held, "work": count_work(domain.articles.all())})
+
+
 @require_POST
 def delete(request: HttpRequest, domain: Domain) -> HttpResponse:
     if request.POST.get("name", "").strip().casefold() != domain.name.casefold():
@@ -144,6 +159,7 @@ urlpatterns = [
     domain_page("settings/data/", data_page, "data", needs=Role.OWNER),
     domain_page("settings/data/erase/<int:pk>/", erase_author, "erase-author", needs=Role.OWNER),
     domain_page("settings/data/frozen/", frozen_only, "frozen-authors", needs=Role.OWNER),
+    domain_page("settings/data/holdings/", holdings, "domain-holdings", needs=Role.OWNER),
     domain_page("settings/delete/", delete, "delete-domain", needs=Role.OWNER),
     page("trash/", trash_page, "trash"),
     page("trash/<int:pk>/bring-back/", bring_back, "bring-back"),

@@ -25,7 +25,7 @@ from socialminer.reports.models import Layout
 from socialminer.reports.periods import month_of, period_name, period_noun, stepped
 from socialminer.reports.style import MOST_TEMPLATE_BYTES
 from socialminer.web.routing import domain_page, user_of
-from socialminer.wording import listed
+from socialminer.wording import counted, listed
 
 MONTHS_OFFERED = 24
 
@@ -53,6 +53,7 @@ def report_url(selection: Selection, layout: Layout | None) -> str:
 def reports(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection, layout = subject_of(request, domain)
     held = domain.days.filter(mentions__gt=0).dates("date", "month", "DESC")[:MONTHS_OFFERED]
+    labels = (label for _, label in filter_labels(selection, user_of(request)))
     context: dict[str, Any] = {
         "selection": selection,
         "layout": layout,
@@ -62,8 +63,7 @@ def reports(request: HttpRequest, domain: Domain) -> HttpResponse:
         "months": [_choice(selection, layout, month_of(day)) for day in held],
         "before": _step(selection, layout, -1),
         "after": _step(selection, layout, 1),
-        "filters": [label for _, label in filter_labels(selection, user_of(request))]
-        + [selection.query] * bool(selection.query),
+        "filters": [label for label in (*labels, selection.query) if label],
         "frozen": (frozen_reports(domain).filter(layout=layout) if layout else frozen_reports(domain)),
     }
     if layout:
@@ -71,7 +71,9 @@ def reports(request: HttpRequest, domain: Domain) -> HttpResponse:
         context["sections"] = [(key, SECTIONS[key][0], key in layout.sections) for key in keys]
         written = periods_with_findings(layout)
         context["written"] = [(one, count, report_url(one, layout)) for one, count in written.items()]
-        context["finding_count"] = sum(written.values())
+        context["finding_count"] = count = sum(written.values())
+        lost = f", with {counted(count, 'finding')} written for {counted(len(written), 'period')}" if count else ""
+        context["deletion"] = f"Delete this layout{lost}? Its frozen reports stay."
         names = dict(domain.report_assets.values_list("pk", "name"))
         context["logo"], context["template"] = (names.get(pk or 0) for pk in (layout.logo_id, layout.template_id))
     else:
@@ -144,6 +146,10 @@ def findings(request: HttpRequest, domain: Domain) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, domain: Domain) -> HttpResponse:
     _, layout = _with_layout(request, domain)
+    # Findings are saved without reloading the page, so its question may have counted too few.
+    count, asked = sum(periods_with_findings(layout).values()), request.POST.get("findings_asked")
+    if asked not in (None, str(count)):
+        raise UserError(f"Nothing was deleted: the layout now has {counted(count, 'finding')}. Press Delete again.")
     layouts.delete_layout(layout)
     messages.success(request, f"The layout “{layout}” was deleted.")
     return redirect("reports", domain.slug)
