@@ -96,7 +96,7 @@ def _fingerprint(request: HttpRequest) -> str:
     files = []
     for name, uploads in request.FILES.lists():
         for upload in uploads:
-            files.append((name, upload.name, hashlib.file_digest(upload.file, "sha256").hexdigest()))  # type: ignore[arg-type]
+            files.append((name, upload.name, hashlib.file_digest(upload.file, "sha256").hexdigest()))  # type: ignore[call-overload]
             upload.seek(0)
     sender = [request.COOKIES.get(name) for name in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)]
     sent = [sender, request.get_full_path(), is_htmx(request), list(request.POST.lists()), files]

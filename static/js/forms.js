@@ -65,7 +65,7 @@ function showRefusal(form, name, sentence) {
     field.setAttribute("aria-errormessage", note.id);
     field.focus({ preventScroll: true });
   }
-  note.scrollIntoView({ block: "center" });
+  note.scrollIntoView({ block: "nearest" });
   return true;
 }
 

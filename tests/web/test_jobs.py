@@ -60,5 +60,22 @@ def test_cancelling_what_has_ended_says_so(web, domain):
 def test_a_deleted_domain_keeps_its_name_in_the_list(web, domain):
     put_in_trash(domain)
     listed = web.get(reverse("jobs")).text
-    assert "<td>Kettles</td>" in listed
+    assert "<span>Kettles</span>" in listed
     assert 'name="cancel"' not in listed
+
+
+def test_cancelling_a_download_leaves_other_peoples_alone(client_as, domain):
+    add(domain, [record("Kettles boil over")])
+    owner, analyst, viewer = (client_as(role) for role in (Role.OWNER, Role.ANALYST, Role.VIEWER))
+    for client in (owner, viewer):
+        client.get(reverse("report-download", args=[domain.slug, "pdf"]))
+    reports = Job.objects.filter(kind="reports.render")
+    owners, viewers = (reverse("change-jobs", args=[reports.get(user_id=one.user.pk).pk]) for one in (owner, viewer))
+    assert f"Writing a report for {viewer.user}" in owner.get(reverse("jobs")).text
+
+    owner.post(owners, {"cancel": ""})
+    assert analyst.post(viewers, {"cancel": ""}).status_code == 403
+    assert reports.get(user_id=viewer.user.pk).state == Job.State.WAITING
+    assert not progress_of(domain.pk).failures
+    viewer.post(viewers, {"cancel": ""})
+    assert reports.get(user_id=viewer.user.pk).state == Job.State.FAILED

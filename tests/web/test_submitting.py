@@ -137,3 +137,21 @@ def test_a_message_outlasts_the_reload_that_ends_an_analysis(page, kettles):
     expect(page.locator("#messages")).to_contain_text("Added stop words: brewlux")
     page.reload()
     expect(page.locator("#messages")).to_be_empty()
+
+
+@pytest.mark.browser
+def test_a_form_that_meets_the_login_page_is_still_filled_in_afterwards(page, web, domain):
+    from playwright.sync_api import expect
+
+    page.goto(url("peaks", domain))
+    page.get_by_text("Pin a note").click()
+    page.get_by_label("Note", exact=True).fill("Price rise")
+    web.user.set_password("kettle-lid-42")  # Which ends their logins.
+    web.user.save()
+    page.get_by_role("button", name="Pin to the charts").click()
+    page.get_by_label("Password").fill("kettle-lid-42")
+    page.locator("[name=username]").fill(web.user.username)
+    page.keyboard.press("Enter")
+    expect(page.locator(".refusal")).to_contain_text("this was not sent")
+    expect(page.get_by_label("Note", exact=True)).to_have_value("Price rise")
+    assert not domain.day_notes.exists()

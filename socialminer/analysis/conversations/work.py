@@ -11,6 +11,7 @@ from socialminer.analysis.conversations.scope import Scope
 from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
+from socialminer.errors import about_field
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request, request_all
@@ -42,7 +43,11 @@ def plan() -> None:
 
 def request_study(scope: Scope) -> Job:
     """Nothing happens if the study is up to date or under way."""
-    job = request(ASKED_STUDY if scope.params() else STUDY, _wanted(scope))
+    kind, wanted = ASKED_STUDY if scope.params() else STUDY, _wanted(scope)
+    if not Job.objects.filter(kind=kind.name, key=wanted.key, version=wanted.version).exists():
+        with about_field("q"):
+            scope.selection.count()  # A search that is too slow is refused here, since a job would run it to its end.
+    job = request(kind, wanted)
     if job.state == Job.State.WAITING:
         _forget_oldest(scope.domain)
     return job

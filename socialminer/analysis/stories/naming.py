@@ -87,7 +87,8 @@ def names_under(stop_words: Collection[str], stories: Collection[int]) -> dict[i
 
     So taking a stop word back brings back the names that it drove out. A story that has no such name is left out.
     """
-    banned, names = _stems(" ".join(stop_words)), {}
+    banned = _stems(" ".join(stop_words))
+    names: dict[int, str] = {}
     for record in StoryRecord.objects.filter(story__in=id_list(stories)):
         for name, avoided in _namings(record):
             if set(avoided) <= set(stop_words) and not (banned and banned & _stems(name)):

@@ -75,7 +75,8 @@ def change_jobs(request: HttpRequest, pk: int) -> HttpResponse:
     job: Any = get_object_or_404(_jobs_of(user), pk=pk)
     if not _may_change(user, domains_of(user).filter(pk=job.domain_id or 0).first(), job.user_id):
         raise PermissionDenied(f"This needs the role of {'owner' if job.user_id else 'analyst'}.")
-    alike = _jobs_of(user).filter(domain_id=job.domain_id, kind=job.kind, user_id=job.user_id, alone=job.alone)
+    alike = Job.objects.filter(domain_id=job.domain_id, kind=job.kind, user_id=job.user_id)
+    alike = alike.filter(pk=job.pk) if job.alone else alike
     if "retry" in request.POST:
         done, count, tab = "Retried", retry(alike.filter(error=job.error)), "open"
         wake()
