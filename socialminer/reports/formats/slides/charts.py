@@ -55,7 +55,8 @@ class _Data(CategoryChartData):
 def draw_timeline(canvas: Canvas, timeline: Timeline, box: Box) -> None:
     series = sorted(timeline.series, key=lambda one: one.line)
     # Stacked columns take no label above them, so the marks hang on an unseen line along their tops.
-    tops = [Series("Total", timeline.totals, line=True)] if timeline.marks else []
+    # It has no name, because programs disagree on which entry to hide from the legend of a combined chart.
+    tops = [Series(" ", timeline.totals, line=True)] if timeline.marks else []
     blanks = [1 if total is None else None for total in timeline.totals]
     bands = [Series("No data", blanks, "blank")] if any(blanks) else []
     # Not every program thins out text labels when asked to, but all do so with dates.
@@ -93,7 +94,8 @@ def draw_timeline(canvas: Canvas, timeline: Timeline, box: Box) -> None:
     else:
         days._element.xpath("./c:noMultiLvlLbl")[0].addprevious(_setting("tickLblSkip", step))
     if timeline.legend:
-        _add_legend(chart, hidden=len(series) if tops else None)
+        chart.has_legend = True
+        chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
 
 
 def draw_bars(canvas: Canvas, bars: Bars, box: Box) -> None:
@@ -190,14 +192,6 @@ def _turn_into_bands(columns: Any, days: Any, values: Any) -> None:
     )
     values.addnext(parse_xml(f"<c:{kind} {nsdecls('c')}>{across}</c:{kind}>"))
     values.addnext(parse_xml(f"<c:valAx {nsdecls('c', 'a')}>{up}</c:valAx>"))
-
-
-def _add_legend(chart: Any, hidden: int | None) -> None:
-    chart.has_legend = True
-    chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
-    if hidden is not None:
-        entry = f'<c:legendEntry {nsdecls("c")}><c:idx val="{hidden}"/><c:delete val="1"/></c:legendEntry>'
-        chart.legend._element.xpath("./c:legendPos")[0].addnext(parse_xml(entry))
 
 
 def _place_plot(chart: Any, left: float) -> None:
