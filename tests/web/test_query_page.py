@@ -24,3 +24,10 @@ def test_the_reading_of_a_long_query_is_shown_to_its_end(domain, page):
     page.goto(reverse("query", args=[domain.slug], query={"draft": f"({names}) NOT jobs"}))
     reading = page.get_by_text("except those that mention “jobs”")
     assert reading.evaluate("text => text.scrollHeight === text.clientHeight")
+
+
+def test_a_draft_that_cannot_be_read_is_kept_with_its_error_under_the_box(domain, web):
+    page = web.post(reverse("query", args=[domain.slug]), {"draft": "(voltra OR", "reason": "Wider"}).text
+    editor, _, preview = page.partition('id="preview"')
+    assert ">(voltra OR</textarea>" in editor and "notice error" not in editor
+    assert "notice error" in preview
