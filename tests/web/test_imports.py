@@ -121,7 +121,7 @@ def test_a_saved_layout_does_not_settle_another_files_date_order(web, domain, up
 def test_a_guessed_encoding_is_shown_and_can_be_put_right(web, domain, upload):
     check = upload(russian="title\nПривет мир".encode("cp1251")).url
     assert "is shown as <strong>Cyrillic" in (page := web.get(check).text)
-    assert "Привет мир" in page
+    assert "<q>Привет мир</q>" in page
     assert "not written in utf-8" in web.post(check, {"encoding": "utf-8"}, headers={"HX-Request": "true"}).text
     web.post(check, {"encoding": "cp1251", "remember": "on"})
     upload(same="title\nЧайник сломался".encode("cp1251"), other="title\nCafé Müller’s kettle".encode("cp1252"))

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from socialminer.sources.dates import DateOrder, parse_date
 from socialminer.sources.files.names import Name
-from socialminer.sources.urls import is_url, usable_url
+from socialminer.sources.urls import is_url, split_url, usable_url
 
 _MOST = 0.8
 _TESTED = 100  # Values of a column, for the tests that take time.
@@ -16,6 +16,7 @@ _LONGEST_DATE = 70  # "Reviewed in the United Arab Emirates on September 30, 202
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
 _CLOCK = re.compile(r"(?:[^\W\d]{2}\s?)?[0-9]{1,2}[:h.][0-9]{2}(?![0-9])(?![./-][0-9]{4})")
 _MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|heic|avif|image|mp[34]|m3u8|webm)(?:$|[?#~])|avatar", re.IGNORECASE)
+_ARTICLE_PATH = re.compile(r"[0-9]|-.*-|/.+/.+/")
 _FLAGS = frozenset({"true", "false", "yes", "no", "y", "n"})
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -80,6 +81,12 @@ def is_address(value: str) -> bool:
 def is_page(value: str) -> bool:
     """An address, even without its scheme, and of no picture or film."""
     return bool(usable_url(value)) and not _MEDIA.search(value)
+
+
+def is_outlet(value: str) -> bool:
+    """An address that could be a whole blog's, as opposed to one article's."""
+    _, path, query, _ = split_url(usable_url(value))
+    return not (query or _ARTICLE_PATH.search(path))
 
 
 def is_nested(value: str) -> bool:

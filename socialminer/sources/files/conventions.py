@@ -16,6 +16,7 @@ _FEWEST_MIDNIGHTS = 3  # With a zone, fewer may be real moments.
 _FEWEST_UNDER_A_PLACEHOLDER = 5
 _PLACEHOLDER_WORDS = 3
 _BARE_DAY = re.compile(r"[0-9]+[-./][0-9]+[-./][0-9]+")
+_SHORT_DAY = re.compile(r"([1-3][0-9])[-./] ?[0-9]{1,2}[-./] ?([0-9]{1,2})(?![0-9])")
 _SPACED_MARK = re.compile(r"\w [,.] ")
 _TYPED_MARK = re.compile(r"\w[,.] ")
 
@@ -50,6 +51,8 @@ def conventions_of(table: Table, order: DateOrder | None, options: ReadOptions) 
 
 def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
     """One order for the whole table: the one its rows prove, else the analyst's, else its format's habit."""
+    if not options.date_order:
+        _check_year_is_last(table)
     proofs: dict[DateOrder, str] = {}
     doubt: tuple[str, int] | None = None
     for number, text in table.column("published"):
@@ -69,6 +72,21 @@ def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
         return DateOrder(table.layout.format.date_order)
     cause = f"mixes both date orders ({' and '.join(proofs.values())})" if proofs else "has ambiguous dates"
     raise limits.AmbiguousDates(f"{table.name} {cause}: say whether the day or the month comes first in", *doubt)
+
+
+def _check_year_is_last(table: Table) -> None:
+    """24.03.14 is a real day either way, but rows do not fall on a few days of the month in very many years."""
+    firsts, lasts, example = set(), set(), ("", 0)
+    for number, text in table.column("published"):
+        if match := _SHORT_DAY.match(text):
+            firsts.add(match[1])
+            lasts.add(match[2])
+            example = text, number
+        elif text and not firsts:
+            return
+    if len(lasts) > max(3, 2 * len(firsts)):
+        question = f"{table.name} seems to have dates that start with the year: say what comes first in"
+        raise limits.AmbiguousDates(question, *example, orders="ymd or dmy")
 
 
 def _times(table: Table, order: DateOrder | None) -> Iterator[datetime]:

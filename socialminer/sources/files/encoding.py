@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from socialminer.sources.files import limits
 
@@ -27,7 +27,7 @@ _NEAR_TIE = 0.75  # A few accents or signs fit several encodings about as well, 
 _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _JUDGED_BYTES = 100_000
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\r\n]*")
-_LEAD_IN = 80
+_LEAD_IN, _EXAMPLE = 80, 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,12 @@ class Encoding:
     name: str
     is_guess: bool = False
     is_damaged: bool = False  # UTF-8 but for a few bytes, which are read as U+FFFD.
+    sample: bytes = field(default=b"", repr=False)  # Lines that are not ASCII.
+
+    @property
+    def example(self) -> str:
+        """A few words from which a reader can tell whether it is the right one."""
+        return max(self.sample.decode(self.name, "replace").split("\n", 20)[:20], key=_beyond_ascii)[:_EXAMPLE]
 
     @property
     def label(self) -> str:
@@ -60,8 +66,8 @@ def encoding_of(data: bytes, named: str) -> Encoding | None:
     sample = data[:_JUDGED_BYTES] if is_wide else _telling_lines(data)
     named = named and codecs.lookup(named).name
     if named in ("", "utf-8", "utf-8-sig") and _is_mostly_utf8(sample):
-        return Encoding("utf-8", is_guess=not named, is_damaged=True)
-    return Encoding(named) if named else _guess(sample)
+        return Encoding("utf-8", is_guess=not named, is_damaged=True, sample=sample)
+    return Encoding(named, sample=sample) if named else _guess(sample)
 
 
 def _guess(sample: bytes) -> Encoding | None:
@@ -73,7 +79,7 @@ def _guess(sample: bytes) -> Encoding | None:
         return None
     close = [match["encoding"] for match in found if match["confidence"] >= _NEAR_TIE * found[0]["confidence"]]
     is_western = _WESTERN in close or sample.decode(best, "replace") == sample.decode(_WESTERN, "replace")
-    return Encoding(_WESTERN if is_western else codecs.lookup(best).name, is_guess=True)
+    return Encoding(_WESTERN if is_western else codecs.lookup(best).name, is_guess=True, sample=sample)
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -98,5 +104,8 @@ def _telling_lines(data: bytes) -> bytes:
 def _is_mostly_utf8(sample: bytes) -> bool:
     text = sample.decode("utf-8", "replace")
     broken = text.count("\ufffd")
-    whole = len(text) - len(text.encode("ascii", "ignore")) - broken
-    return whole >= max(broken, 1)
+    return _beyond_ascii(text) - broken >= max(broken, 1)
+
+
+def _beyond_ascii(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))

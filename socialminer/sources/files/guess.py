@@ -135,6 +135,7 @@ class _Judge:
     def _kinds(self) -> set[str]:
         """What the rows are called in the names of their text and their id."""
         ids = [column for column in self.columns if column.name.has("id") and RULES["id"].score(column.name)]
+        ids = [column for column in ids if column.variety > 0.9]
         own_id = sorted(ids, key=lambda column: (len(set(column.values)), not column.name.has("post")))[-1:]
         named = [*self.taken.get("text", [])[:1], *own_id]
         return {kind for kind in _KINDS for column in named if column.name.has(kind)}
@@ -199,7 +200,8 @@ class _Judge:
 
     def _unnamed_text(self) -> None:
         """Where no name tells, the words are in the columns of varied prose."""
-        if "text" in self.taken or len(self.columns) < 2:
+        lists_outlets = any(url.variety > 0.9 and url.mostly(contents.is_outlet) for url in self.taken.get("url", ()))
+        if "text" in self.taken or len(self.columns) < 2 or lists_outlets:
             return
         prose = _open_answers(list(filter(_may_be_text, self._free())))
         if title := next(iter(self.taken.get("title", ())), None):
@@ -331,7 +333,9 @@ def _of_a_review(column: Column) -> float:
 
 def _may_be_text(column: Column) -> bool:
     against = ("title", "reply", "owner", "picture", "other", "loaded", "parent", "name", "author", "label")
-    return column.name.is_question or not column.name.has(*against)
+    if column.name.is_question:
+        return not column.mostly(str.istitle)  # Respondents' names and addresses.
+    return not column.name.has(*against)
 
 
 def _open_answers(columns: list[Column]) -> list[Column]:
@@ -353,6 +357,8 @@ def _has_own_words(column: Column) -> bool:
 
 
 def _is_label(column: Column) -> bool:
+    if column_key(column.header) in ("site", "thread", "parent"):
+        return True
     tests = (contents.is_nested, contents.is_flag, contents.is_written_date)
     return not column.mostly(lambda value: any(test(value) for test in tests))
 

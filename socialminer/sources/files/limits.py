@@ -27,10 +27,10 @@ class Empty(NoArticles):
 
 
 class AmbiguousDates(UserError):
-    """No row tells whether the day or the month comes first."""
+    """No row tells whether the day, the month or the year comes first."""
 
-    def __init__(self, question: str, example: str, row: int) -> None:
-        super().__init__(f"{question} “{example}” in row {row} (--date-order dmy or mdy).")
+    def __init__(self, question: str, example: str, row: int, orders: str = "dmy or mdy") -> None:
+        super().__init__(f"{question} “{example}” in row {row} (--date-order {orders}).")
         self.example = example
 
 

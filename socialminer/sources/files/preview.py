@@ -20,6 +20,7 @@ from socialminer.sources.files.mapping import table_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import PLAIN
 from socialminer.sources.files.reader import check_encoding, read_tables
+from socialminer.sources.files.remarks import UNDATED
 from socialminer.sources.files.table import Table, open_grid
 from socialminer.sources.files.unpack import members
 from socialminer.sources.records import Remark, Row, Skipped
@@ -68,6 +69,7 @@ class Preview:
     passed_over: list[str] = field(default_factory=list)
     order: DateOrder | None = None
     remarks: list[str] = field(default_factory=list)
+    why_undated: list[str] = field(default_factory=list)
     date_columns: Disagreement | None = None  # Between which the analyst must choose.
     ambiguous: str = ""  # A date that only the analyst can settle.
     problem: str = ""
@@ -105,13 +107,14 @@ def preview(path: Path, options: ReadOptions, name: str) -> Preview:
         return Preview(problem=str(error))
     parts = zip(tables, orders, strict=False)
     rows = [row for table, order in parts for row in table_rows(table, conventions_of(table, order, options))]
-    remarks = dict.fromkeys(row.text for row in rows if isinstance(row, Remark))
+    remarks = () if doubt or ambiguous else dict.fromkeys(row.text for row in rows if isinstance(row, Remark))
     return Preview(
         rows=[row for row in rows if not isinstance(row, Remark)],
         tables=[table.name for table in tables],
         passed_over=[str(problem) for problem in passed_over if not isinstance(problem, limits.Empty)],
         order=next(filter(None, orders), None),
-        remarks=[] if doubt or ambiguous else list(remarks),
+        remarks=[text for text in remarks if not text.startswith(UNDATED)],
+        why_undated=[text for text in remarks if text.startswith(UNDATED)],
         date_columns=doubt,
         ambiguous="" if doubt else ambiguous,
     )

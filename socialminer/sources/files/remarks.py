@@ -11,6 +11,8 @@ from socialminer.sources.files.options import FIELDS
 from socialminer.sources.files.table import Table
 from socialminer.wording import counted, listed
 
+UNDATED = "No row has a date"
+
 _SHOWN = 4
 _SHOWN_CHARACTERS = 40
 
@@ -58,4 +60,4 @@ def _why_undated(table: Table, unread: Counter[str]) -> str:
     tried = "; ".join(f"{quoted([name])} {fault}" for name, fault in list(faults.items())[: _SHOWN + 1])
     names = ", ".join(quoted([name]) for name in layout.names[:12]) + (" and others" if len(layout.names) > 12 else "")
     cause = tried or f"no dates were found in the columns {names}"
-    return f"No row of {table.name} has a date, so none is in a topic or trend: {cause} (--column published=NAME)."
+    return f"{UNDATED} in {table.name}, so none is in a topic or trend: {cause} (--column published=NAME)."

@@ -9,7 +9,7 @@ from socialminer.errors import UserError
 from socialminer.sources.files import limits
 from socialminer.sources.files.cells import BLANKS, count
 from socialminer.sources.files.columns import Getter
-from socialminer.sources.files.contents import is_clock
+from socialminer.sources.files.contents import is_clock, is_outlet
 from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.files.grid import Cells, Grid, GridRow
 from socialminer.sources.files.header import find_header, first_rows
@@ -18,11 +18,9 @@ from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.files.shelf import Shelf
 from socialminer.sources.records import Skipped
-from socialminer.sources.urls import split_url, usable_url
 
 Values = tuple[int, list[str]]  # A row's number, and one value for each of the table's fields.
 
-_ARTICLE_PATH = re.compile(r"[0-9]|-.*-|/.+/.+/")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt)\b[\d\W]*(?:rows|articles)?", re.IGNORECASE)
 _IDENTIFYING_FIELDS = ("title", "text", "thread", "vendor_id", "source", "target")
 _SHOWN_COLUMNS = 8
@@ -144,8 +142,8 @@ def _is_total(values: list[str]) -> bool:
 
 def _mostly_outlets(table: Table) -> bool:
     """Articles whose title column was not recognised must not pass for a list of outlets."""
-    parts = [split_url(usable_url(url)) for _, url in table.column("url")]
-    return sum(not (query or _ARTICLE_PATH.search(path)) for _, path, query, _ in parts) > len(parts) / 2
+    verdicts = [is_outlet(url) for _, url in table.column("url")]
+    return sum(verdicts) > len(verdicts) / 2
 
 
 def _fit(cells: Cells, width: int, delimiter: str) -> Cells | None:

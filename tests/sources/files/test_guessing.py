@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from socialminer.errors import UserError
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.preview import read_header
-from socialminer.sources.records import Record, Skipped
-from tests.sources.files.invented import VALUES, columns_of, sample, table
+from socialminer.sources.records import ListedOutlet, Record, Skipped
+from tests.sources.files.invented import OPTIONS, VALUES, columns_of, sample, sentence, table
 
 PARAGRAPHS = (Path(__file__).parent / "ordinary_headers.txt").read_text(encoding="utf-8").split("\n\n")[1:]
 TABLES = {name.strip(): columns_of(rest) for name, _, rest in (text.partition("|") for text in PARAGRAPHS)}
@@ -143,6 +143,20 @@ def test_a_headline_that_many_outlets_ran_is_kept(read):
 def test_answers_and_notes_beside_plain_columns_are_not_read(read):
     rows = read(table(columns_of("title=title | label=text | reason=text | Extra=text | window=count")))
     assert [row for row in rows if row != Record(row.title)] == []
+
+
+def test_notes_beside_a_list_of_blogs_do_not_make_it_articles(read):
+    assert read("url,notes\nann.example,Writes about tea every week") == [ListedOutlet("https://ann.example")]
+
+
+def test_ticked_options_and_addresses_are_no_open_answers(read):
+    chance = random.Random(1)
+    rows = [
+        (";".join(chance.sample(OPTIONS, chance.randint(1, 3))), f"{n} Old Mill Road", sentence(chance, 9))
+        for n in range(60)
+    ]
+    found = read("When do you use it?,Where do you live?,Why?\n" + "\n".join(map(",".join, rows)))
+    assert [row.text for row in found] == [row[2] for row in rows]
 
 
 def test_a_sheet_of_notes_beside_the_reviews_is_passed_over(read, workbook):

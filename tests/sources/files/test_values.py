@@ -50,6 +50,14 @@ def test_an_undated_file_says_what_was_tried(read, remarks):
     assert "no dates were found in the columns “text”, “Extra”" in remarks(column("Extra", "x"))
 
 
+def test_dates_that_may_start_with_a_short_year_get_a_question(read):
+    content = column("date", *(f"24.03.{day:02}." for day in range(1, 20)))
+    with pytest.raises(UserError, match="--date-order ymd or dmy"):
+        read(content)
+    assert read(content, date_order="ymd")[-1].published == date(2024, 3, 19)
+    assert read(column("date", *(f"{day}.03.24" for day in range(10, 20))))[-1].published == date(2024, 3, 19)
+
+
 def test_some_unread_dates_are_counted(remarks):
     assert "The date of 2 rows is not understood" in remarks(column("published", "2026-01-13", "soon", "soon", ""))
 

@@ -91,7 +91,6 @@ def _sample(reading: Preview) -> dict[str, Any]:
     ]
     return {
         "shown": shown,
-        "dated": any(record.published for record in records),
         "rated": any(record.rating for record in records),
         "undated": sum(not record.published for record in records),
         "skipped": [row for row in reading.rows if isinstance(row, Skipped)],

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Mapping
 from datetime import date
 from typing import Any
@@ -112,6 +113,8 @@ def chosen_options(data: Mapping[str, Any]) -> ReadOptions:
 
 
 def readings(ambiguous: str) -> list[tuple[str, str, date | None]]:
-    """Both orders, each with its name and what it makes of the date."""
-    orders = (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)
-    return [(order, _ORDERS[order], parse_date(ambiguous, order=order)) for order in orders]
+    """Each order in which it is a real day, with its name and that day."""
+    meanings = {order: parse_date(ambiguous, order=order) for order in DateOrder}
+    if re.search("[0-9]{4}", ambiguous):  # A whole year shows where it stands.
+        del meanings[DateOrder.YEAR_FIRST]
+    return [(order, _ORDERS[order], meaning) for order, meaning in meanings.items() if meaning]
