@@ -80,7 +80,8 @@ class _Eraser:
 
     def _topic(self, topic: Row) -> Row:
         terms = [term for term in topic["terms"] if not self.traces.is_their_term(term["term"])]
-        name = self.stories.get(topic["name"], topic["name"])
+        name: str = topic["name"]
+        name = self.stories.get(name, name)
         if self.traces.ids.issuperset(topic["articles"]):
             name, terms = ERASED, []
         elif self.traces.is_their_term(name):

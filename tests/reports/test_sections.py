@@ -16,7 +16,7 @@ from socialminer.reports.style import Style
 from socialminer.reports.text import clipped, width_of, writable
 from tests.factories import add, analyse, record
 from tests.reports.examples import FEBRUARY, JANUARY, WRITERS_TITLE, items_of, panel
-from tests.story_examples import chatter
+from tests.story_examples import about, chatter
 
 
 def report_on(domain, period=FEBRUARY, sections=("summary", "volume", "method")):
@@ -49,6 +49,17 @@ def test_every_figure_is_the_length_of_its_list(february):
     assert "Aria" in panel(report, "peaks").headline
     assert items_of(panel(report, "story-"))[0].url == "https://recall0.example/40"  # The one that is cited.
     assert [item.title for item in items_of(panel(report, "quotes"))] == [f"“{WRITERS_TITLE}”"]
+
+
+def test_a_story_has_one_colour_in_a_peaks_chart_and_beside_it(domain):
+    add(
+        domain,
+        [*chatter(range(-1, 59), 2), *about("strike", [36] * 2 + [38] * 2 + [40] * 8), *about("recall", [40] * 24)],
+    )
+    analyse(domain)
+    peaks = panel(report_on(domain, sections=("peaks",)), "peaks")
+    drawn = [(one.name, one.color) for one in peaks.main[0].series[:-1]]
+    assert len(drawn) > 1 and drawn == [(bar.label, bar.color) for bar in peaks.aside[1].bars[: len(drawn)]]
 
 
 def test_sections_come_in_the_chosen_order_and_empty_ones_drop_out(domain):

@@ -64,7 +64,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
     }
     curves = facts.tally.curves(drivers)
     rest = facts.daily_without(curves.values())
-    series = [axis.series(clipped(drivers[pk], 44), curves[pk], series_color(n)) for n, pk in enumerate(curves)]
+    series = [axis.series(clipped(drivers[pk], 44), curves[pk], series_color(n)) for n, pk in enumerate(drivers)]
     series.append(axis.series("All other mentions" if drivers else "Mentions", rest, "other"))
     places: dict[int, list[str]] = {}
     for place, peak in enumerate(shown, 1):
