@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from django.db.models import Count, F, Q
 
@@ -20,6 +20,7 @@ from socialminer.mining.topics.types import Document, TopicSettings
 
 NAMING_SHARE = 0.3  # A topic that holds this much of a story lends it its name.
 LEAST_LEFT = 1 / 3
+RECOGNISED_BY = 15
 SAMPLE = 60
 BACKGROUND_SAMPLE = 300
 
@@ -82,32 +83,52 @@ def mostly_gone(stories: Collection[int]) -> set[int]:
     return {story for story, total, left in counts if left < LEAST_LEFT * total}
 
 
-def names_under(stop_words: Collection[str], stories: Collection[int]) -> dict[int, str]:
+class Naming(NamedTuple):
+    """A name that a story has had."""
+
+    name: str
+    stop_words: Sequence[str]  # Those in force when it was given.
+    articles: Sequence[int] = ()  # The story's first few, when it lost this name.
+
+
+def names_under(stop_words: Collection[str], members: Mapping[int, Collection[int]]) -> dict[int, str]:
     """Each story's first name that has no stop word, and that was not chosen to avoid a word which is allowed again.
 
-    So taking a stop word back brings back the names that it drove out. A story that has no such name is left out.
+    So taking a stop word back brings back the names that it drove out, unless the story's id has passed to other
+    articles meanwhile. `members` has each story's articles. A story that has no such name is left out.
     """
     banned = _stems(" ".join(stop_words))
     names: dict[int, str] = {}
-    for record in StoryRecord.objects.filter(story__in=id_list(stories)):
-        for name, avoided in _namings(record):
-            if set(avoided) <= set(stop_words) and not (banned and banned & _stems(name)):
+    for record in StoryRecord.objects.filter(story__in=id_list(members)):
+        for name, avoided, articles in _namings(record):
+            is_allowed = set(avoided) <= set(stop_words) and not (banned and banned & _stems(name))
+            still_held = sum(pk in members[record.pk] for pk in articles)
+            if is_allowed and (name == record.given_name or 2 * still_held > len(articles)):
                 names.setdefault(record.pk, name)
     return names
 
 
 def give_names(names: Mapping[int, str], stop_words: Collection[str], *, outdated: Collection[int] = ()) -> None:
-    """Store new names. A story remembers those that it had under other stop words, unless it is `outdated`."""
+    """Call before the stories get other articles. One that is not `outdated` remembers names under other stop words."""
     records = list(StoryRecord.objects.filter(story__in=id_list(names)))
     for record in records:
-        earlier = [] if record.pk in outdated else [one for one in _namings(record) if set(one[1]) != set(stop_words)]
+        earlier = [
+            naming._replace(articles=naming.articles or _first_articles(record.pk))
+            for naming in _namings(record)
+            if record.pk not in outdated and set(naming.stop_words) != set(stop_words)
+        ]
         record.given_name = names[record.pk]
-        record.namings = [*earlier, [record.given_name, sorted(stop_words)]] if earlier or stop_words else []
+        record.namings = [*earlier, Naming(record.given_name, sorted(stop_words))] if earlier or stop_words else []
     StoryRecord.objects.bulk_update(records, ["given_name", "namings"], batch_size=200)
 
 
-def _namings(record: StoryRecord) -> list[Any]:
-    return record.namings or [[record.given_name, []]]
+def _namings(record: StoryRecord) -> list[Naming]:
+    return [Naming(*stored) for stored in record.namings] or [Naming(record.given_name, ())]
+
+
+def _first_articles(story: int) -> list[int]:
+    placed = Placement.objects.filter(story=story, article__standing=Standing.MENTION).exclude(article__day=None)
+    return list(placed.order_by("article__day", "article").values_list("article", flat=True)[:RECOGNISED_BY])
 
 
 def _stems(text: str) -> set[str]:

@@ -43,7 +43,11 @@ def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Ma
     before = dict(Placement.objects.filter(article__in=id_list(articles)).values_list("article", "story"))
     reused = reuse_ids(articles, before, {*remembered, *sizes})
     stop_words, outdated = profile.settings.stop_words, mostly_gone(reused.values())
-    known_names = names_under(stop_words, set(reused.values()) - outdated)
+    members: dict[int, set[int]] = {story: set() for story in reused.values() if story not in outdated}
+    for article, story in articles.items():
+        if reused.get(story) in members:
+            members[reused[story]].add(article)
+    known_names = names_under(stop_words, members)
     unnamed = {story for story in sizes if story < 0 and reused.get(story) not in known_names}
     unnamed |= {story for story, size in fresh.items() if sizes[story] > 2 * size}
     names = name_stories(unnamed, articles, topics, profile.settings)

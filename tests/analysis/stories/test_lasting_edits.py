@@ -4,6 +4,7 @@ import pytest
 
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.models import StoryRecord
+from socialminer.analysis.stories.naming import give_names, names_under
 from socialminer.corpus.domains import create_domain, update_domain
 from socialminer.corpus.removal import remove_source
 from socialminer.errors import UserError
@@ -42,6 +43,14 @@ def test_undoing_stop_words_brings_back_the_names_that_they_drove_out(kettles):
         edits.undo(edit)
         analyse(kettles)
         assert names(kettles) == expected
+
+
+def test_an_earlier_name_does_not_return_to_a_story_that_now_holds_other_articles(kettles):
+    recall = story_of(kettles, "recall")
+    give_names({recall.pk: "Burns"}, ["aria"])
+    own, others = (set(articles_about(kettles, one).values_list("pk", flat=True)) for one in ("recall", "strike"))
+    assert names_under([], {recall.pk: own}) == {recall.pk: recall.name}
+    assert names_under([], {recall.pk: others}) == {}
 
 
 def test_a_story_born_under_stop_words_gets_its_natural_name_without_them(kettles):
