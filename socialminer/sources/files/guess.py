@@ -200,8 +200,7 @@ class _Judge:
 
     def _unnamed_text(self) -> None:
         """Where no name tells, the words are in the columns of varied prose."""
-        lists_outlets = any(url.variety > 0.9 and url.mostly(contents.is_outlet) for url in self.taken.get("url", ()))
-        if "text" in self.taken or len(self.columns) < 2 or lists_outlets:
+        if "text" in self.taken or len(self.columns) < 2 or self._lists_outlets():
             return
         prose = _open_answers(list(filter(_may_be_text, self._free())))
         if title := next(iter(self.taken.get("title", ())), None):
@@ -216,6 +215,11 @@ class _Judge:
             self._take("title", by_length[:1])
             prose.remove(by_length[0])
         self._take("text", prose, paragraphs)
+
+    def _lists_outlets(self) -> bool:
+        """The addresses of whole blogs, with no dates. Any prose beside them is a note."""
+        has_outlets = any(url.variety > 0.9 and url.mostly(contents.is_outlet) for url in self.taken.get("url", ()))
+        return has_outlets and not any(column.mostly(contents.is_written_date) for column in self.columns)
 
     def _addresses(self) -> list[Column]:
         """A row's own address is better than one that many share."""
