@@ -2,6 +2,8 @@
 
 import time
 from contextlib import ExitStack
+from itertools import product
+from urllib.parse import urlencode
 
 import lxml.html
 import pytest
@@ -10,9 +12,11 @@ from django.db import connection
 from socialminer.cli.serve import WEB_THREADS
 from socialminer.corpus.index import Allowance, SearchStopped, TooBusy, limited, limits, search
 from socialminer.corpus.selection import Selection
+from socialminer.jobs.models import Job
 from socialminer.mining.query.parser import parse
 from socialminer.web import middleware
-from tests.factories import add, record
+from tests.factories import add, analyse, record
+from tests.web.routes import address, domain_routes
 
 NEAR = "th* NEAR/200 in* NEAR/200 co*"
 STOPPED = "This search was stopped after"
@@ -121,3 +125,21 @@ def test_a_page_keeps_the_search_and_says_why_it_has_no_count(web, articles, mat
     assert shown.xpath(f"//*[@name='{field}']")[0].value.strip() == NEAR
     assert STOPPED in shown.text_content()
     assert not shown.xpath("//*[@id='count' or @id='leaving']")
+
+
+def test_no_route_fails_on_a_stopped_search_or_leaves_it_to_a_job(web, api, domain, articles, monkeypatch):
+    """A job has no deadline, so a search that is too slow for a page would hold up the analysis."""
+    analyse(domain)
+    monkeypatch.setattr(middleware, "SECONDS_TO_READ", -1)
+    monkeypatch.setattr(middleware, "SECONDS_TO_CHANGE", -1)
+    given = urlencode({"q": NEAR})
+    addresses = [address(route, domain) for route, _ in domain_routes() if "delete" not in route]
+    asked = [(web, f"{one}?{given}") for one in [*addresses, "/d/kettles/reports/download/pdf/"]]
+    asked += [(api, f"/api/domains/kettles/{one}{given}") for one in ("experts?", "reports?format=pdf&")]
+    leaving = []
+    for (client, where), method in product(asked, ("get", "post")):
+        assert getattr(client, method)(where).status_code < 500
+        if jobs := [job.pk for job in Job.objects.all() if NEAR in str(job.arguments)]:
+            leaving.append(where)
+            Job.objects.filter(pk__in=jobs).delete()
+    assert leaving == []
