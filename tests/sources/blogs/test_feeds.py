@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from html import escape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from socialminer.sources.blogs.feeds import comments_in, feed_of, read_feed
@@ -200,6 +200,7 @@ def test_comments_keep_their_parents():
 
 @settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.integers(0, 400), st.integers(0, 40), st.binary(max_size=8))
+@example(219, 40, b"")
 def test_a_damaged_feed_is_read_or_refused(at, length, junk):
     body = atom('<title>T</title><link href="/1"/><content type="html">&lt;p&gt;x&lt;/p&gt;</content>').encode()
     try:

@@ -62,7 +62,7 @@ def _item(entry: Any) -> Item:
         related=tuple(link.get("href", "") for link in _links(entry, "related")),
         title=entry.get("title", ""),
         content=content.get("value", ""),
-        summary=entry.get("summary", ""),
+        summary=entry.get("summary") or "",  # It is None where the element was broken off.
         base=(content or entry.get("summary_detail") or {}).get("base", ""),
         author=_author(entry),
         date=entry.get("published") or dict.get(entry, "updated", ""),
