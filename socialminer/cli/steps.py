@@ -10,7 +10,7 @@ from socialminer.analysis.runs import runs_of
 from socialminer.analysis.work import unfitted_mentions
 from socialminer.cli.extra_workers import Share, extra_workers
 from socialminer.cli.progress import note, progress_bar
-from socialminer.corpus import work
+from socialminer.corpus import source_brands, work
 from socialminer.corpus.domains import find_domain
 from socialminer.corpus.imports import describe, start_import
 from socialminer.corpus.models import Batch, Domain
@@ -35,12 +35,19 @@ def existing_domain(name: str) -> Domain:
     raise UserError(f"There is no domain called “{name}”" + (f"; there are {names}." if names else ", nor any other."))
 
 
-def import_files(domain: Domain, paths: Sequence[Path], options: ReadOptions, *, filtered: bool = False) -> list[str]:
-    """Import the files and print their accounts. Returns a sentence for each one that was refused."""
+def import_files(
+    domain: Domain, paths: Sequence[Path], options: ReadOptions, *, filtered: bool = False, brand: str = ""
+) -> list[str]:
+    """Import the files and print their accounts. Returns a sentence for each one that was refused.
+
+    `brand` is one of `source_brands.choices`.
+    """
     batches = []
     for path in paths:
         with path.open("rb") as file:
             batches.append(start_import(domain, file, path.name, options, filtered=filtered))
+        if brand:
+            source_brands.declare(batches[-1].source, brand)
     with progress_bar(domain.pk):
         failed = finish(
             list(work.KINDS), Job.objects.filter(key__in=[batch.pk for batch in batches], domain_id=domain.pk)

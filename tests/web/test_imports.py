@@ -149,6 +149,7 @@ def test_the_preview_says_why_a_file_is_undated_and_which_zone_it_assumes(web, d
 
 def test_a_file_keeps_its_brand_while_it_waits(web, domain, upload):
     about = source_brands.choice_named(domain, "Voltra")
+    assert "All about " in web.get(reverse("imports", args=[domain.slug])).text
     web.post(upload({"brand": about, "check": "on"}, a="text,rating\nIt leaks,1").url, {})
     run_imports()
     source = domain.sources.get()

@@ -13,12 +13,10 @@ from socialminer.sources.files.contents import Column
 from socialminer.sources.files.format import Format
 from socialminer.sources.files.grid import Cells
 from socialminer.sources.files.guess import Guess, guess_columns
-from socialminer.sources.files.header import FORMATS, HeaderRow, further_header_rows
+from socialminer.sources.files.header import HeaderRow, further_header_rows
 from socialminer.sources.files.names import Name, is_numbered_question, read_name
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST, PLAIN
-
-__all__ = ["FORMATS", "Layout", "lay_out"]
 
 _CONTENT_FIELDS = ("title", "text", "thread")
 _ZONE_IN_NAME = re.compile(

@@ -18,7 +18,7 @@ from socialminer.corpus.uploads.models import SavedLayout
 from socialminer.corpus.work import UNDO_IMPORT
 from socialminer.jobs.models import Job
 from socialminer.sources.files import limits
-from socialminer.sources.files.layout import FORMATS
+from socialminer.sources.files.header import FORMATS
 from socialminer.web.downloads import csv_response
 from socialminer.web.routing import domain_page
 from socialminer.web.views.imports.forms import UploadForm
@@ -48,7 +48,7 @@ def imports(request: HttpRequest, domain: Domain) -> HttpResponse:
     context = {
         "page": page,
         "rows": rows,
-        "form": UploadForm(),
+        "form": UploadForm(domain=domain),
         "waiting": domain.uploads.order_by("pk"),
         "layouts": SavedLayout.objects.filter(team=domain.team_id).order_by("name"),
         "formats": _VENDORS,
