@@ -21,6 +21,7 @@ def admit(domain: Domain, arrivals: list[Arrival]) -> tuple[list[Arrival], list[
     erased = set(domain.tombstones.filter(key__in=id_list(chain(*keys))).values_list("key", flat=True))
     admitted, refused = [], []
     for arrival, its_keys in zip(arrivals, keys, strict=True):
+        assert arrival.batch
         day = day_of(arrival.seen.record.published, domain.zone)
         if not erased.isdisjoint(its_keys):
             refused.append((arrival.batch, Skipped(0, "Its author was erased from this domain.")))

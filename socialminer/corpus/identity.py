@@ -35,7 +35,7 @@ class Arrival:
 
     seen: Seen
     batch: Batch | None = None
-    row: int | None = None
+    row: int = 0  # Its place in its batch.
     sighting: int | None = None  # The stored row that it is, or that it replaces.
     article: int | None = None  # Where that row stood.
     identity: list[int] = field(init=False)
@@ -143,7 +143,7 @@ def _recognise_withdrawn_rows(change: Change, arrivals: list[Arrival]) -> None:
     by_row = {
         keys.row_key(arrival.batch.source.key, arrival.row): arrival
         for arrival in arrivals
-        if arrival.batch and arrival.batch.source.kind == Source.FILE and arrival.row is not None
+        if arrival.batch and arrival.batch.source.kind == Source.FILE
     }
     stored = ArticleKey.objects.filter(domain=change.domain, key__in=id_list(by_row), article__withdrawn=True)
     for key in stored.values_list("key", flat=True):

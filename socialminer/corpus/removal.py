@@ -127,10 +127,11 @@ def _withdraw(change: Change, ids: set[int]) -> None:
         if seen.address is not None and may_share_address(seen.record, seen.outlet) and len(seen.identity()) > 1
     ]
     ArticleKey.objects.filter(domain=change.domain, key__in=id_list(shared)).delete()
-    rows = Sighting.objects.filter(article__in=id_list(ids), source__kind=Source.FILE).exclude(row=None)
+    rows = Sighting.objects.filter(article__in=id_list(ids), source__kind=Source.FILE)
     by_row = (
         ArticleKey(domain=change.domain, key=row_key(file, row), article_id=pk)
         for pk, file, row in rows.values_list("article", "source__key", "row")
+        if row is not None
     )
     ArticleKey.objects.bulk_create(by_row, ignore_conflicts=True)
     Article.objects.filter(pk__in=id_list(ids)).update(withdrawn=True)

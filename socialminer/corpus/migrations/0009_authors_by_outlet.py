@@ -1,5 +1,7 @@
 """Namesakes on different blogs, forums and review sites become authors of their own."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 
@@ -10,16 +12,16 @@ ROLES = {
 }
 
 
-def is_local(name, key, channel):
+def is_local(name: str, key: str, channel: str) -> bool:
     is_first_name = not channel and name.isalpha() and name.istitle()
     return channel in ("blog", "forum", "review") or is_first_name or not ROLES.isdisjoint(key.split())
 
 
-def split_authors(apps, schema_editor):
+def split_authors(apps: Any, schema_editor: Any) -> None:
     Article, Author, Domain = (apps.get_model("corpus", name) for name in ("Article", "Author", "Domain"))
     columns = ("author", "author__key", "author__name", "author__own", "domain", "channel", "outlet", "outlet__key")
     signed = Article.objects.exclude(author=None)
-    wanted = {}
+    wanted: dict[tuple[Any, ...], dict[str, list[tuple[str, int]]]] = {}
     for author, key, name, own, domain, channel, outlet, place in signed.values_list(*columns).distinct().iterator():
         scoped = outlet and channel in ("", "news", "blog", "forum", "review") and is_local(name, key, channel)
         new_key = f"{key} @ {place}"[:400] if scoped else key
