@@ -51,7 +51,7 @@ def test_from_an_empty_store_to_a_report(program, tmp_path):
                 upload(page, tmp_path / refused)
                 expect(page.get_by_role("alert")).to_contain_text(refused)
             upload(page, tmp_path / "bikes.csv")
-            expect(page.get_by_role("row", name="bikes.csv")).to_contain_text(str(len(articles)))
+            expect(page.get_by_role("listitem").filter(has_text="bikes.csv")).to_contain_text(f"{len(articles)} added")
             expect(page.get_by_role("progressbar")).to_have_count(0)
 
             go_to(page, "Topics")
@@ -60,7 +60,7 @@ def test_from_an_empty_store_to_a_report(program, tmp_path):
             page.get_by_role("checkbox").last.check()
             expect(page.get_by_role("link", name="Topic with these terms")).to_have_attribute("aria-current", "true")
             expect(page.get_by_role("checkbox").last).to_be_focused()
-            page.get_by_role("link", name="Top 3").click()
+            page.get_by_role("link", name=re.compile(r"^Top \d")).first.click()
             expect(page.get_by_role("checkbox").last).not_to_be_checked()
 
             page.get_by_role("link", name="Trend graph").click()
