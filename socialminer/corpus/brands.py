@@ -72,6 +72,11 @@ def source_brands(domain: Domain) -> dict[int, SourceBrand]:
     return SourceBrand.objects.filter(source__domain=domain).in_bulk()
 
 
+def own_sources(domain: Domain, brand: Brand) -> list[int]:
+    """The ids of those whose every row is about it."""
+    return [pk for pk, one in source_brands(domain).items() if one.every_row and one.brands == [brand.key]]
+
+
 def collection_queries(domain: Domain) -> list[tuple[str, str, str]]:
     """The key, name and query of each brand to collect for. The own brand's key is empty."""
     wanted = (brand for brand in brands_of(domain) if brand.rival or domain.query_text)
@@ -94,16 +99,16 @@ def brand_query(domain: Domain, key: str) -> Query | None:
 
 def about(domain: Domain, key: str, search: Query | None = None) -> list[Clause]:
     """The clauses that select the articles about a brand, or any or several, and among them those of a search."""
-    own_sources = {brand.key: _own_sources(domain, brand) for brand in brands_of(domain)}
+    whole = {brand.key: own_sources(domain, brand) for brand in brands_of(domain)}
     names, groups = brand_query(domain, key), _groups(domain, key)
     searched = [search.root] if search else []
-    if names is None or not any(own_sources[brand.key] for group in groups for brand in group):
+    if names is None or not any(whole[brand.key] for group in groups for brand in group):
         # As one query, the index intersects the two without listing all of a large brand's articles.
         required = [names.root, *searched] if names else searched
         return [clauses.matching(domain.pk, Query(all_of(required)))] if required else []
 
     def about_one(brand: Brand) -> Clause:
-        named, sources = clauses.matching(domain.pk, parse(brand.query_text)), own_sources[brand.key]
+        named, sources = clauses.matching(domain.pk, parse(brand.query_text)), whole[brand.key]
         return clauses.union([named, clauses.supplied_by(sources)]) if sources else named
 
     chosen = clauses.union([reduce(and_, map(about_one, group)) for group in groups])
@@ -138,10 +143,6 @@ def _groups(domain: Domain, key: str) -> list[tuple[Brand, ...]]:
     if groups := list(combinations(brands_of(domain), 1 if key == ANY else 2)):
         return groups
     raise UserError("This domain has no rivals, so no article is about several brands.")
-
-
-def _own_sources(domain: Domain, brand: Brand) -> list[int]:
-    return [pk for pk, one in source_brands(domain).items() if one.every_row and one.brands == [brand.key]]
 
 
 def _own_name(domain: Domain) -> str:

@@ -25,8 +25,10 @@ _FIXED = {
 }
 
 
-def filter_labels(selection: Selection, user: User | None = None) -> Iterator[tuple[str, str]]:
-    """Each field that is set, and its label."""
+def filter_labels(
+    selection: Selection, user: User | None = None, *, for_each_brand: bool = False
+) -> Iterator[tuple[str, str]]:
+    """Each field that is set, and its label. With `for_each_brand`, the selection is applied to each in turn."""
     domain = selection.domain
     yield from ((name, label) for (name, value), label in _FIXED.items() if getattr(selection, name) == value)
     names = {one.key: one.name for one in brands.brands_of(domain)}
@@ -39,7 +41,8 @@ def filter_labels(selection: Selection, user: User | None = None) -> Iterator[tu
             yield name, f"{name.title()}: {property_label(value)}"
     if selection.sentiment:
         own = brands.brands_of(domain)[0]
-        whose = f" towards {own.name}" if own.is_named and selection.brand not in names and not selection.rival else ""
+        is_implied = own.is_named and not for_each_brand and selection.brand in ("", brands.ANY, brands.SEVERAL)
+        whose = f" towards {own.name}" if is_implied else ""
         yield "sentiment", f"Sentiment{whose}: {SENTIMENTS.get(selection.sentiment, selection.sentiment)}"
     named: list[tuple[str, str, QuerySet[Any]]] = [
         ("story", "Story", domain.stories.all()),

@@ -149,8 +149,8 @@ def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand]) -> Gues
     if is_feedback and not by_name and found.naming_any < NEARLY_ALL * found.rows:
         # Reviewers name other brands as readily as the one that they review, so only the timing can tell.
         came_first = all(one.rival.created_at > file.created_at for one in brands if one.rival)
-        keys = [OWN] if came_first and keys in ([], [OWN]) else []
-    return Guess(keys, is_feedback and len(keys) == 1 and not file.filtered) if keys else None
+        keys = [OWN] if came_first and not file.filtered and keys in ([], [OWN]) else []
+    return Guess(keys, is_feedback and len(keys) == 1) if keys else None
 
 
 def _named_in(file_name: str, found: Evidence, brands: Sequence[Brand]) -> list[str]:

@@ -154,6 +154,14 @@ def test_reviews_stay_the_own_brands_when_it_is_named_and_gets_rivals(domain):
     assert counts(domain) == {"Acme": {"positive": 2, "negative": 1}}
 
 
+def test_reviews_that_the_query_filters_are_asked_about_unless_their_file_names_the_brand(domain):
+    name_brands(domain, "Acme")
+    shop = add(domain, reviews(1, 1, 1), source="shop.csv", filtered=True).source
+    add(domain, reviews(5, 5, text="It hums"), source="Acme.csv", filtered=True)
+    assert counts(domain) == {"Acme": {"positive": 2}}
+    assert unclear_files(domain) == [shop]
+
+
 def test_a_brand_is_named_by_its_name_or_refused(domain):
     assert choice_named(domain, "Acme") == f"all-about:{OWN}"
     assert domain.query_text == "Acme"
@@ -194,6 +202,17 @@ def test_a_rival_whose_export_is_short_or_missing_gets_no_share(domain, file_nam
     assert cuppa.comparison.basis.lacking == (() if expected else ("Cuppa",))
     later = Selection(domain, days(10, 19).start, days(10, 19).end, brand=brands_of(domain)[2].key)
     assert cuppa.comparison.counts[1].count == later.count()
+
+
+def test_the_default_period_is_what_all_brands_files_have_in_common(domain):
+    name_brands(domain, "Acme", "Brewo")
+    add(domain, news("Acme", range(15), 4), source="Acme January.csv")
+    add(domain, news("Acme", range(15, 30), 4), source="Acme February.csv")
+    add(domain, news("Brewo", range(5, 30), 4), source="Brewo.csv")
+    add(domain, [record(day=day, text=f"It boils {day}", rating=5) for day in range(9, 18)], source="Acme reviews.csv")
+    infer(domain)
+    found = compare_brands(Selection(domain))
+    assert (found.period, [voice.percent for voice in found.voices]) == (days(5, 29), [50, 50])
 
 
 def test_a_file_on_a_whole_field_covers_its_brands_unless_others_are_for_one_each(domain):

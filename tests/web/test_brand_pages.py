@@ -89,6 +89,7 @@ def test_an_unclear_file_is_asked_about_and_the_answer_can_be_changed(domain, we
         page = web.get(url("opinion"))
         assert [one.rated for one in page.context["by_brand"]] == totals
         assert "Which brand is this file for?" not in page.text
+    assert "answers.csv</a>" in page.text
     assert '<option value="all-about:own" selected>' in web.get(url("rivals")).text
     web.post(url("source-brand", source.pk), {"brand": ""})
     assert not SourceBrand.objects.filter(source=source).exists()
@@ -113,6 +114,18 @@ def test_comparing_with_the_period_before_keeps_the_filters(web, url, brewo):
     assert later_counts() == {"Acme": 20, "Brewo": 10}
     assert later_counts(sentiment="negative") == {"Acme": 10, "Brewo": 0}
     assert later_counts(brand=brewo) == {"Brewo": 10}
+
+
+def test_a_change_in_one_sentiment_needs_enough_ratings_too(domain, web, url, brewo):
+    def own_figures():
+        own = web.get(url("compare-periods"), LATER | {"sentiment": "negative"}).context["table"].rows[0]
+        return own.comparison.change, own.percents
+
+    assert own_figures() == (None, (None, None))
+    add(domain, news("Acme is awful", range(20)), source="Acme.csv")
+    add(domain, news("Brewo is awful", range(20), 2), source="Brewo.csv")
+    rate(domain)
+    assert own_figures() == (0, (50, 50))
 
 
 def test_periods_that_overlap_are_refused(web, url, brewo):

@@ -51,5 +51,5 @@ def _rival_stories(voice: Voice) -> list[Part]:
     if voice.brand.rival is None:
         return []
     stories = RivalStory.objects.filter(rival=voice.brand.rival, articles__in=voice.selection.articles())
-    largest = stories.values_list("name").annotate(Min("pk"), n=Count("articles")).order_by("-n", "pk__min")[:SHOWN]
+    largest = stories.values_list("name").annotate(first=Min("pk"), n=Count("articles")).order_by("-n", "first")[:SHOWN]
     return [Part(name, count, voice.selection.but(rival_story=pk)) for name, pk, count in largest]

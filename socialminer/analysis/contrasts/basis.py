@@ -80,6 +80,17 @@ class Coverages:
             lacking=lacking,
         )
 
+    def common_days(self) -> Period | None:
+        """From when every brand's files have begun until one brand's end. None if that is no day."""
+        unfit = self._unfit([one.source_id for one in self.files])
+        fit = [one for one in self.files if one.source_id not in unfit]
+        by_brand = [[one for one in fit if self._is_for(one.source_id, brand)] for brand in self.brands]
+        if len(fit) < 2 or not all(by_brand):
+            return None
+        start = max(min(one.first for one in its) for its in by_brand)
+        end = min(max(one.last for one in its) for its in by_brand)
+        return Period(start, end) if start <= end else None
+
     def _is_even(self, source: SourceCoverage, days: list[date]) -> bool:
         """Whether what it missed, it missed for all brands. A cap on a search cuts the largest brand most."""
         found = [by_source.get(source.source_id) for by_source in self.by_brand.values()]

@@ -48,6 +48,9 @@ class BeforeAfter:
     basis: Basis
     rows: list[Row]  # The own brand first.
 
+    def shortfall(self) -> str:
+        return next(filter(None, (one.shortfall for row in self.rows for one in row.comparison.counts)), "")
+
     def stories(self) -> list[tuple[Period, list[Part]]]:
         """The first row's leading stories in each period."""
         counts = self.rows[0].comparison.counts
@@ -69,6 +72,7 @@ def before_and_after(selection: Selection, before: Period, after: Period) -> Bef
     for side, period in enumerate([before, after]):
         # Where the sources changed between the periods, each may still have been read alike for all brands.
         shown = basis.is_comparable or _is_even(coverages.basis([period], for_shares=True))
+        shown = shown and not any(one.counts[side].shortfall for one in compared)
         columns.append(shares_of(brands, [one.counts[side].count if shown else 0 for one in compared]))
     names = (brand.name for brand in brands)
     return BeforeAfter(before, after, basis, list(map(Row, names, compared, zip(*columns, strict=True))))

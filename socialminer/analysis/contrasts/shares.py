@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from socialminer.analysis.contrasts.basis import Basis, Coverages
+from socialminer.analysis.opinion.tallies import tally
 from socialminer.analysis.stories.reach import Reach, reach_of
 from socialminer.corpus import brands
 from socialminer.corpus.brands import Brand
@@ -13,7 +14,8 @@ from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period, main_period
 from socialminer.corpus.selection import Selection
 
-OVERLAP_RULE = "An article that is about several brands counts once for each."
+OVERLAP_RULE = "An article that names several brands counts once for each."
+SHORTEST_COMMON = 7
 DEFAULT_LENGTHS = (28, 14, 7, 3, 1)
 
 
@@ -70,6 +72,11 @@ class PeriodCount:
     def per_day(self) -> float | None:
         return self.count / self.days if self.days else None
 
+    @property
+    def shortfall(self) -> str:
+        """Why no percentage may be made of it. That can be so only where it counts one sentiment."""
+        return tally(self.selection.without("sentiment")).shortfall if self.selection.sentiment else ""
+
 
 @dataclass(frozen=True)
 class PeriodComparison:
@@ -79,6 +86,8 @@ class PeriodComparison:
     @property
     def change(self) -> float | None:
         """Between the last two periods, by the day, so that their lengths may differ. 0.25 is a rise of 25%."""
+        if any(one.shortfall for one in self.counts[-2:]):
+            return None
         before, after = (one.per_day for one in self.counts[-2:])
         return after / before - 1 if self.basis.is_comparable and before and after is not None else None
 
@@ -173,8 +182,7 @@ def _candidates(selection: Selection, coverages: Coverages) -> Iterator[Period]:
         yield Period(selection.start or min(held.start, end), end)
         return
     if only_files and coverages.files:
-        shared = Period(max(one.first for one in coverages.files), min(one.last for one in coverages.files))
-        if len(coverages.files) > 1 and shared.start + timedelta(6) <= shared.end:
+        if (shared := coverages.common_days()) and len(shared) >= SHORTEST_COMMON:
             yield shared
         yield held
     yield from (Period(last - timedelta(length - 1), last) for length in DEFAULT_LENGTHS)

@@ -1,7 +1,7 @@
 """Which label counts for a brand: the analyst's, else the writer's stars, else a vendor's, else the rater's."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -15,6 +15,18 @@ from socialminer.corpus.selection import Selection
 from socialminer.corpus.sightings import read_record
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench.models import Tone
+
+
+class Given(NamedTuple):
+    """The labels that came with an article."""
+
+    stars: str = ""
+    vendor: str = ""
+
+    @staticmethod
+    def of(rating: float | None, vendor: str) -> "Given":
+        stars = "" if rating is None else "positive" if rating >= 4 else "negative" if rating <= 2 else "neutral"
+        return Given(stars, vendor)
 
 
 class Verdict(NamedTuple):
@@ -50,12 +62,11 @@ def verdicts(domain: Domain, ids: Collection[int]) -> dict[Brand, dict[int, Verd
         {(pk, key): label for pk, key, label in rows.values_list("article", "brand", "label")}
         for rows in (model.objects.filter(article__in=id_list(ids)) for model in (Rating, Judgement))
     )
-    stars, vendor = _given_labels(domain, ids, members)
+    given = _given_labels(domain, ids, members)
 
     def verdict(pk: int, brand: Brand) -> Verdict:
         pair = pk, brand.key
-        automatic = (labels.get(pair, "") for labels in (stars, vendor, rater))
-        return Verdict(pk in members[brand], analyst.get(pair), *automatic)
+        return Verdict(pk in members[brand], analyst.get(pair), *given.get(pair, Given()), rater.get(pair, ""))
 
     return {
         brand: {pk: verdict(pk, brand) for pk in ids if pk in about or (pk, brand.key) in analyst}
@@ -79,43 +90,24 @@ def settle(domain: Domain, ids: Collection[int]) -> None:
     columns.refresh(domain.pk, changed, "tones")
 
 
-def label_of_stars(stars: float) -> str:
-    return "positive" if stars >= 4 else "negative" if stars <= 2 else "neutral"
-
-
 def _given_labels(
     domain: Domain, ids: Collection[int], members: Mapping[Brand, set[int]]
-) -> tuple[dict[tuple[int, str], str], ...]:
-    """The labels from stars, and those from vendors, by article and brand.
+) -> dict[tuple[int, str], Given]:
+    """By article and brand. A row's labels are for the brand that its file was collected for.
 
-    Where a brand's files disagree, the article's own value decides, and failing that the first in the alphabet.
+    In a file for several brands, the row must be about just one of them.
     """
-    given = Article.objects.filter(~Q(vendor_sentiment="") | Q(rating__isnull=False), pk__in=id_list(ids))
-    settled = {pk: _labels(*values) for pk, *values in given.values_list("pk", "rating", "vendor_sentiment")}
-    found: list[dict[tuple[int, str], set[str]]] = [defaultdict(set), defaultdict(set)]
-    for pk, brand, labels in _sighted_labels(domain, settled, members):
-        for kind, label in zip(found, labels, strict=True):
-            if label:
-                kind[pk, brand.key].add(label)
-    return tuple(
-        {pair: min(labels & {settled[pair[0]][place]} or labels) for pair, labels in kind.items()}
-        for place, kind in enumerate(found)
-    )
-
-
-def _sighted_labels(
-    domain: Domain, ids: Collection[int], members: Mapping[Brand, set[int]]
-) -> Iterator[tuple[int, Brand, tuple[str, str]]]:
-    """A row's label is for the brand that its file was collected for. In a file for several, it must be about one."""
+    labelled = Article.objects.filter(~Q(vendor_sentiment="") | Q(rating__isnull=False), pk__in=id_list(ids))
+    rows = labelled.values_list("pk", "rating", "vendor_sentiment")
+    settled = {pk: Given.of(rating, vendor) for pk, rating, vendor in rows}
     collected_for = {pk: one.brands for pk, one in source_brands(domain).items()}
-    sightings = Sighting.objects.filter(article__in=id_list(ids))
-    for pk, source, stored in sightings.values_list("article", "source", "record"):
+    sightings = Sighting.objects.filter(article__in=id_list(settled)).values_list("article", "source", "record")
+    said = defaultdict(list)
+    for pk, source, stored in sightings:
         keys = collected_for.get(source, ())
         meant = [brand for brand, about in members.items() if pk in about and (brand.key in keys or not brand.is_named)]
         if len(meant) == 1:
             record = read_record(stored)
-            yield pk, meant[0], _labels(record.rating, record.sentiment)
-
-
-def _labels(stars: float | None, vendor: str) -> tuple[str, str]:
-    return label_of_stars(stars) if stars else "", vendor
+            said[pk, meant[0].key].append(Given.of(record.rating, record.sentiment))
+    # Where one brand's files disagree, the article's own values decide, and never the order of arrival.
+    return {(pk, key): max(found, key=lambda one: (one == settled[pk], one)) for (pk, key), found in said.items()}

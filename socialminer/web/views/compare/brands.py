@@ -78,8 +78,8 @@ def download(request: HttpRequest, domain: Domain) -> StreamingHttpResponse:
 
 
 def selection_from(request: HttpRequest, domain: Domain) -> Selection:
-    """The brands are the comparison's to choose. A sentiment is towards each in turn."""
-    return Selection.from_params(domain, request.GET).without("brand", "rival_story")
+    """The table shows every brand and every sentiment."""
+    return Selection.from_params(domain, request.GET).without("brand", "rival_story", "sentiment")
 
 
 def _channels(selection: Selection, comparison: BrandComparison) -> list[ChannelRow]:

@@ -36,7 +36,7 @@ def compare_periods(request: HttpRequest, domain: Domain) -> HttpResponseBase:
     milestones = domain.milestones.order_by("-day")
     context = {
         "selection": selection.but(start=after.start, end=after.end),
-        "chips": chips_of(selection, user_of(request)),
+        "chips": chips_of(selection, user_of(request), for_each_brand=len(table.rows) > 1),
         "table": table,
         "milestones": [(one, _around(selection, one.day)) for one in milestones],
     }

@@ -15,6 +15,6 @@ class Chip:
     without: Selection
 
 
-def chips_of(selection: Selection, user: User) -> list[Chip]:
-    labels = filter_labels(selection, user)
+def chips_of(selection: Selection, user: User, *, for_each_brand: bool = False) -> list[Chip]:
+    labels = filter_labels(selection, user, for_each_brand=for_each_brand)
     return [Chip(label, selection.without(name, *_GOES_WITH.get(name, ()))) for name, label in labels]

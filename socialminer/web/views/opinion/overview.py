@@ -6,7 +6,7 @@ from django.shortcuts import render
 from socialminer.analysis.opinion import trust
 from socialminer.analysis.opinion.tallies import FEWEST_RATED, by_brand, by_story, leading_brand
 from socialminer.analysis.opinion.voices import voices
-from socialminer.corpus.brands import ANY, OWN, brands_of
+from socialminer.corpus.brands import ANY, OWN, brands_of, own_sources
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
@@ -30,6 +30,7 @@ def opinion(request: HttpRequest, domain: Domain) -> HttpResponse:
         "tally": tally,
         "why_unrated": trust.why_unrated(tally),
         "others": Part("about no brand", others.count(), others),
+        "own_files": domain.sources.filter(pk__in=own_sources(domain, brand)).order_by("name"),
         "by_brand": tallies,
         "by_story": by_story(selection, SHOWN_STORIES),
         "over_time": over_time(selection, request.GET.get("unit", ""), as_net=as_net),
