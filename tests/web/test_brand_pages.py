@@ -42,7 +42,7 @@ def said(response):
 
 def test_explore_shows_and_corrects_the_brand_that_the_articles_are_about(domain, web, url, brewo):
     page = web.get(url("explore"), {"q": "brewo"})
-    assert page.text.count("Positive for Brewo") == 20
+    assert " ".join(page.text.split()).count("Positive for Brewo") == 20
     assert f'<option value="{brewo}" selected>' in page.text
     assert "Sentiment towards Brewo" in web.get(url("explore-panels"), {"q": "brewo"}).text
     ticked = [domain.articles.filter(title__startswith=name).first().pk for name in ("Brewo", "Acme")]
@@ -90,7 +90,9 @@ def test_an_unclear_file_is_asked_about_and_the_answer_can_be_changed(domain, we
         assert [one.rated for one in page.context["by_brand"]] == totals
         assert "Which brand is this file for?" not in page.text
     assert "answers.csv</a>" in page.text
-    assert '<option value="all-about:own" selected>' in web.get(url("rivals")).text
+    page = web.get(url("rivals"))
+    assert '<option value="all-about:own" selected>' in page.text
+    assert page.context["rivals_only"].count == 20
     web.post(url("source-brand", source.pk), {"brand": ""})
     assert not SourceBrand.objects.filter(source=source).exists()
 

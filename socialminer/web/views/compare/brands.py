@@ -14,6 +14,7 @@ from socialminer.corpus import facets
 from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.source_brands import files_of
 from socialminer.corpus.workbench.history import one_sided_edits
 from socialminer.web.charts import Chart, Series
 from socialminer.web.downloads import csv_response
@@ -47,6 +48,7 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
         "is_rated": any(sentiments),
         "rating_notes": lambda: [(voice, rating_note(voice.selection)) for voice in comparison.voices],
         "accuracies": lambda: {str(accuracy(domain, voice.brand)) for voice in comparison.voices},
+        "has_files": files_of(domain).exists(),
         "overlap_rule": OVERLAP_RULE,
         "channels": _channels(selection, comparison),
         "as_shares": as_shares,

@@ -87,7 +87,7 @@ def _mentions_of_rivals_alone(domain: Domain) -> Part | None:
     if not domain.query_text or not domain.rivals.exists():
         return None
     leaving = history.draft_of(domain, domain.query_text, with_imports=True).leaving
-    selection = leaving.but(brand=brands.ANY)
+    selection = leaving.but(brand=brands.ANY, not_about=brands.OWN)
     return Part("imported articles", selection.count(), selection)
 
 
