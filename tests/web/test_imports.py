@@ -138,6 +138,16 @@ def test_two_dates_hold_a_file_back_until_one_is_chosen(web, domain, upload):
     assert str(domain.articles.get().day) == "2026-03-01"
 
 
+def test_the_preview_lists_the_joined_columns_in_full(web, upload):
+    questions = [
+        f"Thinking of the last time that you used the kettle, what about its {part}?" for part in ("lid", "cord")
+    ]
+    content = ",".join(f'"{name}"' for name in questions) + "\nIt is far too loose,It is far too short"
+    page = web.get(upload(a=content).url).text
+    assert "2 columns (recognised)" in page
+    assert all(f"<li>{name}</li>" in page for name in questions)
+
+
 def test_the_preview_says_why_a_file_is_undated_and_which_zone_it_assumes(web, domain, upload):
     Domain.objects.update(time_zone="America/New_York")
     page = web.get(upload(a="text,date\nIt leaks,2 weeks ago").url).text

@@ -27,7 +27,7 @@ class Conventions:
     zone: str  # Of times that state none.
     assumes_zone: bool  # Neither the times, the header nor the vendor tell it.
     days_only: bool  # Every time is midnight.
-    best_rating: float
+    scale: scales.Scale | None  # Of the ratings, if it can be told.
     signed_sentiment: bool
     placeholders: frozenset[str]  # Titles that are no row's own.
     spaced_titles: bool  # A program has put spaces round their punctuation, as GDELT does.
@@ -42,7 +42,7 @@ def conventions_of(table: Table, order: DateOrder | None, options: ReadOptions) 
         zone=options.zone or layout.zone or options.local_zone or "UTC",
         assumes_zone=is_unzoned and not days_only and bool(options.zone or not layout.zone),
         days_only=days_only,
-        best_rating=scales.best_rating("".join(layout.columns.get("rating", ())), table.values("rating")),
+        scale=scales.scale_of("".join(layout.captions_of("rating")), table.values("rating"), layout.names),
         signed_sentiment=scales.is_signed(set(table.values("sentiment"))),
         placeholders=_placeholders(table) if "title" in layout.guess.sources else frozenset(),
         spaced_titles="title" in layout.guess.sources and _are_spaced(table),

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-from socialminer.sources.files import cells, contents
-from socialminer.sources.files.columns import Source, column_key, first, paragraphs, total
+from socialminer.sources.files import cells, contents, private
+from socialminer.sources.files.columns import Source, column_key, derive, first, paragraphs, total
 from socialminer.sources.files.contents import Column
 from socialminer.sources.files.guess_dates import DateChoice, choose_date
 from socialminer.sources.files.names import Name
@@ -77,6 +77,7 @@ class Guess:
     sources: Mapping[str, Source]
     date: DateChoice = DateChoice()  # noqa: RUF009
     by_contents_alone: bool = False  # No name told where the title or the text is.
+    withheld: tuple[str, ...] = ()  # Columns of contact details or of the team's own remarks.
 
 
 def named_fields(names: Iterable[Name]) -> int:
@@ -98,6 +99,7 @@ class _Judge:
         self.columns, self.chosen = columns, chosen
         self.taken = {field: named for field, named in chosen.items() if named}
         self.sources: dict[str, Source] = {}
+        self.withheld = [column for column in columns if _is_private(column)]
 
     def guess(self) -> Guess:
         self._text()
@@ -109,13 +111,16 @@ class _Judge:
         self._unnamed_text()
         self._take("id", self._ids()[:1])
         date = self._date()
-        self._take("author", self._authors())
+        authors = self._authors()
+        self._take("author", authors, first if authors and column_key(authors[0].header) == "author" else _byline)
         self._take("rating", self._ratings()[:1])
         self._engagement()
         self._take("site", self._ranked(RULES["site"], _is_label, "site"))
         for field in ("links", "channel", "language", "country", "sentiment"):
             self._take(field, self._ranked(RULES[field], field=field))
-        return Guess(self.sources, date, is_unnamed and bool(self.taken.keys() & {"title", "text"}))
+        read = set(chain.from_iterable(self.taken.values()))
+        withheld = tuple(column.header for column in self.withheld if column.values and column not in read)
+        return Guess(self.sources, date, is_unnamed and bool(self.taken.keys() & {"title", "text"}), withheld)
 
     def _take(self, field: str, columns: list[Column], combine: Callable[..., Source] = first) -> None:
         """Unless told otherwise, each further column stands in where those before it are empty."""
@@ -125,7 +130,7 @@ class _Judge:
 
     def _free(self, *, of_the_post: bool = False) -> list[Column]:
         """Beside a comment or a review, a column such as `post_author` describes what it was written under."""
-        taken = set(chain.from_iterable(self.taken.values()))
+        taken = set(chain(self.withheld, *self.taken.values()))
         kinds = self._kinds()
         is_reaction = not of_the_post and kinds and kinds <= {"comment", "review"}
         return [
@@ -329,6 +334,19 @@ class _Judge:
             self._take("engagement", [column for column in dict.fromkeys(summed) if column.values], total)
 
 
+def _is_private(column: Column) -> bool:
+    """A column that is plainly named as a message or an id stays one, even if it is full of telephone numbers."""
+    if column_key(column.header) in RULES:
+        return False
+    is_plain = all(column.name.words) and any(RULES[field].score(column.name) for field in ("text", "title", "id"))
+    return private.is_named_private(column) or (not is_plain and private.holds_contacts(column))
+
+
+def _byline(*headers: str) -> Source:
+    """Among real names, a few people give their e-mail address."""
+    return first(*(derive(private.without_contacts, header) for header in headers))
+
+
 def _of_a_review(column: Column) -> float:
     """Beside a `review_title` or a `user_rating`, the bare `title` or `rating` is the product's."""
     is_writers = column.name.has("rating") and column.name.has("author", "person")
@@ -337,9 +355,16 @@ def _of_a_review(column: Column) -> float:
 
 def _may_be_text(column: Column) -> bool:
     against = ("title", "reply", "owner", "picture", "other", "loaded", "parent", "name", "author", "label")
+    if column.name.has("rating", "recommend") and column.mostly(_is_labelled_rating):
+        return False
     if column.name.is_question:
         return not column.mostly(str.istitle)  # Respondents' names and addresses.
     return not column.name.has(*against)
+
+
+def _is_labelled_rating(value: str) -> bool:
+    """As in "1 - Very satisfied"."""
+    return value[0].isdigit() and bool(stated_rating(value))
 
 
 def _open_answers(columns: list[Column]) -> list[Column]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from socialminer.errors import UserError
 from socialminer.sources.dates import time_zone
@@ -53,6 +53,10 @@ class Layout:
             name if column_key(label) in ("", column_key(name)) else f"{name}: {label}"
             for name, label in zip(self.names, labels, strict=True)
         ]
+
+    def captions_of(self, field: str) -> list[str]:
+        captions = dict(zip(self.names, self.captions, strict=True))
+        return [captions[name] for name in self.columns.get(field, ())]
 
     @property
     def guesses(self) -> dict[str, tuple[str, ...]]:
@@ -119,5 +123,5 @@ def _distinct(header: Cells) -> Cells:
 def _meaning(cell: str, label: str) -> Name:
     """Under "Q3" or a blank, a survey's second header row has the question."""
     if label and (not cell or is_numbered_question(cell)):
-        return Name(read_name(label).words, is_question=True)
+        return replace(read_name(label), is_question=True)
     return read_name(cell)

@@ -93,7 +93,7 @@ def _readers_by(conventions: Conventions) -> dict[str, Callable[[str], Any]]:
     return {
         "title": title,
         "published": day if conventions.days_only else moment,
-        "rating": partial(scales.rating, best=conventions.best_rating),
+        "rating": lru_cache(maxsize=256)(partial(scales.rating, scale=conventions.scale)),
         "sentiment": lru_cache(maxsize=256)(partial(scales.sentiment, signed=conventions.signed_sentiment)),
     }
 

@@ -62,7 +62,7 @@ _VOCABULARY = {
     "sentiment": "sentiment tone tonality tonalität tonalité sentimiento sentimento тональность 情感",
     "rating": "rating bintang rate rated star overall nps csat sterne bewertung note étoile calificación valoración "
     "puntuación estrella estrela nota avaliação valutazione voto stelle sterren beoordeling betyg ocena оценка рейтинг "
-    "puan تقييم 评分 評分 星级 評価 평점 별점",
+    "schulnote puan تقييم 评分 評分 星级 評価 평점 별점",
     "recommend": "recommend weiterempfehlen empfehlen recommander recomendar",
     "score": "score",
     "engagement": "engagement interaction points",
@@ -107,6 +107,7 @@ _QUESTION_WORDS = 5
 class Name:
     words: tuple[Senses, ...]
     is_question: bool  # A survey's, whose words say what was asked and not what the column is.
+    wording: str  # Its words in lower case, without accents and punctuation.
 
     def has(self, *senses: str) -> bool:
         return any(not word.isdisjoint(senses) for word in self.words)
@@ -115,7 +116,8 @@ class Name:
 @lru_cache(maxsize=4096)
 def _name(header: str) -> Name:
     words: list[str] = []
-    for word in _LETTERS.findall(_folded(_CASE_CHANGE.sub(" ", header))):
+    written = _LETTERS.findall(folded(_CASE_CHANGE.sub(" ", header)))
+    for word in written:
         if words and words[-1] + word in _SENSES:  # "screen name", "thumbsUp"
             words[-1] += word
         else:
@@ -131,7 +133,7 @@ def _name(header: str) -> Name:
         senses.append(frozenset({"other"}))
     is_sentence = len(header.split()) >= _QUESTION_WORDS and senses.count(frozenset()) > 1
     is_question = "?" in header or "？" in header or is_sentence
-    return Name(tuple(senses), is_question or is_numbered_question(header))
+    return Name(tuple(senses), is_question or is_numbered_question(header), " ".join(written))
 
 
 def read_name(header: str) -> Name:
@@ -142,13 +144,13 @@ def is_numbered_question(header: str) -> bool:
     return bool(_NUMBERED_QUESTION.match(header))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """In lower case and without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
 
 
-_WORDS = {sense: set(_folded(words).split()) for sense, words in _VOCABULARY.items()}
+_WORDS = {sense: set(folded(words).split()) for sense, words in _VOCABULARY.items()}
 _SENSES = {
     word: frozenset(sense for sense in _WORDS if word in _WORDS[sense]) for words in _WORDS.values() for word in words
 }

@@ -1,9 +1,14 @@
 """Ratings and sentiment values, whose meaning depends on the scale that their whole column uses."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from unicodedata import normalize
+
+from socialminer.sources.files.anchors import anchors_in, asks_about_a_fault
+from socialminer.sources.files.names import read_name
 
 _STARS = 5
 _NUMBER = r"[0-9]{1,3}(?:[.,][0-9]+)?"
@@ -12,7 +17,16 @@ _RATING = re.compile(
 )
 _BEST_FIRST = re.compile(rf"({_NUMBER})\D{{0,6}}のうち\s?({_NUMBER})")
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_SCALE_IN_NAME = re.compile(r"(?:(?<![0-9])[01]\s?(?:-|–|to|bis|à|a)\s?|out.of.|/)(5|7|10|100)(?![0-9])", re.IGNORECASE)
+_SPAN = re.compile(
+    r"(?:(?<![\w/-])([01])[ _]?(?:-|–|_|to|bis|à|a)[ _]?|out.of.|(?<![0-9])/)([3-9]|10|20|100)(?![0-9])", re.IGNORECASE
+)
+_BELOW_ZERO = re.compile(r"(?:[(\[]|[^\W\d] )[-−][1-9]")
+_QUESTION_NUMBER = re.compile(r"^(?:(?:q|question|frage) ?[0-9][0-9._]*|[0-9]+[.)])", re.IGNORECASE)
+_NET_PROMOTER = re.compile(r"\b(?:[te]?nps|net promoter)\b")
+_SCHOOL_MARK = re.compile(r"\bschulnote")
+_GERMAN = re.compile(r"datum|zeit|kommentar|bewertung|merkung|meinung", re.IGNORECASE)
+_STAR = re.compile(r"\b(?:stars?|sterne?|etoiles?|estrell?as?|stelle|sterren|bintang)\b|星|별점")
+_LONGEST_HEADER = 500
 _ENOUGH_TO_MISS_NO_STEP = 30
 _TONES = {
     "neutral": re.compile(r"\b(?:neu\b|neutr|mixed|balanced|gemischt|нейтрал)|中性|中立|중립"),
@@ -21,6 +35,28 @@ _TONES = {
 }
 _SCORE = re.compile(r"[-+−]?[0-9]*[.,]?[0-9]+")
 _NEUTRAL_BAND = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    worst: float
+    best: float
+    is_recommendation: bool = False
+    is_plain: bool = False  # Nothing was assumed: the column is named as stars, or its cells state their scale.
+
+    def stars(self, number: float) -> float | None:
+        """None for a number off the scale, such as the 0 of somebody who gave no stars."""
+        low, high = sorted((self.worst, self.best))
+        if not 0 <= number <= high or (number == 0 < low and high <= 7) or low == high:
+            return None
+        if self.is_recommendation:
+            # Detractors get up to two stars, passives three or a little more, and promoters over four.
+            stars = 1 + min(number, 6) / 6 if number < 7 else (number - 1) / 2 if number < 9 else number / 2
+        elif self.best >= 10:
+            stars = number * _STARS / self.best  # 8 out of 10 is four stars.
+        else:
+            stars = 1 + (_STARS - 1) * (number - self.worst) / (self.best - self.worst)
+        return min(max(1.0, round(stars, 2)), _STARS)
 
 
 @lru_cache(maxsize=4096)
@@ -37,27 +73,81 @@ def stated_rating(cell: str) -> tuple[float, float | None] | None:
     return (stars, _STARS) if stars else None
 
 
-def best_rating(header: str, cells: Iterable[str]) -> float:
-    """The top of a column's scale: the one in its name, or else the smallest usual one that holds its ratings."""
-    numbers = [found[0] for found in map(stated_rating, cells) if found and not found[1]]
-    highest = max(numbers, default=0)
-    if (named := _SCALE_IN_NAME.search(header)) and highest <= int(named[1]):
-        return int(named[1])
-    if highest == 7 and len(numbers) >= _ENOUGH_TO_MISS_NO_STEP and all(map(float.is_integer, numbers)):
-        return 7
-    if 10 < highest <= 50 and not any(number % 5 for number in numbers):
-        return 50  # Stars without their decimal point.
-    # A stray value must not change the meaning of all the others.
-    return next((top for top in (5, 10) if sum(number > top for number in numbers) <= len(numbers) // 100), 100)
-
-
-def rating(cell: str, best: float) -> float | None:
-    """In stars from 1 to 5. Where there are five stars, 0 means that none were given."""
-    number, stated = stated_rating(cell) or (-1, None)
-    best = stated or best
-    if not 0 <= number <= best or (number == 0 and best == _STARS):
+def scale_of(header: str, cells: Iterable[str], neighbours: Iterable[str] = ()) -> Scale | None:
+    """None if its ends or its direction cannot be told. `neighbours` are the names of the table's other columns."""
+    header = _QUESTION_NUMBER.sub("", normalize("NFKC", header[:_LONGEST_HEADER]))
+    name = read_name(header)
+    counts = Counter(cell for cell in cells if (found := stated_rating(cell)) and not found[1])
+    numbers = [found[0] for found in map(stated_rating, counts.elements()) if found]
+    anchors = anchors_in(header)
+    ends = _stated_ends(header, anchors)
+    is_recommendation = name.has("recommend") or bool(_NET_PROMOTER.search(name.wording))
+    if not ends and _SCHOOL_MARK.search(name.wording):
+        ends, anchors = (1, 6), anchors or {1: 1}
+    if not ends and is_recommendation:
+        # Forms also ask this from 1 to 5, and so many answers on the longer scale would not all lie there.
+        is_short = len(numbers) >= _ENOUGH_TO_MISS_NO_STEP and set(numbers) <= {1, 2, 3, 4, 5}
+        if is_short and not _NET_PROMOTER.search(name.wording):
+            return None
+        ends = 0, 10
+    if not (ends := ends or _usual_ends(numbers)) or _BELOW_ZERO.search(header):
         return None
-    return max(1.0, round(number * _STARS / best, 2))
+    low, high = ends
+    if not _are_strays([number for number in numbers if number > high and number not in anchors], numbers):
+        return None
+    # The cells may explain themselves: "1 - Very satisfied".
+    told = {number: worth for cell in counts for number, worth in anchors_in(cell).items()} | anchors
+    if not (worths := sorted((n, worth) for n, worth in told.items() if worth and low <= n <= high)):
+        # In German, a "Note" is often a school mark, of which 1 is the best.
+        may_be_mark = "note" in name.wording.split() and any(map(_GERMAN.search, neighbours))
+        if anchors or may_be_mark or asks_about_a_fault(header):
+            return None
+    rises = {(2 * n > low + high) == (worth > 0) for n, worth in worths[:1] + worths[-1:] if 2 * n != low + high}
+    if len(rises) > 1:
+        return None
+    if rises == {False}:
+        return Scale(worst=high, best=low)
+    is_stars = high == _STARS and bool(_STAR.search(name.wording))
+    return Scale(low, high, is_recommendation=is_recommendation and high == 10, is_plain=is_stars or not numbers)
+
+
+def _stated_ends(header: str, anchors: Mapping[int, int]) -> tuple[int, int] | None:
+    if span := _SPAN.search(header):
+        return int(span[1] or 1), int(span[2])
+    # Beside the two ends, "9 = no answer" is no part of the scale.
+    numbers = [number for number, worth in anchors.items() if worth]
+    numbers = numbers if len(numbers) > 1 else list(anchors)
+    if len(numbers) > 1 and min(numbers) <= 1 and max(numbers) > 2:
+        return min(numbers), max(numbers)
+    return (1, max(numbers)) if numbers and max(numbers) >= _STARS else None
+
+
+def _usual_ends(numbers: list[float]) -> tuple[int, int] | None:
+    """The smallest usual scale that holds these ratings, if they come near enough to its top to rule out others."""
+    highest = max(numbers, default=0)
+    if _are_strays([number for number in numbers if number > _STARS], numbers):
+        return 1, _STARS
+    if highest <= 7:
+        is_seven = highest == 7 and len(numbers) >= _ENOUGH_TO_MISS_NO_STEP and all(map(float.is_integer, numbers))
+        return (1, 7) if is_seven else None
+    if _are_strays([number for number in numbers if number > 10], numbers):
+        return 0, 10
+    if highest <= 50:
+        return None if any(number % 5 for number in numbers) else (10, 50)  # Stars without their decimal point.
+    return 0, 100
+
+
+def _are_strays(some: list[float], numbers: list[float]) -> bool:
+    """A stray value must not change the meaning of all the others."""
+    return len(some) <= len(numbers) // 100
+
+
+def rating(cell: str, scale: Scale | None) -> float | None:
+    """In stars from 1 to 5. A cell that states its own scale is believed."""
+    number, stated = stated_rating(cell) or (-1, None)
+    if stated and not (scale and stated == max(scale.worst, scale.best)):
+        scale = Scale(1 if stated <= _STARS else 0, stated)
+    return scale.stars(number) if scale else None
 
 
 def is_signed(cells: Iterable[str]) -> bool:

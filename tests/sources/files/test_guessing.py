@@ -80,7 +80,12 @@ def test_a_surveys_further_header_rows_are_no_answers_and_may_name_the_zone(read
     content = table(QUALTRICS, further=(LABELS, ids))
     labels, import_ids, first, *others = read(content, local_zone="Europe/Berlin")
     assert labels.reason == import_ids.reason == "A further row of the header."
-    assert (str(first.published), first.rating, first.author, len(others)) == ("2026-01-13 16:24:00+00:00", 1, "", 23)
+    assert (str(first.published), first.rating, first.author, len(others)) == (
+        "2026-01-13 16:24:00+00:00",
+        1.17,
+        "",
+        23,
+    )
     assert first.local_id and "\n" not in first.text
     assert read(content, columns=(("text", "Tell us more"),))[2].text == first.text
 

@@ -116,7 +116,7 @@ def test_ratings_become_stars(read, name, values, stars):
 
 
 def test_another_scale_is_stated_and_a_stray_rating_does_not_set_it(read, remarks):
-    assert "out of 10" in remarks(column("rating", 2, 9))
+    assert "from 0 (worst) to 10 (best)" in remarks(column("rating", 2, 9))
     assert [row.rating for row in read(column("rating", 9, *[5] * 100))[:2]] == [None, 5]
 
 

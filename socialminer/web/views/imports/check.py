@@ -48,6 +48,7 @@ def check(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "header": header,
         "reading": reading,
         "form": ReadingForm(header, options, remember=remember),
+        "text_columns": header.layout.captions_of("text"),
         "readings": readings(reading.ambiguous),
         "unfolded": any(field not in MAIN_FIELDS for field, _ in options.columns),
         "raw_rows": header.sample[:SHOWN_ROWS],

@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.utils.text import Truncator
 
 from socialminer.corpus import source_brands
 from socialminer.corpus.domains import LONGEST_NAME
@@ -85,9 +86,13 @@ class ReadingForm(OptionsForm):
                 "remember": remember,
             }
         )
-        names = [(name, label[:60]) for name, label in zip(header.layout.names, header.layout.captions, strict=True)]
+        names = [
+            (name, Truncator(label).chars(60))
+            for name, label in zip(header.layout.names, header.layout.captions, strict=True)
+        ]
         for field, label in FIELDS.items():
-            found = " + ".join(header.layout.columns.get(field, ()))[:60]
+            read = header.layout.columns.get(field, ())
+            found = f"{len(read)} columns" if len(read) > 1 else Truncator("".join(read)).chars(60)
             automatic = [("", f"{found} (recognised)"), (_NOT_READ, "None")] if found else [("", "None")]
             if field in columns:
                 automatic = [("", "Automatic"), (_NOT_READ, "None")]
