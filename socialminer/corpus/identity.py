@@ -3,9 +3,9 @@
 1. Sightings are one article when they share a name: a service's id, a feed's id for its entry, or an address.
 2. An address at which plainly different texts stand, such as a product's page with its reviews, is the name of the
    first of them alone. `addresses` decides that.
-3. A sighting with no name is the same article as another only if it says the same in every way, its file's `id`
-   included. A paper's headline needs only its outlet and day.
-4. Short answers that nobody signed are each their own article, however often one file repeats the words.
+3. A sighting with no name is the same article as another only if it says the same in every way. A file's `id` must
+   agree too, unless author, words and date are telling by themselves. A paper's headline needs only its outlet and day.
+4. Within one file, rows with different ids are different articles, and so are short answers that nobody signed.
 5. A row of a file stays the same article when the file is read again.
 """
 
@@ -21,9 +21,10 @@ from socialminer.corpus.addresses import borrowers
 from socialminer.corpus.changes import Change
 from socialminer.corpus.marks import move_work
 from socialminer.corpus.models import Article, ArticleKey, Batch, Link, Sighting, Source, Standing
-from socialminer.corpus.names import is_signed
+from socialminer.corpus.names import IN_FILE, is_common, is_signed
 from socialminer.corpus.sightings import Seen, precedence, stored_sightings
 from socialminer.corpus.sql import id_list
+from socialminer.sources.dates import time_zone
 from socialminer.sources.records import Record, Row
 
 _LONGEST_SHARED_ANSWER = 200  # Characters. Two strangers do not write more than this alike.
@@ -64,10 +65,21 @@ def number_repeats(rows: Iterable[Row]) -> Iterator[Row]:
     """Tell apart a file's equal answers by counting them, so that an overlapping export still finds its duplicates."""
     earlier: Counter[int] = Counter()
     for row in rows:
-        if isinstance(row, Record) and _is_unsigned_answer(row):
-            said = keys.hashed(row.title, row.text, row.url, row.site, row.thread, row.parent, str(row.published))
+        if isinstance(row, Record) and _may_be_repeated(row):
+            said = keys.hashed(
+                row.author, row.title, row.text, row.url, row.site, row.thread, row.parent, str(row.published)
+            )
             row = replace(row, repeat=earlier[said]) if earlier[said] else row
             earlier[said] += 1
+        yield row
+
+
+def scope_bylines(rows: Iterable[Row], source: Source) -> Iterator[Row]:
+    """Where no outlet tells one John from the next, the file does."""
+    scope = IN_FILE + keys.file_digest(source.key)[:12]
+    for row in rows:
+        if isinstance(row, Record) and not (row.url or row.site) and is_common(row.author, row.channel):
+            row = replace(row, author_in=scope)
         yield row
 
 
@@ -93,7 +105,7 @@ def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[Group], dict
         ArticleKey.objects.filter(article__in=id_list(reopened)).delete()
     moving = [*arrivals, *(arrival for arrival in stored if arrival.article in reopened)]
     _recognise_withdrawn_rows(change, arrivals)
-    _recognise_rows_read_as_utc(change, arrivals)
+    _recognise_rows_in_other_zones(change, arrivals)
     known = _known_keys(change, {key for arrival in moving for key in arrival.keys})
     return _group(moving, known), known
 
@@ -114,8 +126,10 @@ def merge(change: Change, survivor: int, others: set[int]) -> None:
     index.remove(list(others))
 
 
-def _is_unsigned_answer(record: Record) -> bool:
-    if record.local_id or record.vendor_id or not 0 < len(record.text) <= _LONGEST_SHARED_ANSWER:
+def _may_be_repeated(record: Record) -> bool:
+    if record.local_id:
+        return keys.has_telling_words(record)
+    if record.vendor_id or not 0 < len(record.text) <= _LONGEST_SHARED_ANSWER:
         return False
     # Equal to the second, it is one answer that was exported twice.
     return not is_signed(record.author) and not getattr(record.published, "second", 0)
@@ -150,18 +164,30 @@ def _recognise_withdrawn_rows(change: Change, arrivals: list[Arrival]) -> None:
         by_row[key].identity.append(key)
 
 
-def _recognise_rows_read_as_utc(change: Change, arrivals: list[Arrival]) -> None:
-    """Stores of format 1 hold times without a zone as UTC. An export that overlaps theirs must not count twice."""
-    zone, former = change.domain.zone, {}
-    for arrival in arrivals:
-        seen, when = arrival.seen, arrival.seen.record.published
-        is_nameless = seen.address is None and not seen.record.vendor_id
-        if is_nameless and isinstance(when, datetime) and (local := when.astimezone(zone)).utcoffset():
-            former[keys.content_key(replace(seen.record, published=local.replace(tzinfo=UTC)), seen.outlet)] = arrival
-    if former:
-        # Only the sightings of that format have no place in their batch.
-        of_format_1 = Exists(Sighting.objects.filter(article=OuterRef("article"), row=None))
-        stored = ArticleKey.objects.filter(of_format_1, domain=change.domain, key__in=id_list(former))
+def _recognise_rows_in_other_zones(change: Change, arrivals: list[Arrival]) -> None:
+    """An export must not count twice because the one that it overlaps was read in another zone."""
+    timed = [
+        (arrival, arrival.batch.zone, when)
+        for arrival in arrivals
+        if arrival.batch
+        and arrival.batch.reading
+        and not arrival.seen.record.vendor_id
+        and arrival.seen.address is None
+        and isinstance(when := arrival.seen.record.published, datetime)
+    ]
+    if not timed:
+        return
+    files = Batch.objects.filter(source__domain=change.domain, source__kind=Source.FILE)
+    for zone in set(files.values_list("zone", flat=True)):
+        former = {
+            key: arrival
+            for arrival, own_zone, when in timed
+            if own_zone != zone
+            for then in [when.astimezone(time_zone(own_zone)).replace(tzinfo=time_zone(zone)).astimezone(UTC)]
+            for key in arrival.seen.amended(published=then).identity()
+        }
+        read_so = Exists(Sighting.objects.filter(article=OuterRef("article"), batch__zone=zone))
+        stored = ArticleKey.objects.filter(read_so, domain=change.domain, key__in=id_list(former))
         for key in stored.values_list("key", flat=True):
             former[key].identity.append(key)
 

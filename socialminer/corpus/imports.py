@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from socialminer.corpus.bulk import follow_growth
 from socialminer.corpus.changes import changing, locked
-from socialminer.corpus.identity import number_repeats
+from socialminer.corpus.identity import number_repeats, scope_bylines
 from socialminer.corpus.ingest import CHUNK_ROWS, finish_batch, ingest
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Batch, Domain, Source
@@ -45,7 +45,8 @@ def start_import(
     with locked(domain):
         same_rows = domain.sources.filter(kind=Source.FILE, key__startswith=rows_key).order_by("pk")
         source = same_rows.last() or domain.sources.create(kind=Source.FILE, key=rows_key, name=name, filtered=filtered)
-        batch = Batch.objects.create(source=source, reading=f"{hashed(repr((options, filtered))):+x}")
+        reading = f"{hashed(repr((options, filtered))):+x}"
+        batch = Batch.objects.create(source=source, reading=reading, zone=options.zone or options.local_zone)
         arguments = {"batch_id": batch.pk, "upload": kept.name, "options": options.to_json(), "filtered": filtered}
         request(IMPORT, Wanted(str(batch.pk), domain.pk, arguments=arguments))
     return batch
@@ -91,7 +92,7 @@ def run_import(
 
             def read() -> Iterator[Row]:
                 rows = read_file(path, ReadOptions.from_json(options), batch.source.name)
-                return number_repeats(_without_remarks(rows, remarks))
+                return scope_bylines(number_repeats(_without_remarks(rows, remarks)), batch.source)
 
             # After an interruption, the account says how many rows are stored already.
             rows = islice(read(), batch.read, None)

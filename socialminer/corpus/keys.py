@@ -1,5 +1,6 @@
 """The names by which an article is recognised again, each hashed to 64 bits."""
 
+import re
 from datetime import datetime
 from hashlib import blake2b
 
@@ -9,6 +10,10 @@ from socialminer.mining.text.titles import copy_key
 from socialminer.sources.outlets import OutletRef
 from socialminer.sources.records import Record
 from socialminer.sources.urls import canonical_url, is_home_page, is_url
+
+_TELLING_TEXT = 40  # Characters.
+# Long, and with letters and digits mixed throughout, unlike "survey-2024-wave-0001".
+_LASTING_ID = re.compile(r"(?=(?:.*?\d[a-zA-Z]|.*?[a-zA-Z]\d){2})\S{16,200}")
 
 
 def hashed(*parts: str) -> int:
@@ -29,9 +34,13 @@ def local_key(source_id: int, local_id: str) -> int:
     return hashed("local", str(source_id), local_id)
 
 
+def file_digest(source_key: str) -> str:
+    """The same for a file whichever source it is imported as."""
+    return source_key.rpartition("/")[2].partition(":")[0]
+
+
 def row_key(source_key: str, row: int) -> int:
-    """A row of a file, whichever source it is imported as. The file's digest ends at the colon."""
-    return hashed("row", source_key.rpartition("/")[2].partition(":")[0], str(row))
+    return hashed("row", file_digest(source_key), str(row))
 
 
 def person_key(author_key: str) -> int:
@@ -85,11 +94,25 @@ def identity_keys(record: Record, address: int | None, outlet: OutletRef | None,
         keys.append(content_key(record, outlet))
     if record.entry_id:
         keys.append(hashed("entry", str(source_id), record.entry_id))
-    if record.url and record.text and is_signed(record.author) and may_share_address(record, outlet):
-        # Two exports may number their rows differently, but one person does not post the same twice at once.
-        said = (canonical_url(record.url), record.author.casefold(), record.text, _moment(record))
-        keys += [hashed("signed", *said)] if record.published and not (record.parent or record.thread) else []
+    if not record.vendor_id and (address is None or may_share_address(record, outlet)):
+        if has_telling_words(record):
+            # Each export may number its rows afresh.
+            place = (outlet.key if outlet else "", canonical_url(record.url), record.author.casefold())
+            keys.append(hashed("words", *place, record.title, record.text, _moment(record), str(record.repeat)))
+        if has_lasting_id(record):
+            keys.append(hashed("id", record.local_id, record.author.casefold()))
     return keys
+
+
+def has_telling_words(record: Record) -> bool:
+    """Whether no other text is likely to have its words, author and date."""
+    is_telling = len(record.text) >= _TELLING_TEXT or bool(record.text and is_signed(record.author))
+    return is_telling and bool(record.published) and not (record.parent or record.thread)
+
+
+def has_lasting_id(record: Record) -> bool:
+    """An id as services make them. With the same author, it is the same text in any file, edited or not."""
+    return bool(_LASTING_ID.fullmatch(record.local_id)) and is_signed(record.author)
 
 
 def _is_local(record: Record, name: str) -> bool:
@@ -108,7 +131,7 @@ def content_key(record: Record, outlet: OutletRef | None) -> int:
         return hashed("headline", outlet.key, record.title.casefold(), str(day))
     # With so little to go by, only a row that is the same in every way is the same article.
     said = (record.title, record.text, record.author, outlet.key if outlet else "", canonical_url(record.url))
-    repeat = [str(record.repeat)] if record.repeat else []
+    repeat = [str(record.repeat)] if record.repeat and not record.local_id else []
     return hashed("content", record.local_id, *said, _moment(record), record.thread, record.parent, *repeat)
 
 

@@ -24,6 +24,7 @@ _ROLES = {
 }
 _WORD = re.compile(r"[^\W_]+")
 _AT = " @ "
+IN_FILE = "file:"
 
 
 def author_key(name: str, channel: str, outlet: str = "") -> str:
@@ -37,20 +38,29 @@ def author_key(name: str, channel: str, outlet: str = "") -> str:
         return ""
     if channel and channel not in KINDS_OF_SITE:
         return f"{channel}:{folded}"[:_LONGEST_KEY]
-    is_first_name = not channel and name.isalpha() and name.istitle()
-    is_local = channel in ("blog", "forum", "review") or is_first_name or not _ROLES.isdisjoint(folded.split())
+    is_local = channel in ("blog", "forum", "review") or is_common(name, channel)
     return (folded + _AT + outlet if outlet and is_local else folded)[:_LONGEST_KEY]
+
+
+def is_common(name: str, channel: str) -> bool:
+    """Whether it is a role or a lone first name. In the news, one word is mostly an agency."""
+    return (channel != "news" and name.isalpha() and name.istitle()) or not _ROLES.isdisjoint(_folded(name).split())
 
 
 def byline_key(record: Record, outlet: OutletRef | None = None) -> str:
     """The `author_key` of a record. Pass its outlet if that is settled already."""
     outlet = outlet or outlet_of(record.url, record.site, record.outlet_url)
-    return author_key(record.author, channel_of(record, outlet), outlet_key(outlet) if outlet else "")
+    return author_key(record.author, channel_of(record, outlet), outlet_key(outlet) if outlet else record.author_in)
 
 
 def unscoped(key: str) -> str:
     """An author's key without its outlet, as stores and frozen reports of format 1 hold it."""
     return key.partition(_AT)[0]
+
+
+def in_any_file(key: str) -> str:
+    """How the keys of this byline begin where it counts within a file."""
+    return f"{key}{_AT}{IN_FILE}"
 
 
 def is_signed(name: str) -> bool:

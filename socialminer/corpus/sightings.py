@@ -120,6 +120,7 @@ def settle(sightings: Sequence[Seen]) -> Settled:
     fullest = _fullest(ranked)
     values |= {
         "text": fullest.text,
+        "rating": fullest.rating or values["rating"],
         # Nobody's name stands over another's words.
         "author": fullest.author if are_strangers(values["author"], fullest.author) else values["author"],
         "date_origin": _first((record.date_origin for record in records if record.published), DateOrigin.FILE),
@@ -152,6 +153,10 @@ def _fullest(ranked: Sequence[Seen]) -> Record:
     """Most sources give an excerpt. Once a feed has corrected its entry, what the others saw is out of date."""
     first = ranked[0]
     valid = [seen for seen in ranked if seen.record.rejected == first.record.rejected]
+    if all(seen.record.local_id == first.record.local_id and keys.has_lasting_id(seen.record) for seen in valid):
+        dated = [(as_moment(seen.record.published), seen.record) for seen in valid if seen.record.published]
+        if len({when.date() for when, _ in dated}) > 1:  # A review that its writer has edited.
+            return max(dated, key=lambda pair: pair[0])[1]
     current = [seen for seen in valid if seen.source_id == first.source_id] if first.revised else valid
     return max((seen.record for seen in current), key=lambda record: len(record.text))
 

@@ -17,7 +17,7 @@ from django.db.models import QuerySet
 from socialminer.analysis.stories.forgetting import stems_of
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.models import Article, Author, Domain, Outlet
-from socialminer.corpus.names import author_key, outlet_key, unscoped
+from socialminer.corpus.names import author_key, in_any_file, outlet_key, unscoped
 from socialminer.corpus.public_ids import public_ids
 from socialminer.corpus.sql import id_list
 from socialminer.reports.freezing import FrozenContents, frozen_reports
@@ -90,7 +90,8 @@ class Traces:
 
     def is_their_item(self, item: Item) -> bool:
         if self._has_keys:
-            return item.author == self._person.key
+            # Once their articles have left the store, the rows no longer tell which file they came in.
+            return item.author == self.key or (not self._person.ids and item.author.startswith(in_any_file(self.key)))
         return item.author == unscoped(self._person.key) and any(
             item.url == item_url(row["url"] or "") and clipped(_site_of(row), 40) in item.byline for row in self._rows
         )
@@ -169,6 +170,8 @@ def frozen_authors(domain: Domain, part_of_name: str) -> list[FrozenAuthor]:
     stored = {
         key for keys in chunks(found) for key in domain.authors.filter(key__in=keys).values_list("key", flat=True)
     }
+    in_files = domain.authors.filter(key__contains=in_any_file(""), name__icontains=part_of_name)
+    stored |= set(map(unscoped, in_files.values_list("key", flat=True)))
     return [found[key] for key in sorted(found.keys() - stored)]
 
 

@@ -27,6 +27,7 @@ class Record:
     site: str = ""  # The outlet's name or host, as the source gives it.
     outlet_url: str = ""  # The outlet's home or account page, where `url` does not reveal it.
     author: str = ""
+    author_in: str = ""  # For a byline such as "John" with no outlet: the file within which it names one person.
     published: datetime | date | None = None  # An aware moment, or a calendar day that holds in every zone.
     date_origin: DateOrigin = DateOrigin.FILE
     engagement: int | None = None  # None is unknown, not zero.
@@ -34,12 +35,13 @@ class Record:
     local_id: str = ""  # Counts only within its file.
     vendor_id: str = ""  # Unique everywhere, with its issuer in front: "hn:8863".
     entry_id: str = ""  # A feed's own name for the entry, which outlasts a new title or address.
-    repeat: int = 0  # How many rows before it in its file gave the same unsigned answer.
+    repeat: int = 0  # How many rows before it in its file said the same.
     thread: str = ""  # The opener, as a URL, a vendor id or a local id.
     parent: str = ""  # Likewise, the article that this one answers.
     channel: str = ""  # "news", "blog", "forum", "review", or a network's name in lower case.
     language: str = ""  # ISO 639-1.
     country: str = ""
+    brand: str = ""  # The company or product that the row is about, as its file names it.
     sentiment: str = ""  # A vendor's label: "positive", "neutral" or "negative".
     rating: float | None = None  # The writer's own stars, from 1 to 5.
     headline_only: bool = False  # The page was behind a paywall, a consent page, a bot check or robots.txt.

@@ -160,10 +160,33 @@ def test_whatever_goes_with_an_article_is_known_to_be_the_machines_or_peoples():
     assert dependants - machines == peoples
 
 
-@pytest.mark.parametrize(("of_format_1", "added"), [(True, 1), (False, 6)])
-def test_an_export_overlaps_one_that_format_1_read_as_utc(domain, of_format_1, added):
+def test_an_export_overlaps_one_that_was_read_in_another_zone(domain):
     read(domain)
-    if of_format_1:
-        Sighting.objects.update(row=None)
     update_domain(domain, time_zone="America/New_York")
-    assert read(domain, REVIEWS + b"5,One more,,Writer 5,04/04/2024 10:00\n").added == added
+    assert read(domain, REVIEWS + b"5,One more,,Writer 5,04/04/2024 10:00\n").added == 1
+
+
+def test_an_export_that_numbers_its_rows_afresh_adds_only_the_new_ones(domain):
+    rows = [b"%s,Works well,2024-01-02" % name for name in (b"Cy Hart", b"Di Lee", b"Di Lee", b"Ed Fox")]
+
+    def export(rows):
+        return b"id,author,text,published\n" + b"".join(b"%d,%s\n" % pair for pair in enumerate(rows))
+
+    assert [read(domain, export(part)).added for part in (rows[1:], rows)] == [3, 1]
+
+
+@pytest.mark.parametrize(("own_id", "articles"), [(b"gp:AOqpTO7a41xyz9Q", 1), (b"survey-2024-wave-0001", 2)])
+def test_an_edited_review_counts_once_in_its_latest_version(domain, own_id, articles):
+    for said in (b"The lid broke after a week,1,2024-01-02", b"Fixed now,5,2024-01-20"):
+        read(domain, b"id,author,text,rating,published\n%s,Ann Dunn,%s\n" % (own_id, said))
+    assert (domain.articles.count(), domain.articles.get(lead="Fixed now").rating) == (articles, 5)
+
+
+def test_a_first_name_with_no_outlet_counts_within_its_file(domain):
+    for text in (b"Boils fast", b"My manager never listens"):
+        read(domain, b"author,text\nJohn,%s\nJohn,%s again\nAnn Lee,%s too\n" % (text, text, text))
+    assert sorted((one.name, one.articles.count()) for one in domain.authors.all()) == [
+        ("Ann Lee", 2),
+        ("John", 2),
+        ("John", 2),
+    ]

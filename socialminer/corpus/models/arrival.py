@@ -42,6 +42,7 @@ class Batch(models.Model):
     changed = models.PositiveIntegerField(default=0)  # Among the duplicates: entries that their feed has corrected.
     notes = models.JSONField(default=list)  # Sentences on how the rows were read.
     reading = models.CharField(max_length=20, blank=True)  # A digest of the options that a file was read with.
+    zone = models.CharField(max_length=64, default="UTC")  # In which a file's times were read if they stated none.
     first_day = models.DateField(null=True)
     last_day = models.DateField(null=True)
 

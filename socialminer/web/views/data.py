@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from socialminer.accounts.models import Role
 from socialminer.corpus.domains import SHORTEST_RETENTION_DAYS, update_domain
 from socialminer.corpus.marks import count_work
-from socialminer.corpus.models import Article, Author, Domain, Outlet
+from socialminer.corpus.models import Article, Author, Domain, Outlet, Sighting
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.operations import trash
@@ -70,6 +70,9 @@ def _described(author: Author) -> dict[str, Any]:
     """What tells them from a namesake, and what goes with them."""
     articles = Article.objects.filter(author=author)
     outlets = _some(Outlet.objects.filter(pk__in=articles.values("outlet")).values_list("name", flat=True))
+    outlets = outlets or _some(
+        set(Sighting.objects.filter(article__in=articles).values_list("source__name", flat=True))
+    )
     written, work = articles.count(), count_work(articles)
     question = _question(f"{author} and {counted(written, 'article')}", outlets, work)
     return {"author": author, "written": written, "outlets": outlets, "work": work, "question": question}

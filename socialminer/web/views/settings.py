@@ -18,7 +18,7 @@ from socialminer.corpus.domains import (
     topic_settings_of,
     update_domain,
 )
-from socialminer.corpus.models import Domain
+from socialminer.corpus.models import Domain, Source
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.topics.types import TopicSettings
@@ -27,6 +27,9 @@ from socialminer.web.activity import log_as
 from socialminer.web.forms import time_zone_choices
 from socialminer.web.routing import domain_page, team_of, user_of
 
+_FILES_KEEP_THEIR_TIMES = (
+    "Imported articles keep their times. If a file's times state no zone, import it again to read them in this one."
+)
 _OWN_FIELDS = ("name", "time_zone", "window_days", "step_days", "authority_method")
 _DEFAULTS = asdict(TopicSettings())
 
@@ -85,6 +88,8 @@ def settings_page(request: HttpRequest, domain: Domain) -> HttpResponse:
             if changed := [str(form[name].label) for name in form.changed_data]:
                 log_as(request, f"Changed the settings: {'; '.join(changed)}")
             messages.success(request, "Saved.")
+            if "time_zone" in form.changed_data and domain.sources.filter(kind=Source.FILE).exists():
+                messages.info(request, _FILES_KEEP_THEIR_TIMES)
             return redirect("settings", domain.slug)
     context = {
         "form": form,
