@@ -27,6 +27,11 @@ class Period:
     def total(self, counts: Mapping[date, int]) -> int:
         return sum(counts.get(day, 0) for day in self)
 
+    def within(self, start: date | None, end: date | None) -> "Period | None":
+        """Its days between these dates, of which either may be left open. None if there are none."""
+        start, end = max(start or self.start, self.start), min(end or self.end, self.end)
+        return Period(start, end) if start <= end else None
+
     def before(self) -> "Period":
         """The period of the same length that ends the day before this one starts."""
         last = max(self.start.toordinal() - 1, 1)

@@ -59,7 +59,7 @@ class LiveContents:
         self.columns: Sequence[str] = export.COLUMNS
         self._title = self.design.title or selection.domain.name
         self._facts = Facts(selection, self.design)
-        self._rows = Rows(selection, self._compared)
+        self._rows = Rows(selection)
 
     @cached_property
     def report(self) -> Report:
@@ -78,7 +78,7 @@ class LiveContents:
         return file_stem(self._title, self._facts.period_name)
 
     def rows(self, kind: str) -> Iterator[Row]:
-        return getattr(self._rows, kind)()
+        return self._rows.compared(self._facts.compared) if kind == "compared" else getattr(self._rows, kind)()
 
     @cached_property
     def count(self) -> int:
@@ -91,9 +91,6 @@ class LiveContents:
         with snapshot():
             self.selection.domain.refresh_from_db()  # The query that is named must be the one that was counted by.
             yield
-
-    def _compared(self) -> dict[str, Selection]:
-        return self._facts.compared if self.report.panels else {}
 
 
 def batches(contents: Contents, kind: str) -> Iterator[list[Row]]:

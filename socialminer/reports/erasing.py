@@ -14,7 +14,7 @@ from django.db import transaction
 from socialminer.corpus.models import Author
 from socialminer.reports.downloads import discard_downloads
 from socialminer.reports.freezing import FrozenContents, as_document, packed, read_document, unpacked
-from socialminer.reports.model import Bars, Block, Cell, Item, Items, Panel, Sentences, Table, Terms, Timeline
+from socialminer.reports.model import Bars, Block, Cell, Item, Items, Panel, Sentences, Table, Terms, TimeChart
 from socialminer.reports.models import FrozenReport, FrozenRows
 from socialminer.reports.rows import Row
 from socialminer.reports.text import clipped, one_line
@@ -119,7 +119,7 @@ class _Eraser:
                 return replace(block, words=[w for w in block.words if not self.traces.is_their_term(w)] or [ERASED])
             case Bars():
                 return replace(block, bars=[replace(bar, label=_relabelled(bar.label, labels)) for bar in block.bars])
-            case Timeline():
+            case TimeChart():
                 return replace(block, series=[replace(one, name=_relabelled(one.name, labels)) for one in block.series])
             case Items() if part == "peaks":
                 return replace(block, items=[replace(item, text=self._quotations(item.text)) for item in block.items])

@@ -52,13 +52,15 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Flag:
+    """A number above a column."""
+
     position: int
     label: str
 
 
 @dataclass(frozen=True)
-class Timeline:
+class TimeChart:
     """Stacked columns, and lines, over days, weeks or months."""
 
     title: str
@@ -66,7 +68,7 @@ class Timeline:
     starts: list[str]  # ISO dates.
     labels: list[str]
     series: list[Series]
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[Flag] = field(default_factory=list)
     kind: Literal["timeline"] = "timeline"
 
     @property
@@ -149,7 +151,7 @@ class Items:
     kind: Literal["items"] = "items"
 
 
-Block = Figures | Sentences | Terms | Timeline | Bars | Table | Items
+Block = Figures | Sentences | Terms | TimeChart | Bars | Table | Items
 
 
 @dataclass(frozen=True)

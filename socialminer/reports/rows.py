@@ -1,7 +1,7 @@
 """The rows behind a report, read from the store. They are plain JSON values, so a frozen report can keep them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from itertools import chain, groupby
@@ -30,15 +30,15 @@ COMPARED_COLUMNS = ("counted_in", "id", "title", "url", "site", "author", "chann
 class Rows:
     """A method for each of the KINDS."""
 
-    def __init__(self, selection: Selection, compared: Callable[[], Mapping[str, Selection]]) -> None:
-        self.selection, self._compared = selection, compared
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
 
     def table(self) -> Iterator[Row]:
         return export.rows(self.selection)
 
-    def compared(self) -> Iterator[Row]:
+    def compared(self, selections: Mapping[str, Selection]) -> Iterator[Row]:
         """The articles of earlier periods and of other brands, once for each figure that counts them."""
-        for label, selection in self._compared().items():
+        for label, selection in selections.items():
             columns = ("title", "lead", "url", "outlet__name", "author__name", "channel")
             for name, _, day, title, lead, *facts in self._ids.rows(selection.articles(), *columns):
                 yield dict(zip(COMPARED_COLUMNS, (label, name, title or lead, *facts, str(day)), strict=True))

@@ -1,101 +1,105 @@
-"""Selections as a chart of volume by day, week or month, where every bar opens its articles."""
+"""Timelines as charts on pages, where every bar opens its articles and flags explain what moved."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
-from socialminer.analysis.stories.reach import Reach, reach_of
-from socialminer.corpus import periods
+from socialminer.analysis.stories.listing import StoryCount
+from socialminer.analysis.stories.notes import notes_in
+from socialminer.analysis.stories.notices import notices_in
+from socialminer.analysis.stories.peaks import Peak, sharpest_first
+from socialminer.analysis.volume.timeline import Timeline, build_timeline, days_to_draw
 from socialminer.corpus.facets import Part
-from socialminer.corpus.periods import Period
+from socialminer.corpus.periods import Period, unit_start, units_for
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import closing_note
-from socialminer.web.charts import Chart, Mark, Series, time_chart
-from socialminer.web.links import explore_url, links_for
-from socialminer.web.story_charts import marks_for
+from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
+from socialminer.web.links import explore_url, links_for, selection_url, story_url
+
+MOST_PEAK_MARKS = 8
 
 
 @dataclass(frozen=True)
-class Volume:
+class VolumeChart:
+    """A chart, with what a page says around it."""
+
     chart: Chart
     unit: str
     units: list[str]  # Those that the period can be drawn in.
-    strays: list[Part]  # The first selection's articles that are dated far outside the chart.
-    capped_days: int  # On these, sources were read only in part, so counts are "at least".
-    bars: list[Period]
+    strays: list[Part]  # Articles that are dated far outside the chart.
+    capped_days: int
 
 
-def volume_chart(
-    title: str, selections: Mapping[str, Selection], *, unit: str = "", line: bool = False, height: int = 260
-) -> Chart | None:
-    """A series for each selection, all of one domain and period. None when there is no day to draw."""
-    volume = draw_volume(title, selections, unit=unit, line=line, height=height)
-    return volume.chart if volume else None
+def draw(
+    title: str, timeline: Timeline, series: Sequence[Series], marks: Sequence[Mark] = (), **options: Any
+) -> VolumeChart:
+    """With changes in collection, notes and milestones flagged, and a last bar that is still filling paled."""
+    selection, period, unit = timeline.selection, timeline.whole, timeline.unit
+    milestones = selection.domain.milestones.filter(day__range=(period.start, period.end))
+    marks = [
+        *marks,
+        *(Mark(notice.day, notice.text, "warn") for notice in notices_in(selection)),
+        *(Mark(note.day, note.text) for note in notes_in(selection)),
+        *(Mark(milestone.day, milestone.name) for milestone in milestones),
+    ]
+    if note := closing_note(selection.domain, period.end):
+        marks.append(Mark(period.end, note, "warn"))
+    marks = sorted((mark for mark in marks if mark.day in period), key=lambda mark: mark.day)
+    starts = [unit_start(bar.start, unit) for bar in timeline.bars]
+    chart = time_chart(title, starts, series, unit=unit, marks=marks, incomplete=period.incomplete, **options)
+    return VolumeChart(chart, unit, units_for(period), _strays(selection, period), len(timeline.capped_days))
 
 
 def draw_volume(
     title: str, selections: Mapping[str, Selection], *, unit: str = "", line: bool = False, height: int = 260
-) -> Volume | None:
-    counts = {name: selection.daily_counts() for name, selection in selections.items()}
-    first = next(iter(selections.values()))
-    held = {day: count for daily in counts.values() for day, count in daily.items()}
-    reaches = {one.brand: reach_of(one) for one in {one.brand: one for one in selections.values()}.values()}
-    reach = reaches[first.brand]
-    if reach.period:
-        held = {reach.period.start: 0, reach.period.end: 0} | held | reach.totals
-    whole = periods.main_period(held)
-    if whole is None:
+) -> VolumeChart | None:
+    """A series for each selection, all of one domain and period. None when there is no day to draw."""
+    period = days_to_draw(*selections.values())
+    if period is None:
         return None
-    period = Period(max(first.start or whole.start, min(held)), min(first.end or whole.end, max(held)))
-    if period.start > period.end:
-        return None
-    unit = periods.fitting_unit(period, unit)
-    bars = periods.buckets(period, unit)
+    timelines = [build_timeline(selection, period, unit) for selection in selections.values()]
     series = [
-        Series(
-            name,
-            _values(reaches[selection.brand], bars, counts[name]),
-            links_for(selection, bars),
-            url=explore_url(selection),
-            line=line,
-        )
-        for name, selection in selections.items()
+        Series(name, one.values(), links_for(one.selection, one.bars), url=explore_url(one.selection), line=line)
+        for name, one in zip(selections, timelines, strict=True)
     ]
-    chart = chart_of(title, first, bars, unit, series, height=height)
-    capped_days = sum(reach.is_capped(day) for day in period if day in reach.period) if reach.period else 0
-    strays = _strays(first, next(iter(counts.values())), period)
-    return Volume(chart, unit, periods.units_for(period), strays, capped_days, bars)
+    return draw(title, timelines[0], series, height=height)
 
 
-def chart_of(
-    title: str,
-    selection: Selection,
-    bars: Sequence[Period],
-    unit: str,
-    series: Sequence[Series],
+def stacked_chart(
+    timeline: Timeline,
+    stories: Sequence[StoryCount] = (),
     *,
-    marks: Sequence[Mark] = (),
-    **options: Any,
+    flagged: Sequence[Peak] = (),
+    picked_out: Sequence[Peak] = (),
+    height: int = 280,
 ) -> Chart:
-    """With changes in collection, notes and milestones flagged, and a last bar that is still filling paled."""
-    domain, period = selection.domain, Period(bars[0].start, bars[-1].end)
-    marks = sorted(
-        [*marks, *(one for one in marks_for(selection, peaks=()) if one.day in period)], key=lambda one: one.day
-    )
-    if note := closing_note(domain, period.end):
-        marks.append(Mark(period.end, note, "warn"))
-    starts = [periods.unit_start(bar.start, unit) for bar in bars]
-    incomplete = starts[-1] == periods.unit_start(domain.today(), unit)
-    return time_chart(title, starts, series, unit=unit, marks=marks, incomplete=incomplete, **options)
+    """These stories and "Other"; with no stories, the selection as one series with some peaks picked out."""
+    selection, bars = timeline.selection, timeline.bars
+    series = []
+    for row in stories:
+        url = story_url(selection, row.story.pk)
+        series.append(Series(row.story.name, timeline.values(row.daily), links_for(row.selection, bars), url=url))
+    rest = timeline.values_without(row.daily for row in stories)
+    if not stories:
+        raised = {day for peak in picked_out for day in Period(peak.start, peak.end)}
+        colors = [OTHER if raised.isdisjoint(bar) else series_color(0) for bar in bars] if raised else []
+        series.append(Series("Mentions", rest, links_for(selection, bars), bar_colors=colors))
+    elif any(rest):
+        other = selection.but(other_than=(*selection.other_than, *(row.story.pk for row in stories)))
+        series.append(Series("Other", rest, links_for(other, bars), OTHER, explore_url(other)))
+    if usual := timeline.usual_line():
+        series.append(Series("Usual level", usual, color="var(--muted)", dashed=True))
+    marks = [_mark_of(peak) for peak in sharpest_first(flagged)[:MOST_PEAK_MARKS]]
+    return draw(f"Mentions by {timeline.unit}", timeline, series, marks, height=height).chart
 
 
-def _values(reach: Reach, bars: Sequence[Period], counts: Mapping[date, int]) -> list[int | None]:
-    """A bar with no articles is blank, not zero, if nothing was collected on any of its days."""
-    return [bar.total(counts) or (None if all(map(reach.is_blank, bar)) else 0) for bar in bars]
+def _mark_of(peak: Peak) -> Mark:
+    period = Period(peak.start, peak.end) if peak.start < peak.end else None
+    return Mark(peak.busiest, peak.sentence, "peak", selection_url("peak", peak.selection), period)
 
 
-def _strays(selection: Selection, counts: Mapping[date, int], period: Period) -> list[Part]:
+def _strays(selection: Selection, period: Period) -> list[Part]:
+    counts = selection.daily_counts()
     earlier, later = [day for day in counts if day < period.start], [day for day in counts if day > period.end]
     return [
         Part(label, sum(counts[day] for day in days), selection.but(start=min(days), end=max(days)))

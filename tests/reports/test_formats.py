@@ -22,7 +22,7 @@ from socialminer.reports.design import Design
 from socialminer.reports.formats import xlsx
 from socialminer.reports.formats.slides.template import checked_template
 from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.model import Bars, Figure, Figures, Panel, Timeline
+from socialminer.reports.model import Bars, Figure, Figures, Panel, TimeChart
 from socialminer.reports.style import Style, checked_logo
 from tests.factories import add, analyse, record
 from tests.reports.examples import (
@@ -60,10 +60,10 @@ def test_every_format_tells_the_same(february):
     january = [row for row in sheets["Compared articles"] if row[0] == "Volume: January 2024"]
     assert ["January 2024", len(january), str(len(january))] in [row[:3] for row in sheets["Volume"]]
 
-    blocks = [block for one in report.panels for block in one.blocks() if isinstance(block, Timeline | Bars)]
+    blocks = [block for one in report.panels for block in one.blocks() if isinstance(block, TimeChart | Bars)]
     charts = [shape.chart for shape in shapes_of(files["pptx"]) if getattr(shape, "has_chart", False)]
     for block, chart in zip(blocks, charts, strict=True):
-        values = block.series[0].values if isinstance(block, Timeline) else [bar.count for bar in block.bars]
+        values = block.series[0].values if isinstance(block, TimeChart) else [bar.count for bar in block.bars]
         assert list(chart.series[0].values) == values
         (own_data,) = sheets_of(chart.part.chart_workbook.xlsx_part.blob).values()
         assert [row[1] for row in own_data[1:]] == values

@@ -10,7 +10,7 @@ from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
-from socialminer.reports.model import Bars, Timeline
+from socialminer.reports.model import Bars, TimeChart
 from socialminer.reports.periods import month_of, stepped
 from socialminer.reports.style import Style
 from socialminer.reports.text import clipped, width_of, writable
@@ -41,7 +41,7 @@ def test_every_figure_is_the_length_of_its_list(february):
         assert Selection.from_params(february.domain, dict(parse_qsl(link))).count() == count
     for key in ("volume", "peaks", "channels"):
         timeline = panel(report, key).main[0]
-        assert isinstance(timeline, Timeline) and sum(timeline.totals) == report.count
+        assert isinstance(timeline, TimeChart) and sum(timeline.totals) == report.count
 
     january = february.but(start=JANUARY.start, end=JANUARY.end).count()
     change = (report.count / 29) / (january / 31) - 1

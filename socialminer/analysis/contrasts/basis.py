@@ -33,9 +33,19 @@ class Basis:
     def is_comparable(self) -> bool:
         return bool(self.used)
 
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the comparison counts only some of the sources."""
+        return bool(self.used and self.left_out)
+
+    @property
+    def is_lower_bound(self) -> bool:
+        """Whether compared counts are "at least". They are exact once a source that was read in part is left out."""
+        return self.is_capped and not self.is_narrowed
+
     def applied(self, selection: Selection) -> Selection:
         """Where nothing is comparable, the selection stays whole: it can be counted, though not compared."""
-        if not (self.used and self.left_out):
+        if not self.is_narrowed:
             return selection
         shared = self.used.keys() & (selection.sources or self.used)
         return selection.but(sources=tuple(sorted(shared)) or (_NO_SOURCE,))

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from socialminer.accounts.models import User
 from socialminer.analysis.reading import READING_FIELDS, ReadingList
-from socialminer.analysis.stories.levels import DayLevel, volume_of
 from socialminer.analysis.stories.listing import StoryCount, Tally
+from socialminer.analysis.volume.timeline import TimeBar, build_timeline
 from socialminer.corpus.columns import Table
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article, Domain, Sighting, Source
@@ -29,7 +29,7 @@ _NEWEST_UNDATED = 500
 
 @dataclass(frozen=True)
 class Glance:
-    yesterday: DayLevel
+    yesterday: TimeBar
     yesterday_selection: Selection
     today: Part
     is_today_collected: bool
@@ -61,8 +61,7 @@ def glance_at(domain: Domain, user: User) -> Glance:
     muted = tuple(domain.stories.filter(muted=True).values_list("pk", flat=True))
     unread = everything.but(start=end - (UNREAD_DAYS - 1) * DAY, end=end, unread=user.pk, other_than=muted)
     shown = Period(today - TREND_DAYS * DAY, today)
-    known = {level.day: level for level in volume_of(everything.but(start=shown.start, end=today)).days}
-    *past, this_day = (known.get(day, DayLevel(day, None, None)) for day in shown)
+    *past, this_day = build_timeline(everything.but(start=shown.start, end=today), shown, with_usual=True).bars
     so_far, undated = everything.but(start=today, end=today), everything.but(undated=True)
     dated_picks, undated_picks = _picks(unread), in_order(_lately_arrived(undated.but(unread=user.pk)))
     undated_picks = undated_picks[: max(ARTICLES_SHOWN - len(dated_picks), UNDATED_SHOWN)]
@@ -72,7 +71,7 @@ def glance_at(domain: Domain, user: User) -> Glance:
         today=Part("today", so_far.count(), so_far),
         is_today_collected=this_day.count is not None,
         latest=latest,
-        trend=list(dropwhile(lambda count: count is None, (level.count for level in past))),
+        trend=list(dropwhile(lambda count: count is None, (bar.count for bar in past))),
         recent=recent,
         stories=_moving_stories(recent),
         # With nothing to pick, all that is left unread is copies of what was read.

@@ -1,6 +1,6 @@
 """The articles about a brand, counted by their tone towards it. Each count is that of a Selection."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -95,22 +95,19 @@ def leading_brand(selection: Selection) -> Brand:
     return max(brands, key=lambda brand: counts[brand.key])
 
 
-def by_day(selection: Selection) -> dict[date | None, Counter[str]]:
-    """Undated articles are under None."""
-    counts: dict[date | None, Counter[str]] = defaultdict(Counter)
+def curves_of(selection: Selection) -> dict[str, Counter[date]]:
+    """For each key of SENTIMENTS, its articles by day."""
+    curves = {key: Counter[date]() for key in SENTIMENTS}
     for group in groups_of(selection):
-        counts[group.day][group.label] += group.articles
-    return dict(counts)
+        if group.day:
+            curves[group.label][group.day] += group.articles
+    return curves
 
 
 def by_period(selection: Selection, periods: Sequence[Period]) -> list[Tally]:
-    days, about = by_day(selection), selection.about_brand()
-    return [
-        Tally(
-            about.but(start=period.start, end=period.end), sum((days[day] for day in period if day in days), Counter())
-        )
-        for period in periods
-    ]
+    curves, about = curves_of(selection), selection.about_brand()
+    counts = (Counter({key: period.total(curve) for key, curve in curves.items()}) for period in periods)
+    return list(map(Tally, (about.but(start=period.start, end=period.end) for period in periods), counts))
 
 
 def by_story(selection: Selection, limit: int) -> list[Tally]:

@@ -1,4 +1,4 @@
-"""A selection's daily volume beside its usual level."""
+"""The usual level of each of a selection's days, and the days that rise far above it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from socialminer.analysis.stories.reach import Reach, reach_of
 from socialminer.corpus.periods import Period
+from socialminer.corpus.remembering import remembered
 from socialminer.corpus.selection import Selection
 
 # A filtered selection is counted this far beyond its dates, for the days that set its usual level.
@@ -15,99 +16,62 @@ CONTEXT = timedelta(days=120)
 
 
 @dataclass(frozen=True)
-class DayLevel:
-    day: date
-    count: int | None  # None where nothing was collected, which is not a quiet day.
-    usual: float | None  # For a whole day of this weekday; None where too little is known.
-    incomplete: bool = False
-    capped: bool = False  # A source was read only in part, so the count is "at least".
-
-
-@dataclass(frozen=True)
 class Raised:
     start: date
     end: date
-    count: int
     usual: float | None
     busiest: date
 
     @staticmethod
-    def of(days: list[DayLevel], usual: float | None) -> "Raised":
-        busiest = max(days, key=lambda level: level.count or 0).day
-        return Raised(days[0].day, days[-1].day, sum(level.count or 0 for level in days), usual, busiest)
+    def of(days: Period, counts: Mapping[date, int], usual: float | None) -> "Raised":
+        return Raised(days.start, days.end, usual, max(days, key=lambda day: counts.get(day, 0)))
 
 
 @dataclass(frozen=True)
-class Volume:
-    days: list[DayLevel] = field(default_factory=list)  # The selection's days that lie within the domain's own period.
+class Levels:
+    usual: dict[date, float] = field(default_factory=dict)  # Days on which too little is known are left out.
     raised: list[Raised] = field(default_factory=list)
 
-    @property
-    def period(self) -> Period | None:
-        return Period(self.days[0].day, self.days[-1].day) if self.days else None
 
-
-def volume_of(selection: Selection, reach: Reach | None = None) -> Volume:
-    reach = reach or reach_of(selection)
-    whole, wanted, volume = reach.period, _within(selection, reach.period), Volume()
+@remembered
+def levels_of(selection: Selection) -> Levels:
+    reach, levels = reach_of(selection), Levels()
+    whole = reach.period
+    wanted = whole and whole.within(selection.start, selection.end)
     if whole is None or wanted is None:
-        return volume
+        return levels
     counts = reach.totals
-    if selection.without("start", "end") != Selection(selection.domain):
+    if not selection.has_only_dates():
         whole = Period(max(whole.start, wanted.start - CONTEXT), min(whole.end, wanted.end + CONTEXT))
         counts = selection.but(start=whole.start, end=whole.end).daily_counts()
 
     starts = [whole.start, *(day for day in reach.fresh_starts() if whole.start < day <= whole.end)]
     for start, end in zip(starts, [*(day - timedelta(1) for day in starts[1:]), whole.end], strict=True):
         if start <= wanted.end and wanted.start <= end:
-            _judge(volume, selection, Period(start, end), wanted, counts, reach)
-    return volume
-
-
-def plain_volume(selection: Selection, counts: Mapping[date, int]) -> Volume:
-    """From the selection's daily counts, without usual levels, which cost much over a long period."""
-    reach = reach_of(selection)
-    days = _within(selection, reach.period) or ()
-    return Volume([DayLevel(day, counts.get(day, None if reach.is_blank(day) else 0), None) for day in days])
-
-
-def _within(selection: Selection, whole: Period | None) -> Period | None:
-    if whole is None:
-        return None
-    start, end = max(selection.start or whole.start, whole.start), min(selection.end or whole.end, whole.end)
-    return Period(start, end) if start <= end else None
-
-
-def level_on(selection: Selection, day: date) -> DayLevel:
-    """One day of a selection against a normal day of the same weekday."""
-    days = volume_of(selection.but(start=day, end=day)).days
-    return days[0] if days else DayLevel(day, None, None)
+            _judge(levels, selection, Period(start, end), wanted, counts, reach)
+    return levels
 
 
 def _judge(
-    volume: Volume, selection: Selection, comparable: Period, wanted: Period, counts: dict[date, int], reach: Reach
+    levels: Levels, selection: Selection, comparable: Period, wanted: Period, counts: dict[date, int], reach: Reach
 ) -> None:
     """Add the wanted days of a period whose days can be compared with each other."""
     from socialminer.mining.peaks import read_series
 
     days, now = list(comparable), timezone.localtime(timezone=selection.domain.zone)
-    series = [counts.get(day, None if reach.is_blank(day) else 0) for day in days]
+    collected = reach.collected(counts, comparable)
     reading = read_series(
-        series,
+        [collected.get(day) for day in days],
         since=max((wanted.start - comparable.start).days, 0),
         until=(wanted.end + CONTEXT - comparable.start).days,
         today=(now.date() - comparable.start).days,
         elapsed=(now.hour * 60 + now.minute) / (24 * 60),
         short=[position for position, day in enumerate(days) if reach.is_short(day)],
     )
-    levels = {
-        day: DayLevel(day, count, usual, day == now.date(), count is not None and reach.is_capped(day))
-        for day, count, usual in zip(days, series, reading.usual, strict=True)
-        if day in wanted
-    }
-    volume.days.extend(levels.values())
+    found = zip(days, reading.usual, strict=True)
+    levels.usual.update((day, usual) for day, usual in found if usual is not None and day in wanted)
     for surge in reading.surges:
-        if inside := [levels[day] for day in days[surge.first : surge.last + 1] if day in levels]:
-            is_whole = len(inside) > surge.last - surge.first
-            usual = surge.usual if is_whole else sum(level.usual or 0 for level in inside)
-            volume.raised.append(Raised.of(inside, usual))
+        span = Period(days[surge.first], days[surge.last])
+        if inside := span.within(wanted.start, wanted.end):
+            usual = surge.usual if inside == span else sum(levels.usual.get(day, 0) for day in inside)
+            levels.raised.append(Raised.of(inside, counts, usual))

@@ -1,12 +1,14 @@
 """Peaks, and what they are made of. Each split of a peak sums to it exactly."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from socialminer.analysis.stories.levels import Raised, Volume, volume_of
+from socialminer.analysis.stories.levels import Raised, levels_of
 from socialminer.analysis.stories.notices import Notice, notices_in
+from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus import facets
 from socialminer.corpus.models import Story
 from socialminer.corpus.periods import Period
@@ -105,20 +107,24 @@ class Peak:
         return f"{names} {verb} up {self._share(sum(part.count for part in named))}."
 
 
-def peaks_in(selection: Selection, volume: Volume | None = None) -> list[Peak]:
-    """Oldest first. Pass the selection's `volume` if it is at hand."""
-    return _explain(selection, (volume or volume_of(selection)).raised)
+def peaks_in(selection: Selection) -> list[Peak]:
+    """Oldest first."""
+    return _explain(selection, levels_of(selection).raised)
+
+
+def sharpest_first(peaks: Iterable[Peak]) -> list[Peak]:
+    """By their rise above the usual level."""
+    return sorted(peaks, key=lambda peak: (peak.usual or 0) - peak.count)
 
 
 def period_as_peak(selection: Selection) -> Peak | None:
     """Any period split as a peak is, whether or not it stands out."""
-    volume = volume_of(selection)
-    if not any(day.count for day in volume.days):
+    timeline = timeline_of(selection, with_usual=True)
+    if timeline is None or not timeline.whole.count:
         return None
-    start, end = volume.days[0].day, volume.days[-1].day
-    levels = [day.usual for day in volume.days if day.usual is not None]
-    whole = Raised.of(volume.days, sum(levels) if levels else None)
-    return _explain(selection, [one for one in volume.raised if (one.start, one.end) == (start, end)] or [whole])[0]
+    whole = timeline.whole
+    same = [one for one in levels_of(selection).raised if (one.start, one.end) == (whole.start, whole.end)]
+    return _explain(selection, same or [Raised.of(whole, timeline.collected, whole.usual)])[0]
 
 
 def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from calendar import SATURDAY, SUNDAY
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -50,6 +50,10 @@ class Reach:
         self._live_supply = self._by_day(self._live)
         given = dict.fromkeys(_ends(source for source in self.sources if source.kind in GIVEN), 0)
         self._silent = set(_gaps(dict(sorted((given | self.totals).items()))))
+
+    def collected(self, counts: Mapping[date, int], period: Period) -> dict[date, int]:
+        """A selection's daily counts, with a zero for each quiet day. Blank days are left out."""
+        return {day: counts.get(day, 0) for day in period if day in counts or not self.is_blank(day)}
 
     def is_blank(self, day: date) -> bool:
         """Whether the day has no mentions because nothing read it."""

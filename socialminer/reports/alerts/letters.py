@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from socialminer.analysis.reading import reading_list_of
-from socialminer.analysis.stories.levels import DayLevel, level_on
 from socialminer.analysis.stories.listing import stories_in
 from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.analysis.volume.timeline import TimeBar, bar_on
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
@@ -71,7 +71,7 @@ def _report_letter(frozen: FrozenReport, format_name: str) -> Letter:
 
 def _digest(selection: Selection) -> Letter:
     assert selection.start
-    domain, level = selection.domain, level_on(selection, selection.start)
+    domain, level = selection.domain, bar_on(selection, selection.start)
     health = health_of([domain]).get(domain.pk)
     opening = [_volume(level), *(f"A peak: {peak.sentence}" for peak in peaks_in(selection))]
     stories = [
@@ -88,11 +88,13 @@ def _digest(selection: Selection) -> Letter:
         "Stories": stories,
         "To read": reading,
     }
-    return Letter(f"{domain.name} · {day(level.day)}", sections, _link(domain, f"explore/?{selection.query_string()}"))
+    return Letter(
+        f"{domain.name} · {day(level.start)}", sections, _link(domain, f"explore/?{selection.query_string()}")
+    )
 
 
-def _volume(level: DayLevel) -> str:
-    weekday = f"{level.day:%A}"
+def _volume(level: TimeBar) -> str:
+    weekday = f"{level.start:%A}"
     if level.count is None:
         return f"Nothing was collected on {weekday}, so this says nothing of what was published."
     usual = "" if level.usual is None else f"; a usual {weekday} has {level.usual:,.0f}"

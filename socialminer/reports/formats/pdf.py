@@ -12,7 +12,7 @@ import typst
 
 from socialminer.reports.contents import Contents
 from socialminer.reports.formats import svg
-from socialminer.reports.model import Block, Panel, Timeline, map_text
+from socialminer.reports.model import Block, Panel, TimeChart, map_text
 
 _TEMPLATE = Path(__file__).with_name("report.typ")
 _EMOJI = re.compile("[\U0001f000-\U0001faff\U000e0020-\U000e007f\u2600-\u27bf\u2b50-\u2b55\u231a-\u23fa\ufe0f]\u200d?")
@@ -54,7 +54,7 @@ def _panel(panel: Panel, colors: dict[str, str]) -> dict[str, Any]:
 
 
 def _block(block: Block, colors: dict[str, str], share: float) -> dict[str, Any]:
-    if not isinstance(block, Timeline):
+    if not isinstance(block, TimeChart):
         return asdict(block)
     width, gutter = round(_PAGE_WIDTH * share), svg.gutter(block)
     height, labels = (185, 8) if share == 1 else (125, 4)

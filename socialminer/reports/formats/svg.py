@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from itertools import groupby, pairwise
 
-from socialminer.reports.model import Timeline
+from socialminer.reports.model import TimeChart
 from socialminer.wording import number
 
 _TOP, _BOTTOM = 10, 22
@@ -14,12 +14,12 @@ _MOST_LABELS = 7
 _FEWEST_SLOTS = 6  # A lone column is not stretched across the chart.
 
 
-def gutter(timeline: Timeline) -> int:
+def gutter(timeline: TimeChart) -> int:
     """The room that the axis's numbers need on the left, outside the drawing."""
     return 10 + 6 * len(number(axis_ticks(timeline)[-1]))
 
 
-def axis_ticks(timeline: Timeline) -> range:
+def axis_ticks(timeline: TimeChart) -> range:
     lines = (value for one in timeline.series if one.line for value in one.values)
     top = max(filter(None, [*timeline.totals, *lines]), default=1)
     power = 10 ** max(math.floor(math.log10(top / 5)), 0)
@@ -27,13 +27,13 @@ def axis_ticks(timeline: Timeline) -> range:
     return range(0, math.ceil(top / step) * step + 1, step)
 
 
-def label_step(timeline: Timeline, most: int = _MOST_LABELS) -> int:
+def label_step(timeline: TimeChart, most: int = _MOST_LABELS) -> int:
     """Every how many columns one is labelled. Whole weeks keep the labels on one weekday."""
     step = math.ceil(len(timeline.labels) / most)
     return math.ceil(step / 7) * 7 if timeline.unit == "day" and step > 4 else step
 
 
-def shapes(timeline: Timeline, colors: Mapping[str, str], height: int, most_labels: int = _MOST_LABELS) -> str:
+def shapes(timeline: TimeChart, colors: Mapping[str, str], height: int, most_labels: int = _MOST_LABELS) -> str:
     """The content of an <svg> element whose overflow is visible."""
     plot = _Plot(timeline, colors, height)
     parts = (*plot.blanks(), *plot.grid(), *plot.labels(most_labels), *plot.columns(), *plot.lines(), *plot.marks())
@@ -41,7 +41,7 @@ def shapes(timeline: Timeline, colors: Mapping[str, str], height: int, most_labe
 
 
 class _Plot:
-    def __init__(self, timeline: Timeline, colors: Mapping[str, str], height: int) -> None:
+    def __init__(self, timeline: TimeChart, colors: Mapping[str, str], height: int) -> None:
         self.timeline, self.colors = timeline, colors
         self.ticks = axis_ticks(timeline)
         self.top = _TOP + (2 * _MARK_RADIUS if timeline.marks else 0)

@@ -10,7 +10,7 @@ from typing import IO, Any
 from xlsxwriter import Workbook
 
 from socialminer.reports.contents import Contents
-from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Sentences, Table, Terms, Timeline
+from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Sentences, Table, Terms, TimeChart
 from socialminer.reports.rows import COMPARED_COLUMNS, Row
 from socialminer.temporary import temporary_folder
 
@@ -127,7 +127,7 @@ def _grid(block: Block) -> tuple[list[str], list[list[Any]]]:
             return [], [[sentence] for sentence in block.sentences]
         case Terms():
             return [], [[", ".join(block.words)]]
-        case Timeline():
+        case TimeChart():
             rows = zip(block.starts, *(one.values for one in block.series), strict=True)
             header = [block.unit.title(), *(one.name for one in block.series)]
             return header, [[_typed("day", start), *values] for start, *values in rows]

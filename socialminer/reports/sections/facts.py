@@ -1,24 +1,22 @@
 """What several sections need, each read once."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cached_property
 
 from socialminer.analysis.contrasts.basis import Basis, Coverages
 from socialminer.analysis.contrasts.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
 from socialminer.analysis.conversations.reading import Leaders, leaders_of
-from socialminer.analysis.stories.levels import Volume, volume_of
 from socialminer.analysis.stories.listing import StoryCount, Tally
-from socialminer.analysis.stories.peaks import Peak, peaks_in
+from socialminer.analysis.stories.peaks import Peak, peaks_in, sharpest_first
 from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.volume.timeline import Timeline, build_timeline, timeline_of
 from socialminer.corpus import facets
 from socialminer.corpus.filter_labels import filter_labels
-from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
+from socialminer.corpus.periods import Period, main_period
 from socialminer.corpus.selection import Selection
 from socialminer.reports.client_wording import without_file_names
 from socialminer.reports.design import Design
-from socialminer.reports.model import Mark, Series, Timeline
 from socialminer.reports.periods import period_name, stepped
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, number, until
@@ -37,8 +35,6 @@ def has_authors(selection: Selection) -> bool:
 class Facts:
     def __init__(self, selection: Selection, design: Design) -> None:
         self.selection, self.domain, self.design = selection, selection.domain, design
-        # By label, the articles that figures count although they lie outside the selection.
-        self.compared: dict[str, Selection] = {}
 
     @cached_property
     def count(self) -> int:
@@ -89,24 +85,36 @@ class Facts:
         return clipped("; ".join(filter(None, [self.selection.query, *labels])), 420)
 
     @cached_property
-    def volume(self) -> Volume:
-        return volume_of(self.selection)
+    def timeline(self) -> Timeline | None:
+        """Over the `period`."""
+        return build_timeline(self.selection, self.period, with_usual=True) if self.period else None
 
     @cached_property
-    def collected(self) -> set[date]:
-        return {level.day for level in self.volume.days if level.count is not None} | self.daily.keys()
+    def _covered(self) -> Timeline | None:
+        """Over all the days that a page would draw, which may be quiet long before the first mention."""
+        return timeline_of(self.selection)
+
+    @property
+    def collected_days(self) -> int:
+        return len(self._covered.collected) if self._covered else 0
+
+    @property
+    def capped(self) -> list[date]:
+        return self._covered.capped_days if self._covered else []
 
     @cached_property
     def blank(self) -> list[date]:
         """The period's past days that nothing read."""
         today = self.domain.today()
-        missing = (day for day in self.period or () if day not in self.collected and day <= today)
-        return [day for day in missing if not self.is_expired(day)]
+        return [day for day in self._missing() if day <= today and not self.is_expired(day)]
 
     @cached_property
     def expired(self) -> list[date]:
         """The period's days whose articles were deleted for their age."""
-        return [day for day in self.period or () if day not in self.collected and self.is_expired(day)]
+        return [day for day in self._missing() if self.is_expired(day)]
+
+    def _missing(self) -> list[date]:
+        return [day for day in self.timeline.whole if day not in self.timeline.collected] if self.timeline else []
 
     @cached_property
     def is_expired(self) -> Callable[[date], bool]:
@@ -121,10 +129,6 @@ class Facts:
         return sentences
 
     @cached_property
-    def capped(self) -> list[date]:
-        return [level.day for level in self.volume.days if level.capped]
-
-    @cached_property
     def properties(self) -> dict[str, list[facets.Part]]:
         return facets.by_property(self.selection)
 
@@ -134,8 +138,7 @@ class Facts:
 
     @cached_property
     def peaks(self) -> list[Peak]:
-        """Largest above the usual level first."""
-        return sorted(peaks_in(self.selection, self.volume), key=lambda peak: (peak.usual or 0) - peak.count)
+        return sharpest_first(peaks_in(self.selection))
 
     @cached_property
     def tally(self) -> Tally:
@@ -178,6 +181,18 @@ class Facts:
         shared = self.selection.without("brand", "story", "other_than", "sentiment")
         return compare_brands(shared.but(start=shared.start or self.period.start, end=shared.end or self.period.end))
 
+    @cached_property
+    def compared(self) -> dict[str, Selection]:
+        """By label, the articles that the chosen sections count although they lie outside the selection."""
+        found: dict[str, Selection] = {}
+        for section in self.design.sections:
+            if section == "volume" and self.period and (earlier := self.earlier):
+                listed = earlier.counts if earlier.basis.is_narrowed else earlier.counts[:-1]
+                found |= {f"Volume: {period_name(one.period)}": one.selection for one in listed}
+            elif section == "voice" and self.brands and self.brands.denominator:
+                found |= {f"Share of voice: {voice.brand.name}": voice.selection for voice in self.brands.voices}
+        return found
+
     def left_out(self, basis: Basis) -> str:
         """The sources that a comparison does without, and why."""
         shown = basis.left_out[:_MOST_LEFT_OUT]
@@ -186,12 +201,6 @@ class Facts:
             reasons.append(f"{more:,} more")
         return "; ".join(reasons)
 
-    def daily_without(self, curves: Iterable[Mapping[date, int]]) -> dict[date, int]:
-        rest = Counter(self.daily)
-        for curve in curves:
-            rest.subtract(curve)
-        return rest
-
     def amount(self, count: int, within: Period | None = None) -> str:
         """A count, as a lower bound if some of its days were read only in part."""
         is_capped = any(within is None or day in within for day in self.capped)
@@ -199,34 +208,3 @@ class Facts:
 
     def mentions(self, count: int, within: Period | None = None) -> str:
         return counted(count, "mention").replace(number(count), self.amount(count, within), 1)
-
-    def axis(self, period: Period | None = None) -> "Axis":
-        period = period or self.period
-        assert period
-        return Axis(period, self.collected)
-
-
-class Axis:
-    """The days, weeks or months of a chart."""
-
-    def __init__(self, period: Period, collected: set[date]) -> None:
-        self.unit = fitting_unit(period)
-        self.bars = buckets(period, self.unit)
-        self._period, self._collected = period, collected
-
-    def series(self, name: str, daily: Mapping[date, int], color: str = "1", *, line: bool = False) -> Series:
-        values = [bar.total(daily) or (None if self._collected.isdisjoint(bar) else 0) for bar in self.bars]
-        return Series(name, values, color, line)
-
-    def position(self, day: date) -> int | None:
-        return next((place for place, bar in enumerate(self.bars) if day in bar), None)
-
-    def timeline(self, title: str, series: Sequence[Series], marks: Sequence[Mark] = ()) -> Timeline:
-        starts = [bar.start for bar in self.bars]
-        labels = [self._label(start) for start in starts]
-        return Timeline(f"{title} by {self.unit}", self.unit, list(map(str, starts)), labels, list(series), list(marks))
-
-    def _label(self, day: date) -> str:
-        if self.unit == "month":
-            return f"{unit_start(day, 'month'):%b} {day.year}"
-        return f"{day.day} {day:%b}" + (f" {day:%y}" if len(self._period) > 300 else "")

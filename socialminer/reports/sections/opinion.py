@@ -1,18 +1,17 @@
 """Sentiment, and the words behind praise and complaint."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from socialminer.analysis.opinion import tallies
 from socialminer.analysis.opinion.trust import rater_changes, rating_note
 from socialminer.analysis.opinion.voices import Voice, voices
-from socialminer.corpus.facets import SENTIMENTS, Part
+from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.selection import Selection
-from socialminer.reports.model import Bar, Bars, Block, Items, Panel, Terms
+from socialminer.reports.model import Bars, Block, Items, Panel, Series, Terms
 from socialminer.reports.sections.facts import Facts
-from socialminer.reports.sections.parts import article_item, share_bar
+from socialminer.reports.sections.parts import article_item, share_bar, time_chart
 from socialminer.reports.text import clipped
-from socialminer.wording import counted, day, number, percent
+from socialminer.wording import counted, day, percent
 
 _FEWEST_VOICES = 10  # On each side; fewer make no pattern.
 
@@ -42,17 +41,18 @@ def sentiment(facts: Facts) -> Iterator[Panel]:
     tally = _tally(facts)
     if not tally.rated:
         return
-    bars: list[Block] = [Bars("Rated mentions", [_bar(part, tally) for part in tally.rated_parts])]
+    total = tally.rated if tally.shares else None
+    parts = [share_bar(part, total, part.selection.sentiment) for part in tally.rated_parts]
+    bars: list[Block] = [Bars("Rated mentions", parts)]
     notes = [rating_note(facts.selection), *_gaps(tally, facts.selection)]
     trend: list[Block] = []
-    if facts.period:
-        axis, days = facts.axis(), tallies.by_day(facts.selection)
+    if timeline := facts.timeline:
+        curves = tallies.curves_of(facts.selection)
         series = [
-            axis.series(SENTIMENTS[key], {one: counts[key] for one, counts in days.items() if one}, key)
-            for key in ("negative", "neutral", "positive")
+            Series(SENTIMENTS[key], timeline.values(curves[key]), key) for key in ("negative", "neutral", "positive")
         ]
-        trend.append(timeline := axis.timeline("Rated mentions", series))
-        changes = rater_changes(facts.selection, axis.bars, [count or 0 for count in timeline.totals])
+        trend.append(chart := time_chart("Rated mentions", timeline, series))
+        changes = rater_changes(facts.selection, timeline.bars, [count or 0 for count in chart.totals])
         notes += [text.replace("From here", f"From {day(when)}") for when, text in changes[:2]]
     yield Panel(
         "sentiment", "Sentiment", sentiment_in_words(facts), trend or bars, bars if trend else [], note=" ".join(notes)
@@ -83,11 +83,6 @@ def praise_and_complaint(facts: Facts) -> Iterator[Panel]:
 
 def _tally(facts: Facts) -> tallies.Tally:
     return tallies.tally(facts.selection)
-
-
-def _bar(part: Part, tally: tallies.Tally) -> Bar:
-    bar = share_bar(part, tally.rated, part.selection.sentiment)
-    return bar if tally.shares else replace(bar, text=number(part.count))
 
 
 def _gaps(tally: tallies.Tally, selection: Selection) -> Iterator[str]:

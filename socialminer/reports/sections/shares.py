@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison
+from socialminer.analysis.volume.timeline import build_timeline
 from socialminer.corpus import facets
 from socialminer.corpus.selection import UNKNOWN
 from socialminer.corpus.sql import by_code_point, id_list
-from socialminer.reports.model import Bar, Bars, Block, Panel
-from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import is_lower_bound, quoted, share_bar
+from socialminer.reports.model import Bar, Bars, Block, Panel, Series
+from socialminer.reports.sections.facts import Facts
+from socialminer.reports.sections.parts import quoted, share_bar, time_chart
 from socialminer.reports.style import PALETTE_SIZE, series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, listed, number, percent
@@ -20,17 +21,16 @@ def share_of_voice(facts: Facts) -> Iterator[Panel]:
     brands = facts.brands
     if not brands or not brands.denominator:
         return
-    facts.compared |= {f"Share of voice: {voice.brand.name}": voice.selection for voice in brands.voices}
-    axis = Axis(facts.period or brands.period, facts.collected)
+    timelines = [build_timeline(voice.selection, facts.period or brands.period) for voice in brands.voices]
     series, bars = [], []
     for position, voice in enumerate(brands.voices):
         name, color = clipped(voice.brand.name, 30), series_color(position)
-        count = f"at least {voice.count:,}" if is_lower_bound(brands.basis) else number(voice.count)
+        count = f"at least {voice.count:,}" if brands.basis.is_lower_bound else number(voice.count)
         text = count if voice.percent is None else f"{count} ({voice.percent:.1f}%)"
-        series.append(axis.series(name, voice.daily, color))
+        series.append(Series(name, timelines[position].values(), color))
         bars.append(Bar(name, voice.count, text, color, voice.selection.query_string()))
     title = "Share of voice" if brands.basis.is_comparable else "Mentions, not comparable"
-    main: list[Block] = [axis.timeline("Brand mentions", series)]
+    main: list[Block] = [time_chart("Brand mentions", timelines[0], series)]
     yield Panel(
         "voice",
         "Share of voice",
@@ -61,12 +61,12 @@ def channels(facts: Facts) -> Iterator[Panel]:
     if rest := facts.count - sum(part.count for part in shown):
         label = "Unknown" if len(parts) == len(shown) + 1 and len(shown) < PALETTE_SIZE else "All others"
         bars.append(Bar(label, rest, f"{number(rest)} ({percent(rest / facts.count)})", "other"))
-        curves.append(facts.daily_without(curves))
     blocks: list[Block] = [Bars("Mentions by channel", bars)]
-    if facts.period:
-        axis = facts.axis()
-        series = [axis.series(bar.label, curve, bar.color) for bar, curve in zip(bars, curves, strict=True)]
-        blocks.insert(0, axis.timeline("Mentions", series))
+    if timeline := facts.timeline:
+        series = [Series(bar.label, timeline.values(its), bar.color) for bar, its in zip(bars, curves, strict=False)]
+        if rest:
+            series.append(Series(bars[-1].label, timeline.values_without(curves), "other"))
+        blocks.insert(0, time_chart("Mentions", timeline, series))
     note = f"Shares are of all {counted(facts.count, 'mention')}."
     yield Panel("channels", "Channels", channel_in_words(facts), blocks[:1], blocks[1:], note=note)
 

@@ -8,12 +8,13 @@ from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import StoryCount
 from socialminer.analysis.stories.phases import phases_of
+from socialminer.analysis.volume.timeline import build_timeline
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.reports.model import Bars, Block, Items, Panel, Terms
+from socialminer.reports.model import Bars, Block, Items, Panel, Series, Terms
 from socialminer.reports.sections.facts import Facts
-from socialminer.reports.sections.parts import article_item, capital, quoted, share_bar
+from socialminer.reports.sections.parts import article_item, capital, quoted, share_bar, time_chart
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, percent, until
 
@@ -60,8 +61,8 @@ def _story(facts: Facts, period: Period, story: StoryCount, place: int) -> Panel
     if len(period) > _SHORT_PERIOD and first in period and last in period:
         # Within a long period, a story of a few days would be a sliver.
         period = Period(first - min(_MARGIN, first - period.start), last + min(_MARGIN, period.end - last))
-    axis = facts.axis(period)
-    main: list[Block] = [axis.timeline("Mentions", [axis.series("Mentions", story.daily)])]
+    timeline = build_timeline(facts.selection, period)
+    main: list[Block] = [time_chart("Mentions", timeline, [Series("Mentions", timeline.values(story.daily))])]
     if words := _terms(story):
         main.append(Terms("Terms", words))
     readings = reading_list_of(story.selection)

@@ -41,9 +41,9 @@ def summary(facts: Facts) -> Iterator[Panel]:
 
 def _nothing(facts: Facts) -> Panel:
     """A quiet period and one that nobody watched must not read alike."""
-    if facts.collected:
+    if facts.collected_days:
         outcome = "no mention is dated in it" if facts.undated else "nothing matched"
-        text = f"Sources were read on {counted(len(facts.collected), 'day')} of this period, and {outcome}."
+        text = f"Sources were read on {counted(facts.collected_days, 'day')} of this period, and {outcome}."
         if facts.undated:
             text += f" {counted(facts.undated, 'mention')} without a date cannot be placed in any period."
         return Panel("summary", "Summary", "No mentions", [Sentences([text])])
@@ -55,7 +55,7 @@ def _nothing(facts: Facts) -> Panel:
 
 
 def _figures(facts: Facts) -> Iterator[Figure]:
-    link, days, shows = facts.selection.query_string(), len(facts.collected), facts.design.shows
+    link, days, shows = facts.selection.query_string(), facts.collected_days, facts.design.shows
     rate = sum(facts.daily.values()) / days if days > 1 else 0
     note = f"{rate:,.{0 if rate >= 10 else 1}f} a day" if rate >= 0.05 else ""
     yield Figure("Mentions", facts.amount(facts.count), facts.count, note, link)

@@ -1,7 +1,6 @@
 """Volume against earlier periods, and peaks with their causes."""
 
 from collections.abc import Iterator
-from datetime import date
 
 from socialminer.analysis.contrasts.shares import PeriodComparison, PeriodCount
 from socialminer.analysis.stories.notes import notes_in
@@ -9,10 +8,10 @@ from socialminer.analysis.stories.peaks import Peak
 from socialminer.corpus.facets import Part
 from socialminer.corpus.periods import Period
 from socialminer.reports.client_wording import notice_text, peak_explanation
-from socialminer.reports.model import Bar, Bars, Block, Item, Items, Mark, Panel, Series
+from socialminer.reports.model import Bar, Bars, Block, Flag, Item, Items, Panel, Series
 from socialminer.reports.periods import period_name, period_noun
-from socialminer.reports.sections.facts import Axis, Facts
-from socialminer.reports.sections.parts import capital, is_lower_bound, quoted, share_bar
+from socialminer.reports.sections.facts import Facts
+from socialminer.reports.sections.parts import capital, quoted, share_bar, time_chart
 from socialminer.reports.style import series_color
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, day, number, until
@@ -22,16 +21,18 @@ _SPLIT = 3  # The stories that a lone peak is split into.
 
 
 def volume(facts: Facts) -> Iterator[Panel]:
-    if not facts.period:
+    timeline = facts.timeline
+    if timeline is None:
         return
-    axis = facts.axis()
-    series = [axis.series("Mentions", facts.daily), *_usual(facts, axis)]
+    series = [Series("Mentions", timeline.values())]
+    if usual := timeline.usual_line():
+        series.append(Series("Usual level", usual, "text", line=True))
     earlier = facts.earlier
     aside: list[Block] = [_earlier_bars(facts, earlier)] if earlier else []
     change = change_in_words(facts)
     headline = f"Volume was {change}" if change else _busiest(facts)
-    note = " ".join(_caveats(facts, facts.period))
-    yield Panel("volume", "Volume", headline, [axis.timeline("Mentions", series)], aside, note=note)
+    note = " ".join(_caveats(facts, timeline.whole))
+    yield Panel("volume", "Volume", headline, [time_chart("Mentions", timeline, series)], aside, note=note)
 
 
 def change_in_words(facts: Facts) -> str:
@@ -52,10 +53,11 @@ def in_period(period: Period) -> str:
 
 
 def peaks(facts: Facts) -> Iterator[Panel]:
-    drawn = [peak for peak in facts.peaks if facts.period and peak.start in facts.period]
-    if not drawn:
+    timeline = facts.timeline
+    drawn = [peak for peak in facts.peaks if timeline and peak.start in timeline.whole]
+    if timeline is None or not drawn:
         return
-    shown, axis = sorted(drawn[:MOST_PEAKS], key=lambda peak: peak.start), facts.axis()
+    shown = sorted(drawn[:MOST_PEAKS], key=lambda peak: peak.start)
     drivers = {
         part.story.pk: part.label
         for peak in shown
@@ -63,13 +65,16 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         if part.story
     }
     curves = facts.tally.curves(drivers)
-    rest = facts.daily_without(curves.values())
-    series = [axis.series(clipped(drivers[pk], 44), curves[pk], series_color(n)) for n, pk in enumerate(drivers)]
-    series.append(axis.series("All other mentions" if drivers else "Mentions", rest, "other"))
-    places: dict[int, list[str]] = {}
-    for place, peak in enumerate(shown, 1):
-        places.setdefault(axis.position(_top_day(facts, peak)) or 0, []).append(str(place))
-    marks = [Mark(position, ",".join(labels)) for position, labels in places.items()]
+    series = [
+        Series(clipped(drivers[pk], 44), timeline.values(curves[pk]), series_color(n)) for n, pk in enumerate(drivers)
+    ]
+    rest = timeline.values_without(curves.values())
+    series.append(Series("All other mentions" if drivers else "Mentions", rest, "other"))
+    flags = [
+        Flag(position, ",".join(places))
+        for position, bar in enumerate(timeline.bars)
+        if (places := [str(place) for place, peak in enumerate(shown, 1) if peak.busiest in bar])
+    ]
     items = [_peak_item(facts, peak, place) for place, peak in enumerate(shown, 1)]
     aside: list[Block] = [Items("What drove them" if len(shown) > 1 else "What drove it", items)]
     if len(shown) == 1 and drivers:
@@ -80,7 +85,7 @@ def peaks(facts: Facts) -> Iterator[Panel]:
         "peaks",
         "Peaks",
         peak_in_words(facts, drawn[0]),
-        [axis.timeline("Mentions", series, marks)],
+        [time_chart("Mentions", timeline, series, flags)],
         aside,
         0.56,
         note,
@@ -104,7 +109,7 @@ def _split(peak: Peak, drawn: list[int]) -> Bars:
     bars = [
         share_bar(
             Part(clipped(part.label, 44), part.count, part.selection),
-            peak.count,
+            peak.count if peak.has_shares else None,
             series_color(drawn.index(part.story.pk)) if part.story and part.story.pk in drawn else "other",
         )
         for part in peak.by_story(_SPLIT)
@@ -118,22 +123,6 @@ def _peak_item(facts: Facts, peak: Peak, place: int) -> Item:
     text, byline = clipped(peak_explanation(peak), 340), clipped(" ".join(remarks), 260)
     link = peak.selection.query_string()
     return Item(until(peak.start, peak.end), text, byline, badge=str(place), link=link)
-
-
-def _top_day(facts: Facts, peak: Peak) -> date:
-    return max(Period(peak.start, peak.end), key=lambda one: facts.daily.get(one, 0))
-
-
-def _usual(facts: Facts, axis: Axis) -> Iterator[Series]:
-    levels = {level.day: level.usual for level in facts.volume.days if level.count is not None}
-    values = [
-        round(sum(filter(None, found)), 1)
-        if (found := [levels[d] for d in bar if d in levels]) and None not in found
-        else None
-        for bar in axis.bars
-    ]
-    if sum(map(bool, values)) > 1:
-        yield Series("Usual level", values, "text", line=True)
 
 
 def _busiest(facts: Facts) -> str:
@@ -150,13 +139,10 @@ def _earlier_bars(facts: Facts, earlier: PeriodComparison) -> Bars:
         if not one.days:
             text = "no longer kept" if facts.is_expired(one.period.end) else "not collected"
             return Bar(period_name(one.period), None, text, color)
-        text = f"at least {one.count:,}" if is_lower_bound(earlier.basis) else number(one.count)
+        text = f"at least {one.count:,}" if earlier.basis.is_lower_bound else number(one.count)
         days = f" in {counted(one.days, 'day')}" if one.days < len(one.period) else ""
         return Bar(period_name(one.period), one.count, text + days, color, one.selection.query_string())
 
-    is_narrowed = earlier.basis.is_comparable and earlier.basis.left_out
-    listed = earlier.counts if is_narrowed else earlier.counts[:-1]
-    facts.compared |= {f"Volume: {period_name(one.period)}": one.selection for one in listed}
     title = f"Mentions by {period_noun(earlier.counts[-1].period)}"
     return Bars(title if earlier.basis.is_comparable else f"{title}, not comparable", list(map(bar, earlier.counts)))
 

@@ -7,14 +7,14 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from socialminer.reports.formats import svg
-from socialminer.reports.model import Timeline
+from socialminer.reports.model import TimeChart
 
 register = template.Library()
 register.filter("zip", lambda first, second: zip(first, second, strict=True))
 
 
 @register.simple_tag
-def drawing(timeline: Timeline, colors: Mapping[str, str], share: float) -> SafeString:
+def drawing(timeline: TimeChart, colors: Mapping[str, str], share: float) -> SafeString:
     """`share` is the part of the page's width that it gets."""
     height, labels = (250, 6) if share > 0.5 else (190, 5)
     return format_html(

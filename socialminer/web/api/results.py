@@ -11,7 +11,6 @@ from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.opinion.tallies import by_brand
 from socialminer.analysis.opinion.trust import rating_note
 from socialminer.analysis.runs import runs_of
-from socialminer.reports.contents import LiveContents
 from socialminer.reports.rows import Rows
 from socialminer.web.api import shapes
 from socialminer.web.api.lists import FILTERS, Page, Paging, paged, selection_of
@@ -31,16 +30,14 @@ def runs(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
             min(shown[-1].end, selection.end or shown[-1].end),
         )
         starts = {str(run.start) for run in shown}
-        page["items"] = [
-            run for run in LiveContents(selection.but(start=start, end=end)).rows("runs") if run["start"] in starts
-        ]
+        page["items"] = [run for run in Rows(selection.but(start=start, end=end)).runs() if run["start"] in starts]
     return page
 
 
 @router.get("/domains/{slug}/stories", response=Page[shapes.Story], openapi_extra=FILTERS)
 def stories(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """Largest first."""
-    rows = Rows(selection_of(request, slug), dict)
+    rows = Rows(selection_of(request, slug))
     page = paged(request, paging, rows.story_ids())
     return page | {"items": list(rows.stories(page["items"]))}
 
@@ -48,7 +45,7 @@ def stories(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
 @router.get("/domains/{slug}/peaks", response=Page[shapes.Peak], openapi_extra=FILTERS)
 def peaks(request: HttpRequest, slug: str, paging: Query[Paging]) -> Any:
     """Days that stand out, each split into stories."""
-    return paged(request, paging, list(LiveContents(selection_of(request, slug)).rows("peaks")))
+    return paged(request, paging, list(Rows(selection_of(request, slug)).peaks()))
 
 
 @router.get("/domains/{slug}/opinion", response=Page[shapes.Opinion], openapi_extra=FILTERS)

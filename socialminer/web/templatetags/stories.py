@@ -6,7 +6,8 @@ from socialminer.analysis.stories.listing import StoryCount
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.web.links import selection_url, story_url
-from socialminer.web.story_charts import curve_of
+
+_CURVE_POINTS = 40
 
 register = template.Library()
 register.filter("story_page", story_url)
@@ -20,4 +21,10 @@ def on_page(selection: Selection, name: str) -> str:
 
 @register.filter
 def curve(row: StoryCount, period: Period) -> list[int]:
-    return curve_of(row, period)
+    """A story's counts over a period, in few enough points for a sparkline."""
+    length = min(_CURVE_POINTS, len(period))
+    values = [0] * length
+    for day, count in row.daily.items():
+        if day in period:
+            values[(day - period.start).days * length // len(period)] += count
+    return values

@@ -15,7 +15,7 @@ from socialminer.corpus.models import Domain
 from socialminer.corpus.paging import in_order
 from socialminer.corpus.selection import Selection
 from socialminer.web.routing import domain_page
-from socialminer.web.volume import volume_chart
+from socialminer.web.volume import draw_volume
 
 PAGE_SIZE = 50
 _ORDERS = {
@@ -79,11 +79,12 @@ def outlet_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         ranked = table.ids[np.lexsort((-table["day"], -table.floats("link_authority")))]
         page = Paginator(ranked.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
         page.object_list = in_order(page.object_list)
+    volume = draw_volume("Mentions over time", {"Mentions": selection}, height=170)
     context = {
         "outlet": outlet,
         "selection": selection,
         "count": selection.count(),
-        "trend": volume_chart("Mentions over time", {"Mentions": selection}, height=170),
+        "trend": volume and volume.chart,
         "tab": tab,
         "page": page,
         "listed_by": listing(outlet).order_by("-authority", "name"),

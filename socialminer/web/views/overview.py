@@ -1,23 +1,24 @@
 """A domain's front page."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from socialminer.analysis.reading import reading_list_of
-from socialminer.analysis.stories.levels import volume_of
 from socialminer.analysis.stories.listing import Tally, state_day
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.analysis.stories.reach import reach_of
 from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.volume.timeline import bar_on, timeline_of
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import main_period
 from socialminer.corpus.selection import Selection
 from socialminer.mining.stories.shape import State
 from socialminer.web.charts import PALETTE_SIZE
 from socialminer.web.routing import domain_page
-from socialminer.web.story_charts import marks_for, stacked_chart
+from socialminer.web.volume import stacked_chart
 
 OPENING_DAYS = 30
 MOVING_SHOWN = 4
@@ -35,22 +36,14 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         selection = selection.but(start=last - timedelta(OPENING_DAYS - 1), end=last)
         if (all_time := _all_time(domain, selection.count())) and not is_monitored:
             selection, all_time = selection.but(start=all_time.start, end=all_time.end), None
-    volume, tally = volume_of(selection), Tally(selection)
+    timeline, tally = timeline_of(selection, with_usual=True), Tally(selection)
     ranked, moving = tally.ranked(), tally.ranked(states=(State.NEW, State.RISING))
-    leading, peaks = tally.counts(ranked[:PALETTE_SIZE]), peaks_in(selection, volume)
-    counts = [level.count for level in volume.days if level.count is not None]
-    context = {
+    leading, peaks = tally.counts(ranked[:PALETTE_SIZE]), peaks_in(selection)
+    context: dict[str, Any] = {
         "selection": selection,
-        "period": volume.period,
-        "count": sum(counts) if counts else None,
-        "blank_days": len(volume.days) - len(counts),
         "unmatched": _unmatched(domain),
         "is_monitored": is_monitored,
-        "is_expired": not volume.days and selection.end and reach_of(selection).is_expired(selection.end),
-        "at_least": any(level.capped for level in volume.days),
-        "last_day": volume.days[-1] if volume.days else None,
-        "last_day_selection": volume.days and selection.but(start=volume.days[-1].day, end=volume.days[-1].day),
-        "chart": stacked_chart(selection, volume, leading, marks=marks_for(selection, peaks)),
+        "is_expired": not timeline and selection.end and reach_of(selection).is_expired(selection.end),
         "leading": leading,
         "readings": [best for row in leading[:STORIES_READ] for best in reading_list_of(row.selection)[:1]],
         "story_count": len(ranked),
@@ -61,6 +54,17 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         "all_time": all_time,
         "advice": advise_window(domain),
     }
+    if timeline:
+        period = timeline.whole
+        context |= {
+            "period": period,
+            "count": selection.count() if timeline.collected else None,
+            "blank_days": len(period) - len(timeline.collected),
+            "at_least": period.capped,
+            "last_day": bar_on(selection, period.end),
+            "last_day_selection": selection.but(start=period.end, end=period.end),
+            "chart": stacked_chart(timeline, leading, flagged=peaks),
+        }
     return render(request, "domains/overview.html", context)
 
 

@@ -12,8 +12,8 @@ from django.urls import reverse
 
 from socialminer.analysis.models import Membership, Run, Topic
 from socialminer.analysis.runs import is_finished, runs_of, window_of, without_topic
-from socialminer.analysis.stories.reach import reach_of
 from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.volume.timeline import build_timeline
 from socialminer.corpus.models import AUTHORITY, Article, Domain, Standing
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
@@ -128,14 +128,14 @@ def _samples(topics: list[Topic]) -> dict[int, list[Article]]:
 
 def _strip(domain: Domain, run: Run) -> Chart:
     """The days around a run, with its own picked out. A click goes to the run that a day lies in the middle of."""
-    reach, margin = reach_of(Selection(domain)), max(_DAYS_EACH_SIDE, 4 * run.profile.window_days)
-    near = [day for day in reach.totals if abs((day - run.start).days) <= margin] or [run.start]
-    days = list(Period(near[0], near[-1]))
+    everything, margin = Selection(domain), max(_DAYS_EACH_SIDE, 4 * run.profile.window_days)
+    near = [day for day in everything.daily_counts() if abs((day - run.start).days) <= margin] or [run.start]
+    timeline = build_timeline(everything, Period(near[0], near[-1]), "day")
+    days = [bar.start for bar in timeline.bars]
     lead_in = timedelta((run.profile.window_days - run.profile.step_days) // 2)
     links = [reverse("run", args=[domain.slug, day - lead_in]) for day in days]
     colors = ["var(--series-1)" if run.start <= day <= run.end else OTHER for day in days]
-    counts = [None if day in (reach.period or ()) and reach.is_blank(day) else reach.totals.get(day, 0) for day in days]
-    series = Series("Mentions", counts, links, bar_colors=colors)
+    series = Series("Mentions", timeline.values(), links, bar_colors=colors)
     return time_chart("Mentions by day, with this period picked out", days, [series], height=110)
 
 

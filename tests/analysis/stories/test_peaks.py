@@ -3,13 +3,13 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from socialminer.analysis.stories import edits
-from socialminer.analysis.stories.levels import level_on, volume_of
 from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.domains import set_query, update_domain
 from socialminer.corpus.selection import Selection
-from tests.factories import add, analyse, record
+from tests.factories import START, add, analyse, record
 from tests.story_examples import about, chatter, story_of
 
 
@@ -44,23 +44,22 @@ def test_a_filtered_selection_has_a_level_of_its_own(domain):
 
 def test_one_stray_old_date_does_not_make_the_start_a_peak(domain):
     add(domain, [record("Misdated", -900), *chatter(range(12), 7)])
-    volume = volume_of(Selection(domain))
-    assert volume.raised == []
-    assert volume.days[5].count is None
+    assert peaks_in(Selection(domain)) == []
+    assert bar_on(Selection(domain), START.date() - timedelta(895)).count is None
 
 
 def test_a_busy_file_s_empty_days_are_blank_unless_they_are_its_weekends(domain):
     add(domain, chatter([day for day in range(35) if day % 7 not in (4, 5) and day != 16], 10))
-    days = volume_of(Selection(domain)).days
-    assert [day.count for day in days[15:21]] == [10, None, 10, 0, 0, 10]
-    assert days[18].usual < 1
+    days = [bar_on(Selection(domain), START.date() + timedelta(day)) for day in range(15, 21)]
+    assert [day.count for day in days] == [10, None, 10, 0, 0, 10]
+    assert days[3].usual < 1
 
 
 def test_today_is_incomplete_and_does_not_lower_the_level(domain):
     now = timezone.now()
     rows = [record(f"Post {day} {n}", published=now - timedelta(days=day)) for day in range(1, 9) for n in range(20)]
     add(domain, [*rows, record("Early", published=now)])
-    today = level_on(Selection(domain), domain.today())
+    today = bar_on(Selection(domain), domain.today())
     assert (today.count, round(today.usual), today.incomplete) == (1, 20, True)
 
 

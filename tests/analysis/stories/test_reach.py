@@ -5,9 +5,9 @@ from datetime import UTC, datetime, time, timedelta
 import pytest
 from django.utils import timezone
 
-from socialminer.analysis.stories.levels import level_on, volume_of
 from socialminer.analysis.stories.notices import notices_in
 from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.brands import OWN, save_rival
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.source_brands import declare
@@ -43,15 +43,15 @@ def test_a_source_that_begins_later_makes_a_notice_and_no_peak(domain, feed):
     feed("old", dict.fromkeys(range(1, 40), 3), [(39, None)])
     feed("new", dict.fromkeys(range(1, 12), 15), [(11, None)])
     assert peaks_in(Selection(domain)) == []
-    assert level_on(Selection(domain), midnight(2).date()).usual == pytest.approx(18, rel=0.05)
+    assert bar_on(Selection(domain), midnight(2).date()).usual == pytest.approx(18, rel=0.05)
     (notice,) = notices_in(Selection(domain))
     assert (notice.day, notice.text.split(",")[0]) == (midnight(11).date(), "Coverage by new begins here")
 
 
 def test_an_outage_is_blank_and_a_quiet_day_is_zero(domain, feed):
     feed("only", dict.fromkeys([*range(3, 10), *range(14, 30)], 4), [(29, 13), (9, None)])
-    counts = {(domain.today() - level.day).days: level.count for level in volume_of(Selection(domain)).days}
-    assert [counts[ago] for ago in (14, 12, 10, 9, 1, 0)] == [4, None, None, 4, 0, 0]
+    counts = [bar_on(Selection(domain), midnight(ago).date()).count for ago in (14, 12, 10, 9, 1, 0)]
+    assert counts == [4, None, None, 4, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_an_outage_is_blank_and_a_quiet_day_is_zero(domain, feed):
 def test_a_gap_in_a_file_is_blank_where_chance_cannot_explain_it(domain, each, step, gap, is_blank):
     days = [*range(0, 31, step), *range(31 + gap, 62 + gap, step)]
     add(domain, [record(f"Item {day} {n}", day) for day in days for n in range(each)])
-    assert level_on(Selection(domain), START.date() + timedelta(31)).count == (None if is_blank else 0)
+    assert bar_on(Selection(domain), START.date() + timedelta(31)).count == (None if is_blank else 0)
 
 
 @pytest.mark.parametrize("late", ["own", "rival"])
@@ -74,7 +74,7 @@ def test_a_brand_is_blank_until_its_own_export_begins(domain, late):
     chart = draw_volume("Mentions", {role: Selection(domain, brand=key) for role, key in keys.items()}).chart
     for series in chart.series:
         assert series.values == ([None] * 3 + [1] * 3 if series.name == late else [1] * 6)
-    assert level_on(Selection(domain, brand=keys[late]), START.date()).count is None
+    assert bar_on(Selection(domain, brand=keys[late]), START.date()).count is None
 
 
 def test_a_peak_on_the_day_a_source_recovers_says_so(domain, feed):

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from socialminer.analysis.stories.levels import level_on
 from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.models import Track
@@ -60,7 +60,7 @@ def test_days_without_a_match_are_quiet_from_the_first_poll(domain, blog, web, w
 def test_the_days_before_the_first_mention_are_quiet_and_those_before_the_feed_are_not(domain, blog):
     blog.publish("first", "Voltra tested", published=ago())
     collect(domain)
-    counts = [level_on(Selection(domain), ago(days=days).date()).count for days in (11, 9, 1, 0)]
+    counts = [bar_on(Selection(domain), ago(days=days).date()).count for days in (11, 9, 1, 0)]
     assert counts == [None, 0, 0, 1]
 
 
@@ -135,7 +135,7 @@ def test_days_that_retention_emptied_are_not_quiet(domain, blog, web):
     update_domain(domain, retention_days=None)
     domain.refresh_from_db()
     assert Selection(domain).count() == 1
-    counts = [level_on(Selection(domain), ago(days=days).date()).count for days in (45, 40, 25, 20)]
+    counts = [bar_on(Selection(domain), ago(days=days).date()).count for days in (45, 40, 25, 20)]
     assert counts == [None, None, 0, 1]
     expired = [reach_of(Selection(domain)).is_expired(ago(days=days).date()) for days in (60, 45, 25)]
     assert expired == [False, True, False]

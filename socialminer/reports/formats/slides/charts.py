@@ -15,7 +15,7 @@ from xlsxwriter import Workbook
 
 from socialminer.reports.formats.slides.canvas import Box, Canvas
 from socialminer.reports.formats.svg import axis_ticks, label_step
-from socialminer.reports.model import Bars, Series, Timeline
+from socialminer.reports.model import Bars, Series, TimeChart
 from socialminer.reports.text import width_of
 
 _COUNT = "#,##0"
@@ -52,7 +52,7 @@ class _Data(CategoryChartData):
         return out.getvalue()
 
 
-def draw_timeline(canvas: Canvas, timeline: Timeline, box: Box) -> None:
+def draw_timeline(canvas: Canvas, timeline: TimeChart, box: Box) -> None:
     series = sorted(timeline.series, key=lambda one: one.line)
     # Stacked columns take no label above them, so the marks hang on an unseen line along their tops.
     # It has no name, because programs disagree on which entry to hide from the legend of a combined chart.

@@ -14,7 +14,7 @@ from socialminer.reports.formats.slides.charts import draw_bars, draw_timeline
 from socialminer.reports.formats.slides.house import house_template
 from socialminer.reports.formats.slides.template import layouts_of, repacked
 from socialminer.reports.formats.slides.writing import Paragraph, height_of, write_heading, write_table, write_text
-from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Report, Sentences, Table, Terms, Timeline
+from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Report, Sentences, Table, Terms, TimeChart
 from socialminer.reports.text import clipped
 
 _GAP, _CAPTION, _TILE, _PADDING = 16, 22, 108, 11
@@ -111,7 +111,7 @@ def _draw(canvas: Canvas, block: Block, box: Box, headline: str) -> None:
         write_text(canvas, canvas.text_shape(box.first(16)), [Paragraph(block.title, 12, "muted", bold=True)])
         box = box.cut(top=_CAPTION)
     match block:
-        case Timeline():
+        case TimeChart():
             draw_timeline(canvas, block, box)
         case Bars():
             draw_bars(canvas, block, box)

@@ -10,18 +10,19 @@ from socialminer.analysis.contrasts.apart import what_sets_apart
 from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, shares_of
 from socialminer.analysis.opinion.tallies import tally
 from socialminer.analysis.opinion.trust import accuracy, rating_note
+from socialminer.analysis.volume.timeline import build_timeline, days_to_draw
 from socialminer.corpus import facets
 from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.corpus.source_brands import files_of
 from socialminer.corpus.workbench.history import one_sided_edits
-from socialminer.web.charts import Chart, Series
+from socialminer.web.charts import Series
 from socialminer.web.downloads import csv_response
 from socialminer.web.links import explore_url, links_for
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
-from socialminer.web.volume import Volume, chart_of, draw_volume
+from socialminer.web.volume import VolumeChart, draw, draw_volume
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,7 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
     comparison = compare_brands(selection)
     sentiments = [tally(voice.selection).rated_parts for voice in comparison.voices]
     as_shares = request.GET.get("chart") == "share" and comparison.basis.is_comparable
-    brands = {voice.brand.name: voice.selection for voice in comparison.voices}
-    volume = draw_volume("Mentions by brand", brands, unit=request.GET.get("unit", ""), line=True)
+    volume = (_share_chart if as_shares else _count_chart)(comparison, request.GET.get("unit", ""))
     context |= {
         "selection": selection.but(start=comparison.period.start, end=comparison.period.end),
         "comparison": comparison,
@@ -53,7 +53,7 @@ def compare(request: HttpRequest, domain: Domain) -> HttpResponse:
         "channels": _channels(selection, comparison),
         "as_shares": as_shares,
         "volume": volume,
-        "chart": volume and (_share_chart(comparison, volume) if as_shares else volume.chart),
+        "chart": volume and volume.chart,
         "edits": one_sided_edits(domain, comparison.period.start),
     }
     return render(request, "compare/brands.html", context)
@@ -99,14 +99,25 @@ def _channels(selection: Selection, comparison: BrandComparison) -> list[Channel
     return sorted(rows, key=lambda row: (-sum(part.count for part, _ in row.cells if part), row.label))
 
 
-def _share_chart(comparison: BrandComparison, volume: Volume) -> Chart:
-    voices, bars = comparison.voices, volume.bars
-    columns = [shares_of(comparison.brands, [bar.total(voice.daily) for voice in voices]) for bar in bars]
+def _count_chart(comparison: BrandComparison, unit: str) -> VolumeChart | None:
+    brands = {voice.brand.name: voice.selection for voice in comparison.voices}
+    return draw_volume("Mentions by brand", brands, unit=unit, line=True)
+
+
+def _share_chart(comparison: BrandComparison, unit: str) -> VolumeChart | None:
+    """A bar on which one brand is blank gives no brand a share."""
+    selections = [voice.selection for voice in comparison.voices]
+    period = days_to_draw(*selections)
+    if period is None:
+        return None
+    timelines = [build_timeline(selection, period, unit) for selection in selections]
+    by_bar = zip(*(timeline.values() for timeline in timelines), strict=True)
+    columns = [shares_of(comparison.brands, [0] * len(counts) if None in counts else counts) for counts in by_bar]
     series = [
-        Series(voice.brand.name, shares, links_for(voice.selection, bars), url=explore_url(voice.selection))
-        for voice, shares in zip(voices, zip(*columns, strict=True), strict=True)
+        Series(brand.name, shares, links_for(one.selection, one.bars), url=explore_url(one.selection))
+        for brand, one, shares in zip(comparison.brands, timelines, zip(*columns, strict=True), strict=True)
     ]
-    return chart_of("Share of voice", voices[0].selection, bars, volume.unit, series, suffix="%")
+    return draw("Share of voice", timelines[0], series, suffix="%")
 
 
 urlpatterns = [

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from socialminer.analysis.reading import reading_list_of, reading_table
-from socialminer.analysis.stories.levels import plain_volume
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.phases import phases_of
+from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus import facets
 from socialminer.corpus.models import Domain, Outlet, Story
 from socialminer.corpus.periods import Period
@@ -17,7 +17,7 @@ from socialminer.corpus.selection import NO_STORY, Selection
 from socialminer.mining.stories.shape import State
 from socialminer.web.links import story_url
 from socialminer.web.routing import domain_page
-from socialminer.web.story_charts import marks_for, stacked_chart
+from socialminer.web.volume import stacked_chart
 
 PAGE_SIZE = 50
 READING_PAGE_SIZE = 15
@@ -66,12 +66,12 @@ def story_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     if row.daily:
         life = Period(min(row.daily), max(row.daily))
         shown = selection.but(start=selection.start or life.start - MARGIN, end=selection.end or life.end + MARGIN)
-        busiest = max(row.daily, key=row.daily.__getitem__)
+        timeline, busiest = timeline_of(shown), max(row.daily, key=row.daily.__getitem__)
         context |= {
             "life": life,
             "busiest": selection.but(start=busiest, end=busiest),
             "busiest_count": row.daily[busiest],
-            "chart": stacked_chart(shown, plain_volume(shown, row.daily), marks=marks_for(shown, ()), height=200),
+            "chart": timeline and stacked_chart(timeline, height=200),
             "phases": phases_of(selection, row.daily),
         }
     reading = reading_list_of(selection)

@@ -11,18 +11,18 @@ from django.views.decorators.http import require_POST
 
 from socialminer import wording
 from socialminer.analysis.reading import Reading, reading_list_of
-from socialminer.analysis.stories.levels import volume_of
 from socialminer.analysis.stories.listing import Tally
 from socialminer.analysis.stories.notes import change_note, notes_in, pin_note
 from socialminer.analysis.stories.peaks import Part, peaks_in, period_as_peak
 from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus import facets
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.web.params import go_back, read_day
 from socialminer.web.routing import domain_page, user_of
-from socialminer.web.story_charts import marks_for, stacked_chart
+from socialminer.web.volume import stacked_chart
 
 AROUND = timedelta(days=14)
 STORIES_READ = 4
@@ -32,14 +32,13 @@ GUESSED_SHARE = 0.5
 
 def peaks(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    volume = volume_of(selection)
-    found = peaks_in(selection, volume)
+    found, timeline = peaks_in(selection), timeline_of(selection, with_usual=True)
     context = {
         "selection": selection,
         "peaks": found[::-1],
-        "chart": stacked_chart(selection, volume, marks=marks_for(selection, ()), picked_out=found, height=180),
+        "chart": timeline and stacked_chart(timeline, picked_out=found, height=180),
         "notes": notes_in(selection).reverse(),
-        "note_day": volume.period.end if volume.period else domain.today(),
+        "note_day": timeline.whole.end if timeline else domain.today(),
     }
     return render(request, "stories/peaks.html", context)
 
@@ -51,6 +50,7 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
         return render(request, "stories/peak.html", {"selection": selection})
     parts = peak.by_story()
     around = selection.but(start=peak.start - AROUND, end=peak.end + AROUND)
+    timeline = timeline_of(around, with_usual=True)
     stories = Tally(around).counts([part.story.pk for part in parts if part.story])
     leading = parts[0].selection.articles().select_related("outlet", "author")
     guessed = peak.selection.articles().filter(date_origin="seen").count() / peak.count
@@ -60,7 +60,7 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
         "parts": parts,
         "channels": facets.by_property(peak.selection)["channel"],
         "outlets": facets.by_outlet(peak.selection, OUTLETS_SHOWN),
-        "chart": stacked_chart(around, volume_of(around), stories, marks=marks_for(around, [peak]), height=220),
+        "chart": timeline and stacked_chart(timeline, stories, flagged=[peak], height=220),
         "readings": [item for part in parts[:STORIES_READ] for item in _best_of(part)],
         "earliest": leading.order_by("published", "pk").first(),
         "guessed_dates": guessed if guessed >= GUESSED_SHARE else None,
