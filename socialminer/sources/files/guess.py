@@ -22,6 +22,7 @@ _KINDS = ("review", "comment", "post", "message", "ticket", "answer")
 _PEOPLE = "author person"
 _OWN_NAME = 3  # The points that a column gains by bearing its field's own name.
 _TITLE_CHARACTERS = 140
+_BRAND = re.compile(r"(?:brand|marke|marque|marca|competitor|airline|(company|firm))(?: ?name)?|(?:business|app) ?name")
 _WORD = re.compile(r"\w+")
 
 
@@ -118,6 +119,7 @@ class _Judge:
         self._take("site", self._ranked(RULES["site"], _is_label, "site"))
         for field in ("links", "channel", "language", "country", "sentiment"):
             self._take(field, self._ranked(RULES[field], field=field))
+        self._take("brand", self._brands()[:1])
         read = set(chain.from_iterable(self.taken.values()))
         withheld = tuple(column.header for column in self.withheld if column.values and column not in read)
         return Guess(self.sources, date, is_unnamed and bool(self.taken.keys() & {"title", "text"}), withheld)
@@ -317,6 +319,18 @@ class _Judge:
         ]
         # Of several partial ratings, such as one for food and one for service, none is the writer's verdict.
         return overall or next((columns for columns in (named, asked) if len(columns) == 1), [])
+
+    def _brands(self) -> list[Column]:
+        """The plainest name first. In a survey, a "company" is the one that the respondent works for."""
+        is_survey = any(column.name.is_question for column in self.columns)
+
+        def fits(column: Column) -> bool:
+            if not (named := _BRAND.fullmatch(column.name.wording)) or (named[1] and is_survey):
+                return False
+            repeats = column.variety <= 0.5 or column.name.wording == "brand"
+            return repeats and column.mostly(lambda value: len(value) < 80 and not contents.is_number(value))
+
+        return sorted(filter(fits, self._free()), key=lambda column: not column.name.wording.startswith("brand"))
 
     def _is_of_votes(self) -> bool:
         return any(column.name.has("post", "parent", "thread") for column in self.columns)

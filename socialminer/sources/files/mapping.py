@@ -34,6 +34,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "outlet_url": _address,
     "site": _name,
     "author": _name,
+    "brand": _name,
     "engagement": cells.engagement,
     "links": cells.links,
     "id": cells.identifier,

@@ -26,6 +26,7 @@ FIELDS = {
     "language": "Language",
     "country": "Country",
     "sentiment": "Sentiment",
+    "brand": "Brand",
 }
 
 

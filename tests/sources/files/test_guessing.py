@@ -96,6 +96,13 @@ def test_a_second_header_row_may_be_blank_above_ids_and_dates(read):
     assert (first.local_id, first.text.count("\n"), second.text.count("\n")) == ("700000", 0, 1)
 
 
+def test_a_row_names_its_brand_but_a_respondents_company_is_none(read):
+    assert [row.brand for row in read("brand,text\nVoltra,It leaks\nBrewo,It boils")] == ["Voltra", "Brewo"]
+    survey = table(columns_of("Company=word | Why?=text"))
+    assert not any(row.brand for row in read(survey))
+    assert all(row.brand for row in read(survey, columns=(("brand", "Company"),)))
+
+
 def test_a_first_row_with_gaps_is_no_header(read):
     assert len(texts := [row.text for row in read("text,date,likes\nOne,,\nTwo,2026-01-13,4\nSix,2026-01-14,2")]) == 3
     assert texts[0] == "One"
