@@ -10,7 +10,6 @@ from w3lib.encoding import http_content_type_encoding
 
 from socialminer.sources.blogs.documents import resolve
 from socialminer.sources.blogs.formats.any_xml import read_any_xml
-from socialminer.sources.blogs.formats.clean_xml import read_clean_xml
 from socialminer.sources.blogs.formats.json_feed import read_json_feed
 from socialminer.sources.blogs.formats.stated import Item, Stated
 from socialminer.sources.dates import parse_date
@@ -67,11 +66,11 @@ def read_feed(reply: Response) -> Feed:
     """Raises FetchError unless the reply is a feed: a page in its place must not pass for a quiet day."""
     with _READING:
         if stated := _stated(reply):
-            return feed_of(stated, reply.url)
+            return _feed(stated, reply.url)
     raise FetchError(Problem.BAD_REPLY, f"{reply.host} sent something that is not a feed.")
 
 
-def feed_of(stated: Stated, url: str) -> Feed:
+def _feed(stated: Stated, url: str) -> Feed:
     base = url.partition("?")[0]  # The query may be a secret, and must not spread to relative addresses.
     is_alert = _ALERT_ID in stated.id
     feed = Feed(
@@ -112,9 +111,7 @@ def comments_in(feed: Feed, opener: str) -> list[Record]:
 def _stated(reply: Response) -> Stated | None:
     if reply.body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         return read_json_feed(reply.body)
-    charset = http_content_type_encoding(reply.headers.get("content-type")) or ""
-    clean = read_clean_xml(reply.body) if charset in ("", "utf-8") else None
-    return clean or read_any_xml(reply.body, charset)
+    return read_any_xml(reply.body, http_content_type_encoding(reply.headers.get("content-type")) or "")
 
 
 def _entry(item: Item, feed: Feed, base: str, feed_author: str) -> Entry:

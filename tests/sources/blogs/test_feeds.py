@@ -6,9 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from socialminer.sources.blogs.feeds import comments_in, feed_of, read_feed
-from socialminer.sources.blogs.formats.any_xml import read_any_xml
-from socialminer.sources.blogs.formats.clean_xml import read_clean_xml
+from socialminer.sources.blogs.feeds import comments_in, read_feed
 from socialminer.sources.http.errors import FetchError
 from socialminer.sources.http.response import Response
 from socialminer.sources.records import DateOrigin
@@ -164,10 +162,9 @@ def test_a_bare_ampersand_is_an_ampersand(elsewhere):
     assert record.url == f"{HOME}story?id=7&copy=1&reg=2"
 
 
-@pytest.mark.parametrize("rest", ["", "<description>Six.</description><pubDate>28 Dec 2026 09:00 GMT</pubDate>"])
-def test_the_first_of_two_authors_is_credited(rest):
+def test_the_first_of_two_authors_is_credited():
     authors = "<dc:creator>Ann Lee</dc:creator><dc:creator>Bob Ray</dc:creator>"
-    assert only(f"<title>T</title>{authors}{rest}").record.author == "Ann Lee"
+    assert only(f"<title>T</title>{authors}").record.author == "Ann Lee"
     authors = "<author><name>Ann Lee</name></author><author><name>Bob Ray</name></author>"
     assert read(atom(f"<title>T</title>{authors}")).entries[0].record.author == "Ann Lee"
 
@@ -210,7 +207,8 @@ def test_a_damaged_feed_is_read_or_refused(at, length, junk):
     assert all("\0" not in entry.record.title + entry.record.text + entry.record.url for entry in feed.entries)
 
 
-TEXT = st.text("ab é中&<>\"' ", max_size=12).map(lambda text: escape(escape(f"x{text}x")))
+WORDS = st.text("ab é中&<>\"' ", max_size=12).map("x{}x".format)
+TEXT = WORDS.map(escape).map(escape)
 RSS_PARTS = [
     st.builds("<title>{}</title>".format, TEXT),
     st.sampled_from(["<link>/a</link>", "<link> https://other.example/b?c=1&amp;d=2 </link>"]),
@@ -232,14 +230,26 @@ ATOM_PARTS = [
 ]
 
 
-def some_of(parts):
-    return st.tuples(*(st.just("") | part for part in parts)).flatmap(st.permutations).map("".join)
+def in_two_orders(parts, *always):
+    chosen = st.tuples(*(st.just("") | part for part in parts), *map(st.just, always))
+    return chosen.flatmap(lambda some: st.tuples(st.just(some), st.permutations(some)))
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(some_of(RSS_PARTS), some_of(ATOM_PARTS))
-def test_the_fast_reader_agrees_with_feedparser(item, entry):
-    item = f"<item><description>Short</description>{item}<pubDate>Tue, 03 Mar 2026 10:00:00 GMT</pubDate></item>"
-    entry = f"<summary>Short</summary>{entry}<updated>2026-01-02T03:04:05Z</updated>"
-    for body in (rss([item], home=HOME, extra="<ttl>90</ttl>").encode(), atom(entry).encode()):
-        assert feed_of(read_clean_xml(body), f"{HOME}feed") == feed_of(read_any_xml(body, ""), f"{HOME}feed")
+@given(
+    in_two_orders(RSS_PARTS, "<description>Short</description>", "<pubDate>Tue, 03 Mar 2026 10:00:00 GMT</pubDate>"),
+    in_two_orders(ATOM_PARTS, "<summary>Short</summary>", "<updated>2026-01-02T03:04:05Z</updated>"),
+)
+def test_the_order_of_an_entrys_elements_changes_nothing(items, entries):
+    assert only("".join(items[0])) == only("".join(items[1]))
+    assert read(atom("".join(entries[0]))) == read(atom("".join(entries[1])))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(WORDS)
+def test_escaped_text_comes_out_as_it_was_written(words):
+    stated = escape(escape(words))
+    item = only(f"<title>{stated}</title><content:encoded>{stated}</content:encoded>")
+    (entry,) = read(atom(f"<title type='html'>{stated}</title><content type='html'>{stated}</content>")).entries
+    for said in (item.record.title, item.record.text, entry.record.title, entry.record.text):
+        assert said.split() == words.split()
