@@ -1,7 +1,8 @@
 """The language of a text, from that text alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 _SAMPLE = 300  # Characters; more costs time and changes nothing.
 # A title full of product names looks a little like any language. A wrong "en" is rare and costs least.
@@ -17,15 +18,7 @@ _HANGUL = re.compile(r"[\uac00-\ud7af]")
 
 def detect_languages(texts: Sequence[str]) -> list[str]:
     """An ISO 639-1 code for each text, or "" where the text is too short or too mixed to tell."""
-    samples = [_sample(text) for text in texts]
-    found = [_evident(sample) for sample in samples]
-    if doubtful := [n for n, language in enumerate(found) if not language]:
-        from socialminer.mining.text.language_model import likeliest  # Its model is slow to load.
-
-        for n, (language, confidence) in zip(doubtful, likeliest([samples[n] for n in doubtful]), strict=True):
-            if confidence >= (_MIN_ENGLISH_CONFIDENCE if language == "en" else _MIN_CONFIDENCE):
-                found[n] = language
-    return found
+    return [_evident(sample) or _likeliest(sample) for sample in map(_sample, texts)]
 
 
 def _sample(text: str) -> str:
@@ -46,3 +39,20 @@ def _by_script(text: str) -> str:
     if han + kana + hangul < max(2, len(text) / 6):
         return ""
     return "ko" if hangul > han else "ja" if kana else "zh"
+
+
+def _likeliest(text: str) -> str:
+    language, confidence = _classifier()(text)
+    return language if confidence >= (_MIN_ENGLISH_CONFIDENCE if language == "en" else _MIN_CONFIDENCE) else ""
+
+
+@cache
+def _classifier() -> Callable[[str], tuple[str, float]]:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Dialects and creoles have three-letter codes, and would split the vote with their parent language.
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    # That leaves the weights in half precision and by column, where each text takes two thirds longer.
+    identifier.nb_ptc = identifier.nb_ptc.astype("float32", order="C")
+    return identifier.classify

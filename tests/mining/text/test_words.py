@@ -1,12 +1,8 @@
-from functools import cache
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from socialminer.mining.text.language import detect_languages
-from socialminer.mining.text.language_model import likeliest
 from socialminer.mining.text.words import all_words, content_words
 
 
@@ -54,18 +50,3 @@ def test_languages_are_told_from_one_title_or_left_open():
         "": "",
     }
     assert detect_languages(list(titles)) == list(titles.values())
-
-
-@settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.lists(st.text(max_size=40).map(str.lower) | st.sampled_from(["wie geht es dir", "dobar dan svima"])))
-def test_many_texts_at_once_get_the_languages_that_py3langid_gives_each(texts):
-    for text, (language, chance) in zip(texts, likeliest(texts), strict=True):
-        expected = dict(_py3langid().rank(text))
-        assert chance == pytest.approx(expected[language], abs=1e-3) == max(expected.values())
-
-
-@cache
-def _py3langid():
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
-    return identifier
