@@ -17,8 +17,9 @@ from scipy.sparse.linalg import svds
 from sklearn.cluster import BisectingKMeans
 from sklearn.utils.extmath import randomized_svd
 
+from socialminer.mining.authority import hits
 from socialminer.mining.conversations.analysis import analyse_conversations, fit_tensors
-from socialminer.mining.conversations.baselines import divergences, hits, reply_network
+from socialminer.mining.conversations.baselines import divergences, reply_network
 from socialminer.mining.conversations.describe import strongest
 from socialminer.mining.conversations.periods import split_time, suitable_grain
 from socialminer.mining.conversations.talk import Talk, read_talk

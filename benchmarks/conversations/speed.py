@@ -18,6 +18,7 @@ from scipy import sparse
 
 from socialminer.mining.conversations.als import parafac, random_start
 from socialminer.mining.conversations.tensor import Floats, Ints, Tensor, product, row_of_cells
+from socialminer.mining.conversations.tuning import ClassicSettings
 
 FULL_RUN = 50
 # Shape with terms last, messages, and non-zero cells (section 6.1).
@@ -59,7 +60,7 @@ def run_peer(python: str, tensor: Tensor, start: list[Floats], iterations: int) 
 
 def compare(python: str, name: str, tensor: Tensor, rank: int, iterations: int) -> None:
     start = random_start(tensor.shape, rank)
-    ours = parafac(tensor, start, iterations=iterations, tolerance=0)
+    ours = parafac(tensor, start, ClassicSettings(iterations=iterations, tolerance=0))
     peer = run_peer(python, tensor, start, iterations)
     cosines = np.abs(product([mode.T @ peer[f"mode{n}"] for n, mode in enumerate(ours.modes)]))
     print(f"{name}, {tensor.values.nnz:,} cells: fit {ours.fit:.6f}, pyttb {peer['fit']:.6f};", end=" ")
@@ -69,7 +70,7 @@ def compare(python: str, name: str, tensor: Tensor, rank: int, iterations: int) 
         ("elapsed time, all cores", time.perf_counter, 0, peer["elapsed"] / iterations),
     ):
         began = clock()
-        parafac(tensor, start, iterations=FULL_RUN, tolerance=0, threads=threads)
+        parafac(tensor, start, ClassicSettings(iterations=FULL_RUN, tolerance=0), threads=threads)
         seconds = (clock() - began) / FULL_RUN
         print(f"  {label}: {seconds * 1000:.1f} ms an iteration, pyttb {theirs * 1000:.1f}: {theirs / seconds:.0f}×")
 

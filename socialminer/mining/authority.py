@@ -1,6 +1,7 @@
 """Authority from links: PageRank (Brin and Page, 1998) or the authority scores of HITS (Kleinberg, 1999).
 
-Both are power iterations on a sparse matrix. With many links, building a NetworkX graph would take longer.
+Both are power iterations on a sparse matrix. NetworkX's HITS picks arbitrarily among parts of a network that tie, and
+with many links, building its graph would take longer than either.
 """
 
 import logging
@@ -29,25 +30,27 @@ def authority(edges: ArrayLike, method: str = "pagerank") -> dict[int, float]:
     if not len(nodes):
         return {}
     cites = sparse.csr_array((np.ones(len(ends) // 2), (ends[::2], ends[1::2])), (len(nodes),) * 2).sign()
-    scores = _hits(cites) if method == "hits" else _pagerank(cites)
+    scores = hits(cites)[1] if method == "hits" else _pagerank(cites)
     scaled = (scores / scores.max()).round(_DIGITS)
     return dict(zip(nodes[scaled > 0].tolist(), scaled[scaled > 0].tolist(), strict=True))
+
+
+def hits(network: sparse.csr_array) -> tuple[Scores, Scores]:
+    """Hub and authority scores, each of length one. They start equal, so that equal parts of the network tie."""
+    if not network.nnz:
+        return np.zeros(network.shape[0]), np.zeros(network.shape[0])
+    authorities = _settled(lambda scores: _unit(network.T @ (network @ scores)), network.sum(axis=0))
+    return _unit(network @ authorities), authorities
+
+
+def _unit(scores: Scores) -> Scores:
+    return scores / np.linalg.norm(scores)
 
 
 def _pagerank(cites: sparse.csr_array) -> Scores:
     """What each node has beyond the share that PageRank gives to all, which is 1 here."""
     passed_on = _DAMPING / np.maximum(cites.sum(axis=1), 1)
     return _settled(lambda scores: cites.T @ ((scores + 1) * passed_on), np.zeros(cites.shape[0]))
-
-
-def _hits(cites: sparse.csr_array) -> Scores:
-    """From equal scores. Any leading singular vector would be arbitrary where separate parts of the network tie."""
-
-    def step(scores: Scores) -> Scores:
-        scores = cites.T @ (cites @ scores)
-        return scores / scores.max()
-
-    return _settled(step, cites.sum(axis=0))
 
 
 def _settled(step: Callable[[Scores], Scores], scores: Scores) -> Scores:

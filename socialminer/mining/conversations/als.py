@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from socialminer.mining.conversations.tensor import Factors, Floats, Tensor, product, unit
+from socialminer.mining.conversations.tuning import DEFAULTS, ClassicSettings
 
 # Products of smaller entries would be subnormal numbers, which some processors multiply a hundred times slower.
 NEGLIGIBLE = 1e-10
@@ -20,16 +21,16 @@ def random_start(shape: Sequence[int], rank: int, seed: int = 0) -> list[Floats]
     return [generator.random((size, rank), dtype=np.float32) for size in shape]
 
 
-def best_parafac(tensor: Tensor, rank: int, starts: int) -> Factors:
+def best_parafac(tensor: Tensor, rank: int, starts: int, settings: ClassicSettings = DEFAULTS.classic) -> Factors:
     """The best fit among several random starts, since one often ends in a local minimum."""
-    fits = (parafac(tensor, random_start(tensor.shape, rank, seed)) for seed in range(starts))
+    fits = (parafac(tensor, random_start(tensor.shape, rank, seed), settings) for seed in range(starts))
     return max(fits, key=lambda factors: factors.fit)
 
 
 def parafac(
-    tensor: Tensor, start: Sequence[Floats], *, iterations: int = 50, tolerance: float = 1e-6, threads: int = 0
+    tensor: Tensor, start: Sequence[Floats], settings: ClassicSettings = DEFAULTS.classic, *, threads: int = 0
 ) -> Factors:
-    """Improve `start`, one (length, rank) matrix for each mode, until the fit gains less than `tolerance`."""
+    """Improve `start`, one (length, rank) matrix for each mode, until the fit gains less than the tolerance."""
     threads = threads or min(os.cpu_count() or 1, 8, 1 + tensor.values.nnz // CELLS_PER_THREAD)
     modes = [np.ascontiguousarray(unit(mode, axis=0), dtype=np.float32) for mode in start]
     grams = [_gram(mode) for mode in modes]
@@ -37,16 +38,16 @@ def parafac(
     parts = [_targets(part, modes) for part in _split(tensor, threads)]
     fit = -np.inf
     with ThreadPoolExecutor(threads) as pool:  # NumPy and SciPy release the interpreter's lock.
-        for _ in range(iterations):
+        for _ in range(settings.iterations):
             for n in range(len(modes)):
                 target = reduce(np.add, (pool.map if threads > 1 else map)(next, parts))
                 # The terms, solved last, keep the scale.
                 modes[n], grams[n] = _solve(target, grams[:n] + grams[n + 1 :], normalise=n < len(modes) - 1)
             # At a least-squares solution the residual is orthogonal to the model.
             before, fit = fit, 1 - np.sqrt(max(1 - product(grams).sum() / squared_norm, 0))
-            if abs(fit - before) < tolerance:
+            if converged := abs(fit - before) < settings.tolerance:
                 break
-    return Factors.arranged(_point_upwards(modes), float(fit))
+    return Factors.arranged(_point_upwards(modes), float(fit), converged=bool(converged))
 
 
 def _split(tensor: Tensor, count: int) -> list[Tensor]:

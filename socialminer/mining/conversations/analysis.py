@@ -1,5 +1,6 @@
 """From messages to themes, communities and experts."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -12,26 +13,31 @@ from socialminer.mining.conversations.periods import Periods, split_time, suitab
 from socialminer.mining.conversations.query import closest_factors
 from socialminer.mining.conversations.talk import Talk, read_talk
 from socialminer.mining.conversations.tensor import Ints
+from socialminer.mining.conversations.tuning import DEFAULTS, Tuning
 from socialminer.mining.conversations.types import NO_THEME, Findings, Message, Settings
 
-SHORT = 10  # Words in the mean message, stop words apart. The paper's simulation fails below twenty.
+log = logging.getLogger(__name__)
+
 STEPS = 4
 
 
 def analyse_conversations(
-    messages: Sequence[Message], settings: Settings, progress: Callable[[int, int], None] = lambda done, total: None
+    messages: Sequence[Message],
+    settings: Settings,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    tuning: Tuning = DEFAULTS,
 ) -> Findings:
     if all(message.outside for message in messages):
         return Findings(0, "day", "There are no articles to analyse.", "engagement", [], [], [], [])
     classic = settings.method == "classic"
-    talk = read_talk(messages, stop_words=settings.stop_words, keep_signatures=classic)
+    talk = read_talk(messages, tuning.words, stop_words=settings.stop_words, keep_signatures=classic)
     days = [None if message.outside else message.day for message in messages]
     periods = split_time(days, "day" if classic else suitable_grain(days))
     progress(1, STEPS)
 
-    caveat = find_caveat(talk)
+    caveat = find_caveat(talk, tuning.words.short)
     # Whoever names a rank gets that many themes, along with the caveat.
-    fits = fit_tensors(talk, periods, settings) if settings.rank or not caveat else []
+    fits = fit_tensors(talk, periods, settings, tuning) if settings.rank or not caveat else []
     themes = [theme for fit in fits for theme in describe_themes(talk, periods, fit)]
     if not caveat and not themes:
         caveat = NO_THEME
@@ -40,7 +46,7 @@ def analyse_conversations(
     if classic or not (fits or settings.rank or talk.is_reply.any()):
         labels = by_size(queried_communities(talk, fits))
     else:
-        labels = by_size(find_communities(talk, settings.rank))
+        labels = by_size(find_communities(talk, settings.rank, tuning.communities))
     communities, bridges = describe_communities(talk, labels), find_bridges(talk, labels)
     progress(3, STEPS)
 
@@ -55,14 +61,18 @@ def analyse_conversations(
     return Findings(int(talk.inside.sum()), periods.grain, caveat, ranked_by, themes, communities, bridges, people)
 
 
-def fit_tensors(talk: Talk, periods: Periods, settings: Settings) -> list[Fit]:
-    fits = (
-        fit_classic(talk, entries, settings.rank)
-        if settings.method == "classic"
-        else fit_default(talk, entries, periods, settings.rank)
-        for entries in tensor_entries(talk, periods)
-    )
-    return [fit for fit in fits if fit]
+def fit_tensors(talk: Talk, periods: Periods, settings: Settings, tuning: Tuning = DEFAULTS) -> list[Fit]:
+    fits = []
+    for entries in tensor_entries(talk, periods):
+        if settings.method == "classic":
+            fit = fit_classic(talk, entries, settings.rank, tuning.classic)
+        else:
+            fit = fit_default(talk, entries, periods, settings.rank, tuning.themes)
+        if fit:
+            fits.append(fit)
+            if not fit.factors.converged:
+                log.warning("the factors of the %s did not settle, so their themes are approximate", entries.name)
+    return fits
 
 
 def queried_communities(talk: Talk, fits: Sequence[Fit]) -> Ints:
@@ -74,7 +84,7 @@ def queried_communities(talk: Talk, fits: Sequence[Fit]) -> Ints:
     return closest_factors(rows, talk.thread[fit.entries.message], len(talk.openers), fit.factors)
 
 
-def find_caveat(talk: Talk) -> str:
+def find_caveat(talk: Talk, short: int) -> str:
     """Why factors would mislead here (section 5.1 of the paper), or nothing."""
     written = talk.per_person(talk.signed)
     if not written.any():
@@ -84,6 +94,6 @@ def find_caveat(talk: Talk) -> str:
     if once > writers / 2 and once > written.sum() / 3:
         return f"Most authors post only once ({once:,} of {writers:,}), which is too little to show what they know."
     lengths = talk.lengths[talk.signed]
-    if (mean := lengths.sum() / max(np.count_nonzero(lengths), 1)) < SHORT:
+    if (mean := lengths.sum() / max(np.count_nonzero(lengths), 1)) < short:
         return f"The texts are too short to show what their authors know: {mean:.0f} telling words each, on average."
     return ""

@@ -1,10 +1,10 @@
-"""The measures that the paper sets beside its own: HITS (section 6.3) and staying on topic (section 6.4)."""
+"""For the measures that the paper sets beside its own: HITS (section 6.3) and staying on topic (section 6.4)."""
 
 import numpy as np
 from scipy import sparse
 
 from socialminer.mining.conversations.talk import Talk
-from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, unit
+from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells
 
 SMOOTHING = 0.1  # The share of everyday words mixed into a person's own; one unused word would else weigh infinitely.
 
@@ -13,17 +13,6 @@ def reply_network(talk: Talk, source: Ints, target: Ints) -> sparse.csr_array:
     """(people, people): how often one addressed the other."""
     size = len(talk.people)
     return sparse.csr_array((np.ones(len(source)), (talk.author[source], talk.author[target])), (size, size))
-
-
-def hits(network: sparse.csr_array, *, iterations: int = 200) -> tuple[Floats, Floats]:
-    """Kleinberg's hub and authority scores, each of length one."""
-    hubs = authorities = np.ones(network.shape[0])
-    for _ in range(iterations):
-        authorities = unit(network.T @ hubs, axis=0)
-        before, hubs = hubs, unit(network @ authorities, axis=0)
-        if np.allclose(hubs, before, rtol=0, atol=1e-9):
-            break
-    return hubs, authorities
 
 
 def divergences(talk: Talk) -> Floats:

@@ -11,20 +11,12 @@ from sklearn.utils.extmath import randomized_svd
 
 from socialminer.mining.conversations.talk import Talk
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, unit
-
-DIMENSIONS = 100
-PEOPLE_WEIGHT = 1.4  # Of each of the two descriptions by people, against the thread's own words.
-NEIGHBOURS = 30
-SHARED_WEIGHT = 0.5  # Of the people whom two groups share, against the ties between their threads.
-MOST_THREADS = 12_000  # Finding neighbours is quadratic. The other threads join the group they are closest to.
-MOST_COMMUNITIES = 12
-PER_PIECE = 5  # The fewest threads worth a group of their own.
-LEAK = 0.08  # A group that sends this share of its ties to one other group is part of it.
+from socialminer.mining.conversations.tuning import CommunitySettings
 
 
-def find_communities(talk: Talk, count: int | None) -> Ints:
+def find_communities(talk: Talk, count: int | None, settings: CommunitySettings) -> Ints:
     """For each thread its community, or -1 if there is nothing to place it by."""
-    profiles = thread_profiles(talk)
+    profiles = thread_profiles(talk, settings)
     placeable = np.flatnonzero(profiles.any(axis=1))
     labels = np.full(len(profiles), -1)
     if len(placeable) <= (count or 1):
@@ -32,37 +24,38 @@ def find_communities(talk: Talk, count: int | None) -> Ints:
         return labels
     # Where people meet, their meetings define the communities; else each prolific outlet would be one by itself.
     meetings = placeable[np.diff(talk.presence.indptr)[placeable] > 1]
-    defining = meetings if len(meetings) >= PER_PIECE * (count or 3) else placeable
-    sample = np.sort(np.random.default_rng(0).permutation(defining)[:MOST_THREADS])
-    graph = _neighbour_graph(profiles[sample])
-    pieces = _spectral_pieces(graph, min(2 * (count or MOST_COMMUNITIES), max(len(sample) // PER_PIECE, count or 1)))
+    defining = meetings if len(meetings) >= settings.per_piece * (count or 3) else placeable
+    sample = np.sort(np.random.default_rng(0).permutation(defining)[: settings.most_threads])
+    graph = _neighbour_graph(profiles[sample], settings.neighbours)
+    most_pieces = max(len(sample) // settings.per_piece, count or 1)
+    pieces = _spectral_pieces(graph, min(2 * (count or settings.most_communities), most_pieces))
     members = grouping(pieces, pieces.max() + 1).tocsr()
     labels[placeable] = (profiles[placeable] @ unit(members @ profiles[sample]).T).argmax(axis=1)
     labels[sample] = pieces
     ties = (members @ graph @ members.T).toarray()
     shared = _shared_people(members @ talk.presence.sign()[sample])
-    joined = _join(ties, ties + SHARED_WEIGHT * ties.sum() * shared, count)
+    joined = _join(ties, ties + settings.shared_weight * ties.sum() * shared, count, settings)
     labels[placeable] = joined[labels[placeable]]
     return labels
 
 
-def thread_profiles(talk: Talk) -> Floats:
+def thread_profiles(talk: Talk, settings: CommunitySettings) -> Floats:
     """A thread's words (LSA), beside the usual words of its people, and of the people whom those write with."""
     words = talk.thread_words
     if not words.nnz:
         return np.zeros((len(talk.openers), 1))
-    _, _, axes = randomized_svd(words, min(DIMENSIONS, *words.shape), n_iter=4, random_state=0)
+    _, _, axes = randomized_svd(words, min(settings.dimensions, *words.shape), n_iter=4, random_state=0)
     own = unit(words @ axes.T)
     present = talk.presence.sign()
     people = unit(present @ unit(present.T @ own))
     circle = unit(present @ unit(present.T @ people))
-    return unit(np.hstack([own, PEOPLE_WEIGHT * people, PEOPLE_WEIGHT * circle]))
+    return unit(np.hstack([own, settings.people_weight * people, settings.people_weight * circle]))
 
 
-def _neighbour_graph(profiles: Floats) -> sparse.csr_array:
+def _neighbour_graph(profiles: Floats, most: int) -> sparse.csr_array:
     size = len(profiles)
     # Each thread is among its own neighbours. Too many would reach across the small groups of a small study.
-    count = min(NEIGHBOURS, 2 + size // 10, max(round(size**0.5), 2), size)
+    count = min(most, 2 + size // 10, max(round(size**0.5), 2), size)
     blocks = (profiles[first : first + 500] @ profiles.T for first in range(0, size, 500))
     nearest = np.vstack([np.argpartition(block, -count)[:, -count:].copy() for block in blocks])
     graph = sparse.csr_array((np.ones(nearest.size), nearest.ravel(), np.arange(size + 1) * count), (size, size))
@@ -88,7 +81,7 @@ def _shared_people(attendance: sparse.csr_array) -> Floats:
     return divide(shared, shared.sum())
 
 
-def _join(ties: Floats, pull: Floats, count: int | None) -> Ints:
+def _join(ties: Floats, pull: Floats, count: int | None, settings: CommunitySettings) -> Ints:
     """Join the two pieces with most `pull`, until `count` remain or all keep their `ties` to themselves.
 
     Cutting straight into `count` groups halves the large communities and lumps the small ones together.
@@ -96,8 +89,8 @@ def _join(ties: Floats, pull: Floats, count: int | None) -> Ints:
     labels = np.arange(len(ties))
     while len(ties) > (count or 1):
         allowed = ~np.eye(len(ties), dtype=bool)
-        if not count and len(ties) <= MOST_COMMUNITIES:
-            allowed &= ties >= LEAK * ties.sum(axis=1, keepdims=True)
+        if not count and len(ties) <= settings.most_communities:
+            allowed &= ties >= settings.leak * ties.sum(axis=1, keepdims=True)
         if not allowed.any():
             break
         # A large group pulls on everything a little, so its pull counts for less.

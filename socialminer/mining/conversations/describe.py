@@ -1,9 +1,9 @@
 """Factors and clusters, put into words."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
+from scipy import sparse
 
 from socialminer.mining.conversations.fitting import Fit
 from socialminer.mining.conversations.naming import SAMPLE, name_for
@@ -101,16 +101,19 @@ def describe_communities(talk: Talk, labels: Ints) -> list[FoundCommunity]:
 
 def find_bridges(talk: Talk, labels: Ints) -> list[Bridge]:
     """The pairs of communities that share people, those that share most first."""
+    from networkx import bipartite  # Loading it takes a tenth of a second.
+
     written = membership(talk, labels)
     written = written[:, (travellers := np.flatnonzero(np.count_nonzero(written, axis=0) > 1))]
     names = [talk.people[n] for n in travellers]
-    pairs = ((a, b, np.minimum(written[a], written[b])) for a, b in combinations(range(len(written)), 2))
-    bridges = [
-        Bridge(a, b, int(np.count_nonzero(both)), weighted(names, both, CONNECTORS))
-        for a, b, both in pairs
-        if both.any()
+    if not names:
+        return []
+    attendance = bipartite.from_biadjacency_matrix(sparse.csr_array(written))
+    shared = bipartite.weighted_projected_graph(attendance, range(len(written))).edges(data="weight")
+    return [
+        Bridge(a, b, people, weighted(names, np.minimum(written[a], written[b]), CONNECTORS))
+        for a, b, people in sorted(shared, key=lambda edge: (-edge[2], edge))
     ]
-    return sorted(bridges, key=lambda bridge: -bridge.people)
 
 
 def _distinctive(weights: Floats, usual: Floats) -> Floats:

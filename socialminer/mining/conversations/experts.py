@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from scipy import sparse
 
-from socialminer.mining.conversations.baselines import divergences, hits, reply_network
+from socialminer.mining.authority import hits
+from socialminer.mining.conversations.baselines import divergences, reply_network
 from socialminer.mining.conversations.describe import membership, strongest
 from socialminer.mining.conversations.fitting import Fit
 from socialminer.mining.conversations.talk import Talk

@@ -11,13 +11,9 @@ from socialminer.mining.conversations.poisson import explain, poisson_parafac
 from socialminer.mining.conversations.start import starting_terms, without_duplicates, word_profiles
 from socialminer.mining.conversations.talk import Talk
 from socialminer.mining.conversations.tensor import Factors, Floats, Ints, Tensor, scale_rows
+from socialminer.mining.conversations.tuning import ClassicSettings, ThemeSettings
 from socialminer.mining.conversations.weighting import excess_weights, message_weights, pivoted_weights, shuffle_words
 from socialminer.mining.topics.window import document_frequencies
-
-CLASSIC_RANK = 25
-CLASSIC_MIN_DOCUMENTS = 10
-RESTART_BUDGET = 500_000  # Cells; a small tensor can afford more starts.
-BELONGING = 0.3  # The share of a message that a theme must explain to claim it.
 
 
 @dataclass(frozen=True)
@@ -60,45 +56,49 @@ def tensor_entries(talk: Talk, periods: Periods) -> list[Entries]:
     return [entries for entries in both if talk.counts[entries.message].nnz]
 
 
-def fit_classic(talk: Talk, entries: Entries, rank: int | None) -> Fit | None:
+def fit_classic(talk: Talk, entries: Entries, rank: int | None, settings: ClassicSettings) -> Fit | None:
     counts = entries.own(talk.counts)
-    counts.data *= (document_frequencies(counts) >= CLASSIC_MIN_DOCUMENTS)[counts.indices]
+    counts.data *= (document_frequencies(counts) >= settings.min_documents)[counts.indices]
     counts.eliminate_zeros()
     values = pivoted_weights(counts, np.unique(entries.message))
     if not values.nnz:
         return None
     tensor = entries.summed(values)
-    starts = min(10, 1 + RESTART_BUDGET // tensor.values.nnz)
-    factors = best_parafac(tensor, rank or min(CLASSIC_RANK, *tensor.values.shape), starts)
+    starts = min(settings.most_starts, 1 + settings.restart_budget // tensor.values.nnz)
+    factors = best_parafac(tensor, rank or min(settings.rank, *tensor.values.shape), starts, settings)
     overlap = factors.at(entries.keys) * (values[entries.message] @ factors.modes[-1])
     return Fit(entries, values, factors, _strongest(overlap, 1e-3 * factors.weights))
 
 
-def fit_default(talk: Talk, entries: Entries, periods: Periods, rank: int | None) -> Fit | None:
+def fit_default(
+    talk: Talk, entries: Entries, periods: Periods, rank: int | None, settings: ThemeSettings
+) -> Fit | None:
     counts = entries.own(talk.counts)
     authors, worth = talk.author + 1, message_weights(talk)
 
     def weigh(words: sparse.csr_array) -> sparse.csr_array:
-        return scale_rows(excess_weights(words, [authors, talk.thread, periods.of_message]), worth)
+        return scale_rows(excess_weights(words, [authors, talk.thread, periods.of_message], settings.deviations), worth)
 
     values = weigh(counts)
     if rank and values.count_nonzero(axis=1).astype(bool).sum() < rank:  # Too little stands out for so many themes.
         values = scale_rows(counts.log1p(), worth)
     if not values.nnz:
         return None
-    shuffled = word_profiles(weigh(shuffle_words(counts)), authors, talk.thread)
-    terms = starting_terms(word_profiles(values, authors, talk.thread), shuffled, rank)
+    shuffled = word_profiles(weigh(shuffle_words(counts)), authors, talk.thread, settings.most_profiles)
+    terms = starting_terms(
+        word_profiles(values, authors, talk.thread, settings.most_profiles), shuffled, rank, settings
+    )
     if not terms.shape[1]:
         return None
-    tensor, rows = entries.summed(values), values[entries.message]
+    tensor, rows, words = entries.summed(values), values[entries.message], talk.tfidf[entries.message]
     while True:
-        factors = poisson_parafac(tensor, terms)
+        factors = poisson_parafac(tensor, terms, settings)
         # By breadth as well as bulk, so that one voice talking to itself comes after a discussion.
         factors = factors.only(np.argsort(-factors.weights * factors.modes[0].sum(axis=0), kind="stable"))
-        explained = explain(rows, factors)
-        terms = factors.modes[-1] if rank else without_duplicates(factors, explained, talk.tfidf[entries.message])
+        explained = explain(rows, factors, settings.word_rounds)
+        terms = factors.modes[-1] if rank else without_duplicates(factors, explained, words, settings)
         if terms.shape[1] == factors.rank:
-            return Fit(entries, values, factors, _strongest(explained, BELONGING * rows.sum(axis=1)[:, None]))
+            return Fit(entries, values, factors, _strongest(explained, settings.belonging * rows.sum(axis=1)[:, None]))
 
 
 def _strongest(scores: Floats, least: Floats) -> Floats:

@@ -10,18 +10,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
 from socialminer.mining.conversations.tensor import Factors, Floats, Ints, divide, grouping, row_norms, scale_rows, unit
-
-MOST_THEMES = 20
-SPARE = 5  # Candidates beyond those needed, since some turn out alike.
-MOST_PROFILES = 30_000
-ALIKE = 0.75  # The cosine from which two themes are one.
-SLIGHT = 0.04  # Of the median theme's weight. The everyday factor has taken over what such a theme started with.
-ABOVE_NOISE = (
-    1.0  # In the simulations, chance themes stay within 0.7 of the noise level, and real ones clear it by 1.6.
-)
+from socialminer.mining.conversations.tuning import ThemeSettings
 
 
-def word_profiles(weights: sparse.csr_array, authors: Ints, threads: Ints) -> sparse.csr_array:
+def word_profiles(weights: sparse.csr_array, authors: Ints, threads: Ints, most: int) -> sparse.csr_array:
     """A row of words for each author and for each thread.
 
     An expert is plain only once all their messages are added up, and a passing subject only in its threads.
@@ -29,19 +21,21 @@ def word_profiles(weights: sparse.csr_array, authors: Ints, threads: Ints) -> sp
     """
     profiles = sparse.vstack([grouping(by, by.max() + 1).tocsr() @ weights for by in (authors, threads)], "csr")
     norms = row_norms(profiles)
-    longest = np.sort(np.argsort(-norms, kind="stable")[: min(MOST_PROFILES, np.count_nonzero(norms))])
+    longest = np.sort(np.argsort(-norms, kind="stable")[: min(most, np.count_nonzero(norms))])
     return scale_rows(profiles[longest], norms[longest] ** -0.5)
 
 
-def starting_terms(profiles: sparse.csr_array, shuffled: sparse.csr_array, rank: int | None) -> Floats:
+def starting_terms(
+    profiles: sparse.csr_array, shuffled: sparse.csr_array, rank: int | None, settings: ThemeSettings
+) -> Floats:
     """(terms, themes), by NMF of the profiles. The strongest candidates that differ from each other are kept.
 
     There are as many candidates as the profiles have singular values above those of shuffled words (Horn's parallel
     analysis). More would cut a theme into pieces too weak to tell from noise.
     """
-    most = min((rank or MOST_THEMES) + SPARE, *profiles.shape)
+    most = min((rank or settings.most_themes) + settings.spare, *profiles.shape)
     noise = _singular_values(shuffled, 2)[-1] if shuffled.nnz else 0.0  # The first only measures their mean.
-    count = max(np.count_nonzero(_singular_values(profiles, most) > noise + ABOVE_NOISE), min(rank or 0, most))
+    count = max(np.count_nonzero(_singular_values(profiles, most) > noise + settings.above_noise), min(rank or 0, most))
     if not count:
         return np.zeros((profiles.shape[1], 0))
     # A start need not converge, and the error of an exact one, which nothing reads, can round to below zero.
@@ -53,22 +47,22 @@ def starting_terms(profiles: sparse.csr_array, shuffled: sparse.csr_array, rank:
     # NMF may split one subject's words between two candidates. The mean words of their rows still show them as one.
     means = unit((profiles.T @ loadings).T)
     order = [int(n) for n in np.argsort(-margins, kind="stable")]
-    chosen = _distinct(means @ means.T >= ALIKE, order)
+    chosen = _distinct(means @ means.T >= settings.alike, order)
     if rank:
         chosen = np.resize([*chosen, *(n for n in order if n not in chosen)], rank).tolist()
     else:
-        chosen = [n for n in chosen if margins[n] > ABOVE_NOISE][:MOST_THEMES]
+        chosen = [n for n in chosen if margins[n] > settings.above_noise][: settings.most_themes]
     return (terms + 0.1 * means)[chosen].T
 
 
-def without_duplicates(factors: Factors, explained: Floats, words: sparse.csr_array) -> Floats:
+def without_duplicates(factors: Factors, explained: Floats, words: sparse.csr_array, settings: ThemeSettings) -> Floats:
     """The terms of the themes worth keeping. One that resembles an earlier one is added to that.
 
     `explained` is (messages, themes), and `words` has a unit row for each message.
     """
     terms = factors.modes[-1]
-    alike = np.maximum(terms.T @ terms, _talk_likeness(explained, words)) >= ALIKE
-    kept = _distinct(alike, np.flatnonzero(factors.weights >= SLIGHT * np.median(factors.weights)))
+    alike = np.maximum(terms.T @ terms, _talk_likeness(explained, words)) >= settings.alike
+    kept = _distinct(alike, np.flatnonzero(factors.weights >= settings.slight * np.median(factors.weights)))
     return (terms * factors.weights) @ (alike | np.eye(factors.rank, dtype=bool))[:, kept]
 
 

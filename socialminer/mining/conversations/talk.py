@@ -10,11 +10,10 @@ from scipy import sparse
 
 from socialminer.mining.conversations.targets import find_addresses
 from socialminer.mining.conversations.tensor import Floats, Ints, grouping, scale_rows
+from socialminer.mining.conversations.tuning import DEFAULTS, WordSettings
 from socialminer.mining.conversations.types import Message
 from socialminer.mining.conversations.wording import read_words
 from socialminer.mining.topics.window import document_frequencies, weigh
-
-MOST_TERMS = 30_000
 
 Mask = NDArray[np.bool_]
 
@@ -89,7 +88,13 @@ def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
     return weigh(damped, np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1)))
 
 
-def read_talk(messages: Sequence[Message], *, stop_words: Sequence[str] = (), keep_signatures: bool = False) -> Talk:
+def read_talk(
+    messages: Sequence[Message],
+    settings: WordSettings = DEFAULTS.words,
+    *,
+    stop_words: Sequence[str] = (),
+    keep_signatures: bool = False,
+) -> Talk:
     people = sorted({message.person for message in messages} - {""})
     number = {person: n for n, person in enumerate(people)}
     thread_numbers: dict[int, int] = {}
@@ -99,10 +104,10 @@ def read_talk(messages: Sequence[Message], *, stop_words: Sequence[str] = (), ke
     openers = openers_first[np.unique(np.array(thread)[openers_first], return_index=True)[1]]
     addresses = find_addresses(messages)
     author = np.array([number.get(message.person, -1) for message in messages], np.intp)
-    words = read_words(messages, addresses, [messages[openers[n]] for n in thread], stop_words)
-    terms, counts = (words if keep_signatures else words.without_signatures(author)).count()
+    words = read_words(messages, addresses, [messages[openers[n]] for n in thread], stop_words, settings)
+    terms, counts = (words if keep_signatures else words.without_signatures(author, settings)).count()
     frequencies = document_frequencies(counts)
-    commonest = np.argsort(-frequencies, kind="stable")[:MOST_TERMS]
+    commonest = np.argsort(-frequencies, kind="stable")[: settings.most_terms]
     kept = commonest[frequencies[commonest] >= min(2 + len(messages) // 5000, 10)]
     source, target, cited = np.array(addresses, np.intp).reshape(-1, 3).T
     return Talk(

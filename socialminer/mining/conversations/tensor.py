@@ -90,13 +90,14 @@ class Factors:
     weights: Floats
     modes: tuple[Floats, ...]  # Each (length of the mode, rank); terms come last.
     fit: float = 0.0  # One less the relative error, for least squares.
+    converged: bool = True
 
     @classmethod
-    def arranged(cls, modes: Sequence[Floats], fit: float = 0.0) -> "Factors":
+    def arranged(cls, modes: Sequence[Floats], fit: float = 0.0, *, converged: bool = True) -> "Factors":
         """Move the scale of the columns into the weights, and put the strongest factor first."""
         weights = product([np.linalg.norm(mode, axis=0) for mode in modes])
         order = np.argsort(-weights, kind="stable")
-        return cls(weights[order], tuple(unit(mode, axis=0)[:, order] for mode in modes), fit)
+        return cls(weights[order], tuple(unit(mode, axis=0)[:, order] for mode in modes), fit, converged)
 
     @property
     def rank(self) -> int:
@@ -107,4 +108,4 @@ class Factors:
         return product([mode[key] for mode, key in zip(self.modes[:-1], keys, strict=True)])
 
     def only(self, columns: Sequence[int] | Ints) -> "Factors":
-        return Factors(self.weights[columns], tuple(mode[:, columns] for mode in self.modes), self.fit)
+        return replace(self, weights=self.weights[columns], modes=tuple(mode[:, columns] for mode in self.modes))

@@ -7,9 +7,9 @@ from scipy import sparse
 
 from socialminer.mining.conversations.talk import Talk
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, with_values
+from socialminer.mining.conversations.tuning import DEFAULTS
 from socialminer.mining.topics.window import document_frequencies
 
-DEVIATIONS = 2.5  # How far above its expected count a word must be.
 CONTINUITY = 0.5  # Counts are whole numbers; this is the usual correction for treating them as normal.
 
 
@@ -22,7 +22,9 @@ def pivoted_weights(counts: sparse.csr_array, documents: Ints) -> sparse.csr_arr
     return with_values(counts, frequency * rarity / (0.8 + 0.2 * distinct[row] / distinct[documents].mean()))
 
 
-def excess_weights(counts: sparse.csr_array, groupings: Sequence[Ints]) -> sparse.csr_array:
+def excess_weights(
+    counts: sparse.csr_array, groupings: Sequence[Ints], deviations: float = DEFAULTS.themes.deviations
+) -> sparse.csr_array:
     """Keep of each word the share that chance does not explain.
 
     Each grouping sorts the rows, say by author. A group that uses a word more than its overall share predicts has an
@@ -37,7 +39,7 @@ def excess_weights(counts: sparse.csr_array, groupings: Sequence[Ints]) -> spars
     for groups in groupings:
         totals = (grouping(groups, groups.max() + 1).tocsr() @ counts).sorted_indices()
         expected = totals.sum(axis=1)[row_of_cells(totals)] * shares[totals.indices]
-        totals.data = 1 - (expected + DEVIATIONS * np.sqrt(expected) + CONTINUITY) / totals.data
+        totals.data = 1 - (expected + deviations * np.sqrt(expected) + CONTINUITY) / totals.data
         kept = np.maximum(kept, totals[groups[row], counts.indices])
     return with_values(counts, kept * (1 + np.log(counts.data)))
 

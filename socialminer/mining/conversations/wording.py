@@ -11,13 +11,11 @@ from scipy import sparse
 
 from socialminer.mining.conversations.targets import Address, name_words
 from socialminer.mining.conversations.tensor import Ints
+from socialminer.mining.conversations.tuning import WordSettings
 from socialminer.mining.conversations.types import LONGEST_TEXT, Message
 from socialminer.mining.text.stopwords import stop_words as stop_words_of
 from socialminer.mining.text.words import Word, content_words, stem
 
-SIGNATURE_WORDS = 6
-SIGNATURE_USES = 3
-MIXED = 3  # Distinct stop words of another language that show a message to be partly in it.
 _COURTESIES = ("cheers", "dear", "hello", "hi", "hope", "please", "regards", "thanks", "wrote")
 _HANDLE = re.compile(r"(?<![\w.+-])[\w.+-]*@[\w.-]+", re.ASCII)  # Mail addresses too.
 
@@ -37,19 +35,20 @@ class Words:
             (np.ones(len(self.term), np.float32), cells), (self.messages, len(self.terms))
         )
 
-    def without_signatures(self, author: Ints) -> "Words":
+    def without_signatures(self, author: Ints, settings: WordSettings) -> "Words":
         """Drop the runs of words that one writer keeps repeating, unless a message has next to nothing else."""
-        starts = len(self.term) - SIGNATURE_WORDS + 1
+        length = settings.signature_words
+        starts = len(self.term) - length + 1
         if starts < 1:
             return self
         runs = (author[self.message[:starts]] + 2).astype(np.uint64)
-        for offset in range(SIGNATURE_WORDS):
+        for offset in range(length):
             runs = runs * np.uint64(0x9E3779B97F4A7C15) + self.term[offset : offset + starts].astype(np.uint64)
         _, run, uses = np.unique(runs, return_inverse=True, return_counts=True)
-        repeated = (uses[run] >= SIGNATURE_USES) & (self.message[:starts] == self.message[SIGNATURE_WORDS - 1 :])
-        covered = np.convolve(repeated, np.ones(SIGNATURE_WORDS, bool))
+        repeated = (uses[run] >= settings.signature_uses) & (self.message[:starts] == self.message[length - 1 :])
+        covered = np.convolve(repeated, np.ones(length, bool))
         remaining = np.bincount(self.message[~covered], minlength=self.messages)
-        kept = ~covered | (remaining[self.message] < SIGNATURE_WORDS)
+        kept = ~covered | (remaining[self.message] < length)
         return replace(self, term=self.term[kept], message=self.message[kept])
 
 
@@ -59,7 +58,11 @@ def usual_language(messages: Sequence[Message]) -> str:
 
 
 def read_words(
-    messages: Sequence[Message], addresses: Sequence[Address], openers: Sequence[Message], stop_words: Sequence[str]
+    messages: Sequence[Message],
+    addresses: Sequence[Address],
+    openers: Sequence[Message],
+    stop_words: Sequence[str],
+    settings: WordSettings,
 ) -> Words:
     """`openers` holds the first message of each message's thread."""
     usual = usual_language(messages)
@@ -74,7 +77,7 @@ def read_words(
     for n, message in enumerate(messages):
         words = content_words(_own_text(message, openers[n]), message.language or usual)
         if len(common) > 1:
-            words = _without_foreign_stop_words(words, common)
+            words = _without_foreign_stop_words(words, common, settings.mixed)
         greeted = names.get(n, ())  # Greetings say who, which the other modes already know.
         said.extend(numbers.setdefault(w, len(numbers)) for w in words if w.lower not in greeted or w.text.islower())
         ends.append(len(said))
@@ -92,11 +95,11 @@ def _own_text(message: Message, opener: Message) -> str:
     return _HANDLE.sub(" ", text) if "@" in text else text
 
 
-def _without_foreign_stop_words(words: list[Word], languages: Sequence[str]) -> list[Word]:
+def _without_foreign_stop_words(words: list[Word], languages: Sequence[str], least: int) -> list[Word]:
     """For messages that mix languages. One such word proves nothing: "car" is French for "because"."""
     for language in languages:
         found = {word.lower for word in words} & stop_words_of(language)
-        if len(found) >= MIXED:
+        if len(found) >= least:
             words = [word for word in words if word.lower not in found]
     return words
 

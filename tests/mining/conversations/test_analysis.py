@@ -8,10 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from benchmarks.conversations.simulated import WORDS, document, exchanging, keywords_found, posting
 from socialminer.mining.conversations.analysis import analyse_conversations
-from socialminer.mining.conversations.types import METHODS, Message, Settings
+from socialminer.mining.conversations.describe import find_bridges
+from socialminer.mining.conversations.talk import read_talk
+from socialminer.mining.conversations.tuning import Tuning
+from socialminer.mining.conversations.types import METHODS, Bridge, Message, Settings
 from tests.forum import FIRST_DAY, SUBJECTS, forum, say
 
 
@@ -185,3 +189,34 @@ def test_any_scrap_gives_finite_findings_about_known_people(messages, method, ra
     assert "" not in listed
     assert {name for theme in found.themes for name in names(theme.authors + theme.recipients)} <= listed
     assert all(len(person.received) == person.replies_received + person.citations_received for person in found.people)
+
+
+@pytest.mark.parametrize(
+    ("method", "hurried"),
+    [("classic", Tuning(classic={"iterations": 2})), ("default", Tuning(themes={"word_rounds": 1, "rounds": 1}))],
+)
+def test_a_fit_that_does_not_settle_says_so(method, hurried, caplog):
+    assert analyse(forum(), method=method, rank=3).themes
+    assert not caplog.text
+    assert analyse_conversations(forum(), Settings(method, 3), tuning=hurried).themes
+    assert "the factors of the replies did not settle" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"themes": {"alike": 1.5}}, {"classic": {"iterations": 0}}, {"communities": {"neighbors": 5}}]
+)
+def test_tuning_that_makes_no_sense_is_refused(wrong):
+    with pytest.raises(ValidationError):
+        Tuning(**wrong)
+
+
+def test_bridges_come_by_the_people_shared_and_then_by_their_communities():
+    threads = {"ann": (0, 3), "bo": (1, 2, 2), "cy": (1, 1, 2, 2), "di": (0, 1), "ed": (3,)}
+    written = [(person, thread) for person, own in threads.items() for thread in own]
+    openers = [Message(n, text="kettle") for n in range(4)]
+    replies = [Message(4 + n, person, text="kettle", thread=thread) for n, (person, thread) in enumerate(written)]
+    assert find_bridges(read_talk(openers + replies), np.arange(4)) == [
+        Bridge(1, 2, 2, [("cy", 2), ("bo", 1)]),
+        Bridge(0, 1, 1, [("di", 1)]),
+        Bridge(0, 3, 1, [("ann", 1)]),
+    ]

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from socialminer.mining.conversations.baselines import divergences, hits
+from socialminer.mining.authority import hits
+from socialminer.mining.conversations.baselines import divergences
 from socialminer.mining.conversations.naming import name_for
 from socialminer.mining.conversations.periods import split_time, suitable_grain
 from socialminer.mining.conversations.talk import read_talk

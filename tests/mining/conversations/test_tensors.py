@@ -11,6 +11,7 @@ from socialminer.mining.conversations.als import best_parafac, parafac, random_s
 from socialminer.mining.conversations.poisson import poisson_parafac
 from socialminer.mining.conversations.query import tensor_query
 from socialminer.mining.conversations.tensor import Factors, Tensor
+from socialminer.mining.conversations.tuning import ClassicSettings
 from socialminer.mining.conversations.weighting import excess_weights, pivoted_weights, shuffle_words
 
 SHAPES = [(6, 5, 9), (5, 4, 3, 8)]
@@ -46,7 +47,7 @@ def textbook_als(dense, modes, iterations):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_als_takes_the_textbook_steps(shape, threads):
     dense, start = scattered(shape), random_start(shape, 3)
-    factors = parafac(from_dense(dense), start, iterations=8, tolerance=0, threads=threads)
+    factors = parafac(from_dense(dense), start, ClassicSettings(iterations=8, tolerance=0), threads=threads)
     expected = textbook_als(dense, start, 8)
     assert written_out(factors) == pytest.approx(expected, abs=1e-3)
     assert factors.fit == pytest.approx(1 - np.linalg.norm(dense - expected) / np.linalg.norm(dense), abs=1e-4)
