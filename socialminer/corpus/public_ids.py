@@ -13,14 +13,14 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, When
 
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Domain, Standing
-from socialminer.corpus.models.articles import ExternalKey
+from socialminer.corpus.models.articles import external_key
 from socialminer.corpus.sql import id_list
 
 OLDEST_FIRST = (F("day").asc(nulls_last=True), "published")
 
 _NAMESAKES = (
-    Article.objects.alias(key=ExternalKey("domain", "external_id"))
-    .filter(key=ExternalKey(OuterRef("domain"), OuterRef("external_id")), external_id=OuterRef("external_id"))
+    Article.objects.alias(key=external_key("domain", "external_id"))
+    .filter(key=external_key(OuterRef("domain"), OuterRef("external_id")), external_id=OuterRef("external_id"))
     .exclude(pk=OuterRef("pk"))
     .exclude(standing__in=[Standing.MERGED, Standing.WITHDRAWN])
 )

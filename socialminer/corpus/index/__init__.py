@@ -2,7 +2,7 @@
 
 from .limits import Allowance, SearchStopped, TooBusy, limited
 from .search import columns_read, condition, mask, narrow
-from .storage import create, drop, purge, remove, write
+from .storage import create, purge, remove, write
 
 __all__ = [
     "Allowance",
@@ -11,7 +11,6 @@ __all__ = [
     "columns_read",
     "condition",
     "create",
-    "drop",
     "limited",
     "mask",
     "narrow",

@@ -22,10 +22,6 @@ def create(schema_editor: BaseDatabaseSchemaEditor) -> None:
         schema_editor.execute(statement, params=None)
 
 
-def drop(schema_editor: BaseDatabaseSchemaEditor) -> None:
-    schema_editor.execute("DROP TABLE corpus_index")
-
-
 def write(domain_id: int, entries: Sequence[tuple[int, str, str]]) -> None:
     """Add or replace the entries (article id, title, text)."""
     rows = {article_id: (_indexed(title), _indexed(text)) for article_id, title, text in entries}

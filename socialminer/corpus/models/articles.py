@@ -79,14 +79,15 @@ class Standing(models.IntegerChoices):
     WITHDRAWN = 5  # Its sources are gone. It is kept for the work on it, and counts again if it returns.
 
 
-class ExternalKey(Func):
+def external_key(domain: F | str, external_id: F | str) -> Func:
     """One value, so that no other index can tempt a planner, and a short one, since an index entry has a limit."""
-
-    template = "SUBSTR(%(expressions)s, 1, 200)"
-    arg_joiner = " || ':' || "
-
-    def __init__(self, domain: F | str, external_id: F | str) -> None:
-        super().__init__(Cast(domain, models.TextField()), external_id, output_field=models.TextField())
+    return Func(
+        Cast(domain, models.TextField()),
+        external_id,
+        template="SUBSTR(%(expressions)s, 1, 200)",
+        arg_joiner=" || ':' || ",
+        output_field=models.TextField(),
+    )
 
 
 class Article(models.Model):
@@ -142,7 +143,7 @@ class Article(models.Model):
             models.Index(fields=["domain", "revision"], name="article_by_revision"),
             models.Index(fields=["copy_key"], name="article_by_copy"),
             models.Index(fields=["domain", "cited_by"], name="article_by_citations"),
-            models.Index(ExternalKey("domain", "external_id"), name="article_by_external_id"),
+            models.Index(external_key("domain", "external_id"), name="article_by_external_id"),
             # Mostly empty. SQLite takes NULL to be as rare as any value, and would look for it in a whole index.
             *(
                 models.Index(fields=[name], name=f"article_by_{name}", condition=models.Q(**{f"{name}__isnull": False}))
