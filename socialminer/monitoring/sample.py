@@ -17,6 +17,7 @@ from socialminer.monitoring.credentials import connect
 from socialminer.monitoring.outcomes import SUCCESSES
 from socialminer.monitoring.subject import Subject
 from socialminer.sources.records import Record
+from socialminer.sources.services.polling import run_poll
 from socialminer.sources.services.table import SERVICES
 from socialminer.sources.services.types import Outcome, Search
 
@@ -54,7 +55,7 @@ def sample(team: Team, key: str, query: Query, language: str) -> Sample | None:
 def _latest(team: Team, key: str, query: Query, language: str) -> tuple[list[Record], str]:
     now, problem = timezone.now(), ""
     records: list[Record] = []
-    steps = connect(team.pk, key).poll(Search(query, now - PERIOD, now, language, max_pages=1))
+    steps = run_poll(connect(team.pk, key), Search(query, now - PERIOD, now, language, max_pages=1))
     for step in islice(steps, _MOST_REQUESTS):
         if not isinstance(step, Outcome):
             records += step.records

@@ -17,6 +17,7 @@ from socialminer.monitoring.models import Errand, Event, Poll, Track
 from socialminer.monitoring.outcomes import SUCCESSES, conclude, note_results, save_tracks, spans
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.sources.services.base import Service
+from socialminer.sources.services.polling import run_poll
 from socialminer.sources.services.types import Outcome, Page, Search, Status
 
 log = logging.getLogger(__name__)
@@ -71,7 +72,7 @@ def _read_pages(assignment: Assignment, service: Service, track: Track, poll: Po
 def _steps(service: Service, track: Track, now: datetime) -> Iterator[Page | Outcome]:
     domain = track.collector.source.domain
     since = domain.schedule.started_at - timedelta(days=HORIZONS[track.horizon])
-    return service.poll(Search(parse(track.query), since, now, domain.language), track.position)
+    return run_poll(service, Search(parse(track.query), since, now, domain.language), track.position)
 
 
 def _store(assignment: Assignment, service: Service, track: Track, poll: Poll, page: Page) -> None:

@@ -1,15 +1,10 @@
-"""Asking for a report to be written or frozen in the background. A written file is kept for an hour."""
+"""Asking for a report to be written or frozen in the background."""
 
 import secrets
-import time
-from contextlib import suppress
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from socialminer.accounts.models import User
 from socialminer.corpus.models import Domain
@@ -19,9 +14,8 @@ from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import Wanted, request
 from socialminer.reports.models import FrozenReport, Layout
-from socialminer.reports.work import ANALYSIS, FREEZE, KINDS, RENDER
+from socialminer.reports.work import ANALYSIS, FREEZE, KINDS, RENDER, download_folder
 
-KEPT = timedelta(hours=1)
 MOST_WAITING = 20  # For each domain.
 
 
@@ -53,23 +47,13 @@ def is_being_analysed(domain: Domain) -> bool:
 
 def path_of(job: Job) -> Path:
     """Where the job's file is. Its name for the user is in the result, under "name"."""
-    return _folder() / f"{job.domain_id}-{job.key}"
+    return download_folder() / f"{job.domain_id}-{job.key}"
 
 
 def discard_downloads(domain_id: int) -> None:
     report_jobs(domain_id).filter(kind=RENDER.name).delete()
-    for path in _folder().glob(f"{domain_id}-*"):
+    for path in download_folder().glob(f"{domain_id}-*"):
         path.unlink(missing_ok=True)
-
-
-def sweep() -> None:
-    over = Job.objects.filter(kind__in=[kind.name for kind in KINDS], finished_at__lt=timezone.now() - KEPT)
-    if over.exists():
-        over.delete()
-    for path in _folder().glob("*"):
-        with suppress(OSError):  # Another process swept it, or is still sending it.
-            if time.time() - path.stat().st_mtime > KEPT.total_seconds():
-                path.unlink()
 
 
 def _request(kind: JobKind, domain: Domain, arguments: dict[str, Any], by: User | None) -> Job:
@@ -82,7 +66,3 @@ def _request(kind: JobKind, domain: Domain, arguments: dict[str, Any], by: User 
     if len(waiting) >= MOST_WAITING:
         raise UserError(f"{MOST_WAITING} reports are being written for this domain; try again when they are done.")
     return request(kind, Wanted(secrets.token_hex(12), domain.pk, arguments=arguments, user_id=user_id))
-
-
-def _folder() -> Path:
-    return settings.DATA_DIR / "downloads"

@@ -1,8 +1,19 @@
+import time
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
 from socialminer.analysis import work as analysis
 from socialminer.analysis.opinion import work as opinion
 from socialminer.analysis.stories import work as stories
 from socialminer.corpus import work as corpus
 from socialminer.jobs.kinds import JobKind
+from socialminer.jobs.models import Job
+
+KEPT = timedelta(hours=1)  # A written file, and its job.
 
 # What must have settled first, or a client would get half of the stories.
 ANALYSIS = (*corpus.KINDS, *analysis.KINDS, stories.LINK, *opinion.KINDS)
@@ -29,6 +40,15 @@ KINDS = (RENDER, FREEZE)
 
 
 def plan() -> None:
-    from socialminer.reports.downloads import sweep
+    """Remove the files and jobs that have been kept long enough."""
+    over = Job.objects.filter(kind__in=[kind.name for kind in KINDS], finished_at__lt=timezone.now() - KEPT)
+    if over.exists():
+        over.delete()
+    for path in download_folder().glob("*"):
+        with suppress(OSError):  # Another process removed it, or is still sending it.
+            if time.time() - path.stat().st_mtime > KEPT.total_seconds():
+                path.unlink()
 
-    sweep()
+
+def download_folder() -> Path:
+    return settings.DATA_DIR / "downloads"

@@ -10,11 +10,11 @@ from django.urls import reverse
 from socialminer.accounts.models import Role
 from socialminer.corpus.selection import Selection
 from socialminer.jobs.worker import plan
-from socialminer.reports.downloads import KEPT, path_of, report_jobs, sweep
+from socialminer.reports.downloads import path_of, report_jobs
 from socialminer.reports.freezing import freeze
 from socialminer.reports.layouts import create_layout
 from socialminer.reports.models import ShareLink
-from socialminer.reports.work import KINDS
+from socialminer.reports.work import KEPT, KINDS
 from tests.factories import add, analyse
 from tests.reports.examples import FEBRUARY, picture, sheets_of, slide_text
 from tests.story_examples import chatter
@@ -57,7 +57,7 @@ def test_a_viewer_downloads_what_the_preview_shows(client_as, domain):
 
     job = report_jobs(domain.pk).last()
     report_jobs(domain.pk).update(finished_at=job.finished_at - KEPT)
-    sweep()
+    plan()
     assert path_of(job).exists()  # By its own age.
     assert b"no longer kept" in viewer.get(at("report-file", domain, job.key)).content
 

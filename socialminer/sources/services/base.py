@@ -13,18 +13,15 @@ from socialminer.sources.http.addresses import Target
 from socialminer.sources.http.client import Client, Params
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
-from socialminer.sources.services.polling import Poll
-from socialminer.sources.services.reading import json_of, moment, text, wrong_shape
+from socialminer.sources.json_values import json_of, moment, text
+from socialminer.sources.services.reading import wrong_shape
 from socialminer.sources.services.types import (
     Ask,
     Batch,
     Field,
     Outcome,
-    Page,
     Period,
-    Position,
     Replies,
-    Search,
     ServiceError,
     Status,
 )
@@ -65,10 +62,6 @@ class Service(ABC):
         self.settings = {**{field.name: field.default for field in self.fields}, **given}
         self.remember = remember
         self.secrets = {self.settings[field.name] for field in self.fields if field.secret}
-
-    def poll(self, search: Search, position: Position | None = None) -> Iterator[Page | Outcome]:
-        """Yield pages, newest first, and then one outcome. Hits still have to be matched against the full query."""
-        return Poll(self, search, position or {}).steps()
 
     def replies(self, thread: str) -> Replies:
         """The comments or replies for a `Hit.thread`. What was read before a failure is kept."""

@@ -8,24 +8,12 @@ from typing import Any
 
 from socialminer.mining.query.broad import Branch
 from socialminer.sources.http.response import Response
+from socialminer.sources.json_values import count, dig, json_of, listed, moment, text, total
 from socialminer.sources.locales import language_code
 from socialminer.sources.markup import usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service, quoted
-from socialminer.sources.services.reading import (
-    Unreadable,
-    batch_of,
-    count,
-    dig,
-    frontier,
-    json_of,
-    listed,
-    moment,
-    results,
-    text,
-    total,
-    wrong_shape,
-)
+from socialminer.sources.services.reading import Unreadable, batch_of, frontier, results, wrong_shape
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
 
 _POST_URI = re.compile(r"at://([\w:.%-]+)/app\.bsky\.feed\.post/([\w:.~-]+)")

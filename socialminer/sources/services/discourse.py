@@ -10,21 +10,11 @@ from urllib.parse import quote
 from socialminer.mining.query.broad import Branch
 from socialminer.sources.http.addresses import Target
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
+from socialminer.sources.json_values import count, dig, json_of, listed, moment, text
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import (
-    batch_of,
-    count,
-    dig,
-    frontier,
-    json_of,
-    listed,
-    moment,
-    required,
-    results,
-    text,
-)
+from socialminer.sources.services.reading import batch_of, frontier, required, results
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
 
 _PAGES = 10  # The eleventh is the first again.

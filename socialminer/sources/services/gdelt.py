@@ -7,11 +7,12 @@ from typing import Any
 
 from socialminer.mining.query.broad import Branch
 from socialminer.mining.text.titles import tidy_title
+from socialminer.sources.json_values import json_of, moment, text
 from socialminer.sources.locales import country_name, language_code
 from socialminer.sources.markup import plain_text, storable
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service, quoted
-from socialminer.sources.services.reading import batch_of, json_of, moment, required, results, text, wrong_shape
+from socialminer.sources.services.reading import batch_of, required, results, wrong_shape
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
 from socialminer.sources.urls import usable_url
 

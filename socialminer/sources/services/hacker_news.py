@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
+from socialminer.sources.json_values import count, listed, moment, text
 from socialminer.sources.markup import text_and_links, usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import batch_of, count, listed, moment, required, results, text, wrong_shape
+from socialminer.sources.services.reading import batch_of, required, results, wrong_shape
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, Status
 
 _HOME = "https://news.ycombinator.com"

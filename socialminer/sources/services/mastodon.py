@@ -8,22 +8,12 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from socialminer.mining.query.broad import Branch
 from socialminer.sources.http.addresses import Target
+from socialminer.sources.json_values import count, dig, listed, moment, text, total
 from socialminer.sources.locales import language_code
 from socialminer.sources.markup import text_and_links, usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import (
-    batch_of,
-    count,
-    dig,
-    frontier,
-    listed,
-    moment,
-    required,
-    results,
-    text,
-    total,
-)
+from socialminer.sources.services.reading import batch_of, frontier, required, results
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
 from socialminer.sources.urls import usable_url
 

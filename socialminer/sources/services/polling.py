@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from socialminer.mining.query.broad import branches, is_covered
+from socialminer.sources.services.base import Service
 from socialminer.sources.services.ledger import Account, Ledger, Span, merged
 from socialminer.sources.services.types import (
     Ask,
@@ -21,12 +21,14 @@ from socialminer.sources.services.types import (
     Status,
 )
 
-if TYPE_CHECKING:
-    from socialminer.sources.services.base import Service
-
 _REFUSAL_SECONDS = 86_400  # Services word their own failures like query errors, so no refusal is final.
 _NO_WORDS = "The query needs at least one plain word that this service can search for."
 _PARTLY_SEARCHABLE = "Services cannot search for a lone wildcard or site:, so some matches can be missing."
+
+
+def run_poll(service: Service, search: Search, position: Position | None = None) -> Iterator[Page | Outcome]:
+    """Yield pages, newest first, and then one outcome. Hits still have to be matched against the full query."""
+    return _Poll(service, search, position or {}).steps()
 
 
 @dataclass(slots=True)
@@ -39,7 +41,7 @@ class _Walk:
     batches: Iterator[Batch] | None = None
     reached: int = 0
 
-    def step(self, service: "Service", language: str) -> Batch:
+    def step(self, service: Service, language: str) -> Batch:
         gap = self.gaps[0]
         if self.batches is None:
             self.batches, self.reached = service.walk(Ask(self.text, gap.period, language, gap.cursor)), gap.end
@@ -59,8 +61,8 @@ class _Walk:
         return batch
 
 
-class Poll:
-    def __init__(self, service: "Service", search: Search, position: Position):
+class _Poll:
+    def __init__(self, service: Service, search: Search, position: Position):
         self._service = service
         self._search = search
         self._now = int(search.now.timestamp())

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from socialminer.sources.dates import parse_date
+from socialminer.sources.json_values import count, dig, moment, text
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import Citation, DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import batch_of, count, dig, frontier, moment, required, results, text
+from socialminer.sources.services.reading import batch_of, frontier, required, results
 from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
 from socialminer.sources.urls import usable_url
 

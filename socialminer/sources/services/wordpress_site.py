@@ -10,20 +10,11 @@ from socialminer.sources.blogs.documents import read_document
 from socialminer.sources.blogs.feeds import comments_in, read_feed
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import Response
+from socialminer.sources.json_values import dig, json_of, listed, moment, text
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import Citation, DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import (
-    batch_of,
-    dig,
-    frontier,
-    json_of,
-    listed,
-    moment,
-    required,
-    results,
-    text,
-)
+from socialminer.sources.services.reading import batch_of, frontier, required, results
 from socialminer.sources.services.types import Ask, Batch, Field, Hit
 from socialminer.sources.services.wordpress_com import PINGS
 from socialminer.sources.urls import usable_url

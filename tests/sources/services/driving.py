@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from socialminer.mining.query.parser import parse
 from socialminer.sources.http.client import Client
+from socialminer.sources.services.polling import run_poll
 from socialminer.sources.services.table import SERVICES
 from socialminer.sources.services.types import Outcome, Search
 from tests.fakes.services import Post
@@ -53,7 +54,7 @@ class Polled:
 
 def poll(service, query="acme", position=None, now=NOW, since=SINCE, **options):
     polled = Polled(position or {})
-    *polled.pages, polled.outcome = service.poll(Search(parse(query), since, now, **options), position)
+    *polled.pages, polled.outcome = run_poll(service, Search(parse(query), since, now, **options), position)
     if polled.pages:
         polled.position = json.loads(json.dumps(polled.pages[-1].position))
     return polled

@@ -3,7 +3,7 @@
 from typing import Any
 
 from socialminer.sources.blogs.formats.stated import Item, Stated
-from socialminer.sources.services.reading import dig, json_of, text
+from socialminer.sources.json_values import dig, json_of, text
 
 
 def read_json_feed(body: bytes) -> Stated | None:
