@@ -1,7 +1,7 @@
 """Which brands each file was collected for: as a person says, or worked out where that is plain.
 
-It decides whose labels a file's are, whether rows that name no brand count for one, and which brands can be compared.
-Articles that a program pushes under one name count as a file here.
+It decides whose labels a file's are, whether rows that name no brand count for one, whether its rows are the domain's
+mentions, and which brands can be compared. Articles that a program pushes under one name count as a file here.
 """
 
 import re
@@ -15,11 +15,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from socialminer import wording
 from socialminer.corpus import clauses, columns, pushing
 from socialminer.corpus.brands import OWN, Brand, brands_of, former_rivals, source_brands
-from socialminer.corpus.changes import changing, locked
+from socialminer.corpus.changes import changing
 from socialminer.corpus.columns import Mask
 from socialminer.corpus.domains import set_query
 from socialminer.corpus.models import Domain, Sighting, Source, Standing
 from socialminer.corpus.sql import id_array
+from socialminer.corpus.workbench.filtering import follow_brands, imported_filtered
 from socialminer.corpus.workbench.models import SourceBrand
 from socialminer.corpus.workbench.work import INFER_BRANDS
 from socialminer.errors import UserError
@@ -113,6 +114,7 @@ def declare(source: Source, choice: str) -> None:
         SourceBrand.objects.filter(source=source).delete()
         if choice:
             SourceBrand.objects.create(source=source, brands=keys, every_row=kind == "all-about", chosen=True)
+        follow_brands(change)
         change.happened = True
 
 
@@ -121,10 +123,11 @@ def infer_brands(assignment: Assignment) -> None:
     if domain is None:
         return
     guesses = _guesses(domain)
-    with assignment.publishing(), locked(domain):
+    with assignment.publishing(), changing(domain) as change:
         SourceBrand.objects.filter(source__domain=domain, chosen=False).delete()
         unanswered = domain.sources.filter(pk__in=guesses, brand=None).values_list("pk", flat=True)
         SourceBrand.objects.bulk_create(SourceBrand(source_id=pk, **vars(guesses[pk])) for pk in unanswered)
+        follow_brands(change)
 
 
 def _guesses(domain: Domain) -> dict[int, Guess]:
@@ -132,7 +135,9 @@ def _guesses(domain: Domain) -> dict[int, Guess]:
     chosen = {pk: Guess(one.brands) for pk, one in source_brands(domain).items() if one.chosen}
     files = list(files_of(domain).exclude(pk__in=chosen)) if brands[0].is_named else []
     evidence = _evidence(domain, brands, files) if files else {}
-    plain = {file.pk: guess for file in files if (guess := _plain_guess(file, evidence[file.pk], brands))}
+    sifted = imported_filtered(domain)
+    guessed = {file.pk: _plain_guess(file, evidence[file.pk], brands, file.pk in sifted) for file in files}
+    plain = {pk: guess for pk, guess in guessed.items() if guess}
     exported_singly = (len(one.brands) == 1 and not one.every_row for one in (plain | chosen).values())
     if any(exported_singly):
         # Beside files for single brands, one that names several is as likely to be some other brand's.
@@ -140,7 +145,7 @@ def _guesses(domain: Domain) -> dict[int, Guess]:
     return {pk: guess for pk, one in evidence.items() if (guess := _general_guess(one))} | plain
 
 
-def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand]) -> Guess | None:
+def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand], filtered: bool) -> Guess | None:
     by_name = _named_in(file.name, found, brands)
     keys = by_name or _searched_for(found, brands)
     is_feedback = 2 * found.reviews > found.rows
@@ -149,7 +154,7 @@ def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand]) -> Gues
     if is_feedback and not by_name and found.naming_any < NEARLY_ALL * found.rows:
         # Reviewers name other brands as readily as the one that they review, so only the timing can tell.
         came_first = all(one.rival.created_at > file.created_at for one in brands if one.rival)
-        keys = [OWN] if came_first and not file.filtered and keys in ([], [OWN]) else []
+        keys = [OWN] if came_first and not filtered and keys in ([], [OWN]) else []
     return Guess(keys, is_feedback and len(keys) == 1) if keys else None
 
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from socialminer.accounts.models import Role
 from socialminer.analysis.opinion.judging import judge
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.source_brands import declare
 from socialminer.corpus.workbench import marks
 from socialminer.corpus.workbench.models import SourceBrand
 from socialminer.corpus.workbench.searches import save_search
@@ -36,11 +37,18 @@ def brewo(domain):
     return key
 
 
+@pytest.fixture
+def all_mentions(domain, brewo):
+    """Brewo's articles are the domain's mentions too."""
+    declare(domain.sources.get(name="Brewo.csv"), f"for:own,{brewo}")
+    rate(domain)
+
+
 def said(response):
     return [str(message) for message in response.context["messages"]]
 
 
-def test_explore_shows_and_corrects_the_brand_that_the_articles_are_about(domain, web, url, brewo):
+def test_explore_shows_and_corrects_the_brand_that_the_articles_are_about(domain, web, url, brewo, all_mentions):
     page = web.get(url("explore"), {"q": "brewo"})
     assert " ".join(page.text.split()).count("Positive for Brewo") == 20
     assert f'<option value="{brewo}" selected>' in page.text
@@ -51,7 +59,7 @@ def test_explore_shows_and_corrects_the_brand_that_the_articles_are_about(domain
     assert list(domain.judgements.values_list("article", "brand")) == [(ticked[0], brewo)]
 
 
-def test_a_correction_for_a_brand_that_the_article_is_not_about_is_refused(domain, web, url, brewo):
+def test_a_correction_for_a_brand_that_the_article_is_not_about_is_refused(domain, web, url, brewo, all_mentions):
     response = web.post(url("opinion-judge") + "?q=brewo", {"everything": "on", "label": "negative"})
     assert "none of these articles is about Acme" in response.text
     assert not domain.judgements.exists()
@@ -92,7 +100,7 @@ def test_an_unclear_file_is_asked_about_and_the_answer_can_be_changed(domain, we
     assert "answers.csv</a>" in page.text
     page = web.get(url("rivals"))
     assert '<option value="all-about:own" selected>' in page.text
-    assert page.context["rivals_only"].count == 20
+    assert page.context["rivals_only"].count == 0
     web.post(url("source-brand", source.pk), {"brand": ""})
     assert not SourceBrand.objects.filter(source=source).exists()
 
@@ -175,7 +183,7 @@ def test_taking_marks_off_reports_only_those_that_were_there(domain, web, url):
 
 
 @pytest.mark.browser
-def test_rating_many_on_a_phone_names_the_brand_and_asks_first(domain, page, url, brewo):
+def test_rating_many_on_a_phone_names_the_brand_and_asks_first(domain, page, url, brewo, all_mentions):
     from playwright.sync_api import expect
 
     asked = []

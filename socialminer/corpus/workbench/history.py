@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from django.db.models import Exists, OuterRef
-
 from socialminer import wording
 from socialminer.accounts.models import User
 from socialminer.corpus import brands
 from socialminer.corpus.changes import changing, locked
 from socialminer.corpus.domains import set_query
 from socialminer.corpus.keys import hashed
-from socialminer.corpus.models import Article, Domain, QueryVersion, Sighting, Source
+from socialminer.corpus.models import Domain, QueryVersion, Source
 from socialminer.corpus.selection import Selection
+from socialminer.corpus.workbench.filtering import (
+    decided_by_brand,
+    filter_sources,
+    filterable_imports,
+    filtered_imports,
+)
 from socialminer.corpus.workbench.models import QueryEdit
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
@@ -34,8 +38,8 @@ class Draft:
 
     @property
     def leaving(self) -> Selection:
-        now = filtered_imports(self.domain)
-        starting, ending = tuple(sorted(self.imports - now)), tuple(sorted(now - self.imports))
+        now, decided = filtered_imports(self.domain), decided_by_brand(self.domain)
+        starting, ending = tuple(sorted(self.imports - now - decided)), tuple(sorted(now - self.imports - decided))
         return Selection(self.domain, moves="leaving", draft=self.text, filtering=starting, unfiltering=ending)
 
     @property
@@ -77,18 +81,6 @@ def draft_of_version(domain: Domain, number: int) -> Draft:
     return Draft(domain, version.text if version else "", filtered_imports(domain, number))
 
 
-def filtered_imports(domain: Domain, at_version: int | None = None) -> frozenset[int]:
-    edits = QueryEdit.objects.filter(version__domain=domain).order_by("version__number")
-    latest = (edits if at_version is None else edits.filter(version__number__lte=at_version)).last()
-    return frozenset(
-        domain.sources.filter(pk__in=latest.filtered_imports).values_list("pk", flat=True) if latest else ()
-    )
-
-
-def filterable_imports(domain: Domain) -> frozenset[int]:
-    return filtered_imports(domain) | set(domain.sources.filter(filtered=False).values_list("pk", flat=True))
-
-
 def save_draft(draft: Draft, *, reason: str, by: User | None, recount: bool = True) -> QueryEdit:
     """Make it the next version. Without `recount`, stored articles keep their standing."""
     domain, reason = draft.domain, " ".join(reason.replace("\0", "").split())
@@ -103,7 +95,8 @@ def save_draft(draft: Draft, *, reason: str, by: User | None, recount: bool = Tr
         left, arrived = (moving.count(), draft.arriving.count()) if recount else (0, 0)
         if draft.is_current and not left and not arrived:
             raise UserError("That is the current query, so there is nothing to save.")
-        _filter_sources(domain, moving.filtering, moving.unfiltering)
+        with changing(domain) as change:
+            filter_sources(change, moving.filtering, moving.unfiltering)
         set_query(domain, draft.text, reason=reason, by=by, recount=recount, always=True)
         return QueryEdit.objects.create(
             version=domain.query_versions.latest("number"),
@@ -159,16 +152,3 @@ def closing_note(domain: Domain, last_day: date) -> str:
     if not later or domain.days.filter(date__gt=last_day, mentions__gt=0).exists():
         return ""
     return f"Later, on {wording.day(later[-1][0])}. {later[-1][1]}"
-
-
-def _filter_sources(domain: Domain, starting: tuple[int, ...], ending: tuple[int, ...]) -> None:
-    if not starting and not ending:
-        return
-    with changing(domain) as change:
-        domain.sources.filter(pk__in=starting).update(filtered=True)
-        domain.sources.filter(pk__in=ending).update(filtered=False)
-        came_whole = Exists(Sighting.objects.filter(article=OuterRef("pk"), source__filtered=False))
-        articles = Article.objects.filter(domain=domain, merged_into=None)
-        articles.filter(~came_whole, imported=True).update(imported=False)
-        change.include(articles.filter(came_whole, mention=False))
-        articles.filter(came_whole, imported=False).update(imported=True, mention=True)

@@ -95,6 +95,13 @@ class SourceBrand(models.Model):
     chosen = models.BooleanField(default=False)  # By a person, and not worked out from the file.
 
 
+class BrandFilter(models.Model):
+    """A file whose brand decides whether the query filters it."""
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="brand_filter")
+    asked = models.BooleanField()  # Whether it was imported to be filtered, which holds again if its brand changes.
+
+
 class Tone(models.Model):
     """The winning label for a brand that an article is about, or was judged for. Written by the analysis."""
 

@@ -10,7 +10,7 @@ from socialminer.analysis.contrasts.noise import noise_terms
 from socialminer.corpus.models import Domain
 from socialminer.corpus.paging import in_order, spread_ids
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench import history
+from socialminer.corpus.workbench import filtering, history
 from socialminer.corpus.workbench.history import Draft
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
@@ -35,7 +35,7 @@ def query_page(request: HttpRequest, domain: Domain) -> HttpResponse:
     context = _preview(draft) | {"given": given, "refusal": refusal, "version": history.version_number(domain)}
     if is_htmx(request):
         return render(request, "query/preview.html", context)
-    imports = domain.sources.filter(pk__in=history.filterable_imports(domain))
+    imports = domain.sources.filter(pk__in=filtering.filterable_imports(domain), brand_filter=None)
     return render(request, "query/query.html", context | {"versions": history.versions(domain), "imports": imports})
 
 
@@ -49,7 +49,7 @@ def _draft(domain: Domain, given: QueryDict) -> Draft:
         return history.draft_of_version(domain, version)
     if "draft" in given:
         return history.draft_of(domain, given.get("draft", ""), with_imports=bool(given.get("imports")))
-    return Draft(domain, domain.query_text, history.filtered_imports(domain))
+    return Draft(domain, domain.query_text, filtering.filtered_imports(domain))
 
 
 def _save(request: HttpRequest, draft: Draft) -> HttpResponse:

@@ -83,7 +83,7 @@ def declare(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 
 
 def _mentions_of_rivals_alone(domain: Domain) -> Part | None:
-    """Rows of imported files count as the domain's own mentions, whichever brand they were exported for."""
+    """Every row of a file counts as a mention, unless the file is known to be for others than the own brand."""
     if not domain.query_text or not domain.rivals.exists():
         return None
     leaving = history.draft_of(domain, domain.query_text, with_imports=True).leaving

@@ -1,0 +1,90 @@
+"""Whose file it is decides whether its rows are the domain's mentions."""
+
+import pytest
+
+from socialminer.analysis.contrasts.shares import compare_brands
+from socialminer.analysis.opinion.tallies import by_brand
+from socialminer.corpus.brands import remove_rival
+from socialminer.corpus.selection import Selection
+from socialminer.corpus.source_brands import declare
+from socialminer.corpus.workbench import history
+from tests.brand_examples import name_brands, news, rate
+from tests.factories import add, record
+
+
+def reviews(brand, stars):
+    return [record(day=n % 10, text=f"It boils {n}", author=f"{brand[::-1]} {n}", rating=stars) for n in range(40)]
+
+
+def figures(domain):
+    """The domain's mentions, and each brand's count in Compare and in Opinion."""
+    rate(domain)
+    everything = Selection(domain)
+    compared = [voice.count for voice in compare_brands(everything).voices]
+    return everything.count(), compared, [one.rated for one in by_brand(everything)]
+
+
+def filter_imports(domain, wanted=True):
+    history.save_draft(history.draft_of(domain, domain.query_text, with_imports=wanted), reason="Rivals", by=None)
+
+
+@pytest.fixture
+def rivals_file(domain):
+    """It has 30 articles, of which 10 name Acme too. Acme's own file has 20, of which 10 do not name it."""
+    name_brands(domain, "Acme", "Brewo")
+    add(domain, news("Acme is dreadful", range(10)) + news("Kettles sell well", range(10)), source="Acme.csv")
+    rows = news("Brewo is superb", range(10), 2) + news("Brewo and Acme are fine", range(10))
+    return add(domain, rows, source="Brewo.csv").source
+
+
+def test_a_rivals_file_counts_for_the_rival_and_as_mentions_only_where_it_matches(domain, rivals_file):
+    assert figures(domain) == (30, [20, 30], [20, 30])
+    add(domain, news("Brewo is lovely", range(10)), source="Brewo.csv")
+    assert figures(domain) == (30, [20, 40], [20, 40])
+
+
+def test_the_mentions_follow_a_change_of_the_files_brand(domain, rivals_file):
+    key = domain.rivals.get().pk
+    for choice, mentions in ((f"for:own,{key}", 50), (f"all-about:{key}", 30), ("for:own", 50), ("for:", 30)):
+        declare(rivals_file, choice)
+        assert Selection(domain).count() == figures(domain)[0] == mentions
+
+
+def test_a_removed_rivals_file_stays_out_until_it_is_called_the_own_brands(domain, rivals_file):
+    rate(domain)
+    remove_rival(domain.rivals.get())
+    rate(domain)
+    assert Selection(domain).count() == 30
+    declare(rivals_file, "for:own")
+    assert Selection(domain).count() == 50
+
+
+def test_a_filter_that_was_asked_for_outlasts_a_change_of_brand(domain, rivals_file):
+    asked = add(domain, news("Brewo is lovely", range(10)), source="Brewo 2.csv", filtered=True).source
+    filter_imports(domain)
+    assert figures(domain)[0] == 20
+    for source in (asked, rivals_file):
+        declare(source, "for:own")
+    assert figures(domain)[0] == 20
+    filter_imports(domain, False)
+    assert figures(domain)[0] == 50
+
+
+def test_undoing_the_querys_filter_leaves_a_rivals_file_filtered(domain, rivals_file):
+    filter_imports(domain)
+    rate(domain)
+    filter_imports(domain, False)
+    assert Selection(domain).count() == figures(domain)[0] == 30
+
+
+@pytest.mark.parametrize("name", ["Acme reviews.csv", "export.csv"])
+@pytest.mark.parametrize("worked_out_first", [True, False])
+def test_filtering_the_imports_takes_no_brands_reviews_out(domain, name, worked_out_first):
+    add(domain, reviews("Acme", 5), source=name)
+    name_brands(domain, "Acme", "Brewo")
+    add(domain, reviews("Brewo", 1), source="Brewo reviews.csv")
+    add(domain, news("Acme is dreadful", range(10)) + news("Brewo is superb", range(10)), source="Acme and Brewo.csv")
+    if worked_out_first:
+        assert figures(domain) == (60, [50, 50], [50, 50])
+    filter_imports(domain)
+    assert figures(domain) == (50, [50, 50], [50, 50])
