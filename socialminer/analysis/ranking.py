@@ -13,7 +13,7 @@ from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks, update_rows
 from socialminer.corpus.changes import locked
 from socialminer.corpus.keys import hashed
-from socialminer.corpus.models import Article, Domain, Outlet, Standing
+from socialminer.corpus.models import Domain, Outlet, Standing
 from socialminer.corpus.sql import id_arrays
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.authority import authority
@@ -46,8 +46,7 @@ def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
     rows = zip(scores[moved].tolist(), counts[moved].tolist(), table.ids[moved].tolist(), strict=True)
     for chunk in chunks(rows):
         with assignment.publishing(), locked(domain):
-            update_rows(Article, ["link_authority", "cited_by"], chunk)
-            columns.refresh(domain.pk, (pk for *_, pk in chunk), "link_authority")
+            columns.set_derived(domain.pk, ["link_authority", "cited_by"], chunk)
     return Counter(dict(table.take(edges[:, 1], ["outlet"]).largest("outlet")))
 
 

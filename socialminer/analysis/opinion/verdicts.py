@@ -9,7 +9,6 @@ from django.db.models import Q
 from socialminer.analysis.opinion.models import Judgement, Rating
 from socialminer.corpus import columns
 from socialminer.corpus.brands import Brand, brands_of, source_brands
-from socialminer.corpus.bulk import insert_rows
 from socialminer.corpus.models import Article, Domain, Sighting
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sightings import read_record
@@ -82,12 +81,11 @@ def settle(domain: Domain, ids: Collection[int]) -> None:
         for pk, verdict in found.items()
         if verdict.label
     }
-    fields = ["article", "brand", "label", "origin"]
-    stored = set(Tone.objects.filter(article__in=id_list(ids)).values_list(*fields))
-    changed = {row[0] for row in winners ^ stored}
-    Tone.objects.filter(article__in=id_list(changed)).delete()
-    insert_rows(Tone, fields, sorted(row for row in winners if row[0] in changed))
-    columns.refresh(domain.pk, changed, "tones")
+    stored = Tone.objects.filter(article__in=id_list(ids)).values_list("article", "brand", "label", "origin")
+    changed: dict[int, list[list[str]]] = {pk: [] for pk, *_ in sorted(winners.symmetric_difference(stored))}
+    for pk, *tone in sorted(row for row in winners if row[0] in changed):
+        changed[pk].append(tone)
+    columns.set_derived(domain.pk, ["tones"], [(tones, pk) for pk, tones in changed.items()])
 
 
 def _given_labels(

@@ -1,4 +1,4 @@
-"""Each article's best fit to any topic, kept as a column so that a reading list need not read its memberships."""
+"""Each article's best fit to any topic, kept with it so that a reading list need not read its memberships."""
 
 from datetime import date
 
@@ -8,7 +8,6 @@ from django.db.models.functions import Cast, Sqrt
 
 from socialminer.analysis.models import Membership, Run
 from socialminer.corpus import columns
-from socialminer.corpus.columns import Table
 from socialminer.corpus.sql import id_arrays
 
 # A large topic counts for more, since small ones are the tightest. Only ratios matter, and columns hold integers.
@@ -18,10 +17,11 @@ _WEIGHED = Cast(F("fit") * Sqrt("topic__size") * 1_000_000, BigIntegerField())
 def store_fits(domain_id: int, first: date, last: date) -> None:
     """For the articles of these days. The caller holds the domain's lock."""
     span = (first.toordinal(), last.toordinal())
-    near = columns.load(domain_id, frozenset({"day"}), day=span)
+    near = columns.load(domain_id, frozenset({"day", "fit"}), day=span)
     table = near.take((near["day"] >= span[0]) & (near["day"] <= span[1]))
     runs = Run.objects.filter(profile__domain=domain_id, profile__active=True, start__lte=last, end__gte=first)
     articles, weights = id_arrays(Membership.objects.filter(topic__run__in=runs).values_list("article", _WEIGHED))
     held, fits = np.isin(articles, table.ids), np.zeros(len(table), np.int64)
     np.maximum.at(fits, np.searchsorted(table.ids, articles[held]), weights[held])
-    columns.write(domain_id, Table({"id": table.ids, "fit": fits}, {}))
+    moved = fits != table["fit"]
+    columns.set_derived(domain_id, ["fit"], list(zip(fits[moved].tolist(), table.ids[moved].tolist(), strict=True)))

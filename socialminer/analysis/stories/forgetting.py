@@ -30,9 +30,8 @@ def forget_articles(domain: Domain, article_ids: Collection[int], *, expired: bo
 
     texts = _texts_by_story(doomed)
     Placement.objects.filter(article__in=doomed).delete()
-    storyless = [*article_ids, *Article.objects.filter(thread__in=doomed).values_list("pk", flat=True)]
-    Article.objects.filter(pk__in=id_list(storyless)).update(story=None)
-    columns.refresh(domain.pk, storyless, "story")
+    storyless = {*article_ids, *Article.objects.filter(thread__in=doomed).values_list("pk", flat=True)}
+    columns.set_derived(domain.pk, ["story"], [(None, pk) for pk in storyless])
     emptied = _delete_empty_stories(domain, texts)
     _drop_checkpoints(domain, doomed, expired)
     _clear_checkpoints(domain, set(article_ids), emptied)

@@ -52,9 +52,8 @@ def replay(domain: Domain, articles: Iterable[int], *, topics: Iterable[int] = (
     merges = Merges()
     wanted = _apply(domain, edits, openers, merges)
     changed = {pk: story for pk, story in wanted.items() if story != stored[pk]}
-    update_rows(Article, ["story"], [(story, pk) for pk, story in changed.items()])
-    replies = _follow_openers(changed, stored.keys() - openers.keys())
-    columns.refresh(domain.pk, [*changed, *replies], "story")
+    _set_stories(domain, changed)
+    _set_stories(domain, _following_openers(changed, stored.keys() - openers.keys()))
     _settle_topics(topics, merges, edits)
     _settle_stories(domain, set(filter(None, [*stories, *stored.values(), *wanted.values()])), merges, edits)
 
@@ -80,13 +79,15 @@ def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges
     return {pk: merges.of(story) for pk, story in placed.items()}
 
 
-def _follow_openers(openers: Iterable[int], replies: Iterable[int]) -> set[int]:
-    """Give replies their thread's story, and return those that had another."""
+def _set_stories(domain: Domain, placed: Placed) -> None:
+    columns.set_derived(domain.pk, ["story"], [(story, pk) for pk, story in placed.items()])
+
+
+def _following_openers(openers: Iterable[int], replies: Iterable[int]) -> Placed:
+    """The thread's story for each reply that has another."""
     followers = (Article.objects.filter(thread__in=id_list(openers)), Article.objects.filter(pk__in=id_list(replies)))
     rows = (row for articles in followers for row in articles.values_list("pk", "story", "thread__story"))
-    moved = {pk: wanted for pk, story, wanted in rows if story != wanted}
-    update_rows(Article, ["story"], [(story, pk) for pk, story in moved.items()])
-    return set(moved)
+    return {pk: wanted for pk, story, wanted in rows if story != wanted}
 
 
 def _settle_topics(ids: Iterable[int], merges: Merges, edits: Sequence[Edit]) -> None:

@@ -4,7 +4,21 @@ A rollup would serve only the groupings that it was made for, and no search. Col
 and NumPy does the rest. They are written in the transaction that changes the articles, so they are never behind.
 """
 
-from .storage import extend, load, rebuild, refresh, write
-from .table import Mask, Numbers, Table, tone_towards, tones_in
+from .storage import extend, from_articles, load, read_block, rebuild, refresh, set_derived
+from .table import NAMES, Mask, Numbers, Table, tone_towards, tones_in
 
-__all__ = ["Mask", "Numbers", "Table", "extend", "load", "rebuild", "refresh", "tone_towards", "tones_in", "write"]
+__all__ = [
+    "NAMES",
+    "Mask",
+    "Numbers",
+    "Table",
+    "extend",
+    "from_articles",
+    "load",
+    "read_block",
+    "rebuild",
+    "refresh",
+    "set_derived",
+    "tone_towards",
+    "tones_in",
+]

@@ -1,5 +1,6 @@
 """Reading the columns, and bringing them up to date. A block holds articles that are next to each other by id."""
 
+import json
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Case, QuerySet, TextField, Value, When
 
-from socialminer.corpus.bulk import chunks, insert_rows
+from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Column, Sighting
 from socialminer.corpus.remembering import forget, remembered
@@ -18,11 +19,10 @@ from socialminer.corpus.workbench.models import Tone
 from socialminer.mining.reading import family_of
 
 from .packing import Packed, pack, unpack
-from .table import NAMES, Table
+from .table import NAMES, TEXTS, Table
 
 # A change rewrites the blocks that it touches, and a reader pays for each block that it reads.
 BLOCK_SIZE = 4096
-FIT = "fit"  # The analysis writes it.
 
 _DERIVED = {"family": "copy_key", "in_thread": "thread"}
 _HEADLINE = Case(
@@ -55,35 +55,52 @@ def extend(domain_id: int, table: Table, *names: str) -> Table:
     )
 
 
-def refresh(domain_id: int, article_ids: Iterable[int], *names: str) -> None:
-    """After these articles were added, changed or deleted; or after only the named fields were changed.
-
-    The caller holds the domain's lock.
-    """
+def refresh(domain_id: int, article_ids: Iterable[int]) -> None:
+    """After these articles were added, changed or deleted. The caller holds the domain's lock."""
     for block, ids in _by_block(domain_id, article_ids):
-        fresh = from_articles(domain_id, ids, {"id", *(names or NAMES)})
-        if names:
-            _overwrite(domain_id, block, fresh)
-            continue
-        old, fits = _read(block, {*NAMES, FIT}), np.zeros(len(fresh), np.int64)
-        fits[fresh.holding(old.ids)] = old[FIT][old.holding(fresh.ids)]
-        fresh = Table({**fresh.arrays, FIT: fits}, fresh.labels)
+        old, fresh = _read(block, set(NAMES)), from_articles(domain_id, ids, set(NAMES))
         _store(domain_id, block, _joined(old.take(~old.holding(np.array(ids))), fresh))
 
 
-def write(domain_id: int, table: Table) -> None:
-    """Set fields that no row of an article has. The caller holds the domain's lock."""
-    for block, ids in _by_block(domain_id, table.ids.tolist()):
-        first = int(np.searchsorted(table.ids, ids[0]))
-        _overwrite(domain_id, block, table.take(slice(first, first + len(ids))))
+def set_derived(domain_id: int, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Write what the analysis found to the articles' rows and to their columns. The caller holds the domain's lock.
+
+    Each row holds the values for the named fields, and then the article's id. "tones" is written alone, and its
+    value is all of the article's tones, each as (brand, label, origin).
+    """
+    article_ids = [row[-1] for row in rows]
+    if "tones" in names:
+        Tone.objects.filter(article__in=id_list(article_ids)).delete()
+        insert_rows(Tone, ["article", "brand", "label", "origin"], [(pk, *one) for tones, pk in rows for one in tones])
+    else:
+        update_rows(Article, names, rows)
+    copied = {"id", *names}.intersection(NAMES)
+    for block, ids in _by_block(domain_id, article_ids):
+        old, fresh = _read(block, copied), from_articles(domain_id, ids, copied)
+        fresh = fresh.take(fresh.holding(old.ids))  # Which articles a block holds is for `refresh` to change.
+        _store(domain_id, block, _joined(old.take(~old.holding(fresh.ids)), fresh))
 
 
 def rebuild(domain_id: int) -> None:
-    """Every fit is 0 afterwards."""
     Column.objects.filter(domain=domain_id).delete()
     ids = Article.objects.filter(domain=domain_id).values_list("pk", flat=True)
     for chunk in chunks(sorted(ids), 8 * BLOCK_SIZE):
         refresh(domain_id, chunk)
+
+
+def read_block(domain_id: int, start: int) -> Table | None:
+    """All of its columns, or None if they are not as they were packed."""
+    parts = _fetch(Column.objects.filter(domain=domain_id, block=start), set(NAMES))
+    try:
+        table = unpack(parts)
+        is_whole = table.ids[0] == start and (np.diff(table.ids) > 0).all()
+        for [part] in parts.values():
+            numbers = part.numbers()
+            is_whole &= len(numbers) == len(table) and (numbers.min(), numbers.max()) == (0, part.high - part.low)
+            is_whole &= part.name not in TEXTS or (part.low, part.high + 1) == (0, len(json.loads(part.labels)))
+    except (ValueError, TypeError, IndexError, OverflowError):
+        return None
+    return table if is_whole else None
 
 
 def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Table:
@@ -122,13 +139,6 @@ def _by_block(domain_id: int, article_ids: Iterable[int]) -> Iterator[tuple[Quer
         starts = sorted(stored.filter(name="id").values_list("block", flat=True)) or [0]
         for start, members in groupby(ids, lambda pk: starts[max(bisect_right(starts, pk) - 1, 0)]):
             yield stored.filter(block=start), list(members)
-
-
-def _overwrite(domain_id: int, block: QuerySet[Column], fresh: Table) -> None:
-    """Which articles a block holds is not for a part of its columns to change."""
-    old = _read(block, set(fresh.arrays))
-    fresh = fresh.take(fresh.holding(old.ids))
-    _store(domain_id, block, _joined(old.take(~old.holding(fresh.ids)), fresh))
 
 
 def _store(domain_id: int, block: QuerySet[Column], table: Table) -> None:

@@ -1,7 +1,7 @@
 """Articles as arrays of integers, one for each field."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -17,7 +17,8 @@ Numbers = NDArray[np.integer]
 TEXTS = ("channel", "language", "country", "tones", "sources")
 # "family" is shared by the copies that a reading list shows once, and "in_thread" by replies whose thread is held.
 FLAGS = ("in_thread", "matched_by_source", "overruled")
-NAMES = ("id", "standing", "day", "story", "outlet", "author", "engagement", "link_authority", "family", *FLAGS, *TEXTS)
+NUMBERS = ("id", "standing", "day", "story", "outlet", "author", "engagement", "link_authority", "fit", "family")
+NAMES = (*NUMBERS, *FLAGS, *TEXTS)
 _MOST_BINS = 1 << 21
 _SPARSEST = 50  # Ids that lie further apart than this are searched for, and not looked up.
 
@@ -98,6 +99,12 @@ class Table:
         labels = sorted(set(converted))
         places = np.array([labels.index(label) for label in converted], np.int32)[self[made_from]]
         return Table({**self.arrays, name: places}, {**self.labels, name: labels})
+
+    def rows(self, *names: str) -> Iterator[tuple[Any, ...]]:
+        """Each article's values, with texts in the place of their numbers."""
+        return zip(
+            *(self._plain(name, self[name]) if name in TEXTS else self[name].tolist() for name in names), strict=True
+        )
 
     def groups(self, *names: str) -> tuple[list[Numbers], Numbers]:
         """The combinations that occur, in ascending order, as an array for each field; and the size of each."""

@@ -131,10 +131,11 @@ class Article(models.Model):
     withdrawn = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="aliases", db_index=False)
 
-    # Written by the analysis.
+    # Written by the analysis, through `columns.set_derived`.
     story = models.ForeignKey(Story, models.SET_NULL, null=True, related_name="articles", db_index=False)
     link_authority = models.FloatField(default=0)  # On the article network, from 0 to 1.
     cited_by = models.PositiveIntegerField(default=0)
+    fit = models.BigIntegerField(null=True)  # Its best fit to any topic, for reading lists. Only ratios matter.
 
     class Meta:
         indexes = [
