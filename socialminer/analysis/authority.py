@@ -1,23 +1,45 @@
 """The links that earn authority, on the article network and on the blogroll network."""
 
-from django.db.models import Case, F, Q, QuerySet, When
+from typing import NamedTuple
 
+import numpy as np
+from django.db.models import F, Q, QuerySet
+
+from socialminer.corpus import columns
+from socialminer.corpus.columns import Numbers, Table
 from socialminer.corpus.models import Article, BlogrollLink, Domain, Link, Outlet, Standing
+from socialminer.corpus.sql import id_arrays, id_list
+
+
+class Citations(NamedTuple):
+    """A row for each distinct pair of articles, in the order of their ids: the citing one, then the cited."""
+
+    articles: Numbers
+    outlets: Numbers  # 0 is none.
 
 
 def joined_links(domain: Domain) -> QuerySet[Link]:
     return Link.objects.filter(domain=domain, kind=Link.Kind.CITES, target__isnull=False)
 
 
-def citations(domain: Domain) -> QuerySet[Link]:
+def citations(domain: Domain, *conditions: Q) -> Citations:
     """The links that count: between visible articles of different outlets or, with no outlet, different authors."""
-    visible = joined_links(domain).filter(
-        source__standing__lte=Standing.CONTEXT, target__standing__lte=Standing.CONTEXT
-    )
-    same_outlet = Q(source__outlet=F("target__outlet"))
-    same_author = Q(source__outlet=None, target__outlet=None, source__author=F("target__author"))
-    own = Q(source=F("target")) | same_outlet | same_author
-    return visible.alias(own=Case(When(own, then=True), default=False)).filter(own=False)
+    ends = np.column_stack(id_arrays(joined_links(domain).filter(*conditions).values("source", "target")))
+    span = (int(ends.min()), int(ends.max())) if len(ends) else (1, 0)
+    # On the columns, because joining each link to both of its articles takes seconds in a large domain.
+    table = columns.load(domain.pk, frozenset({"standing", "outlet", "author"}), id=span)
+    sources, targets = rows_in(table, ends).T
+    rows = np.column_stack(np.divmod(np.unique(sources * len(table) + targets), len(table) or 1))
+    outlets, authors = table["outlet"][rows], table["author"][rows]
+    same_author = (authors[:, 0] == authors[:, 1]) & (authors[:, 0] > 0)
+    own = (rows[:, 0] == rows[:, 1]) | ((outlets[:, 0] == outlets[:, 1]) & ((outlets[:, 0] > 0) | same_author))
+    counting = (table["standing"][rows] <= Standing.CONTEXT).all(axis=1) & ~own
+    return Citations(table.ids[rows[counting]], outlets[counting])
+
+
+def rows_in(table: Table, pairs: Numbers) -> Numbers:
+    """Pairs of ids as pairs of rows, less those with an article that came or went since the table was read."""
+    return np.searchsorted(table.ids, pairs[np.isin(pairs, table.ids).all(axis=1)])
 
 
 def listings(domain: Domain) -> QuerySet[BlogrollLink]:
@@ -27,7 +49,8 @@ def listings(domain: Domain) -> QuerySet[BlogrollLink]:
 
 def citing(article: Article) -> QuerySet[Article]:
     """Exactly the articles that `cited_by` counts."""
-    return Article.objects.filter(pk__in=citations(article.domain).filter(target=article).values("source"))
+    sources = citations(article.domain, Q(target=article)).articles[:, 0]
+    return Article.objects.filter(pk__in=id_list(sources.tolist()))
 
 
 def listing(outlet: Outlet) -> QuerySet[Outlet]:

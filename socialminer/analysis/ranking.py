@@ -8,17 +8,15 @@ import numpy as np
 from django.db.models import Count, Max, Q
 from numpy.typing import NDArray
 
-from socialminer.analysis.authority import joined_links, listings
+from socialminer.analysis.authority import citations, joined_links, listings, rows_in
 from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks, update_rows
 from socialminer.corpus.changes import locked
 from socialminer.corpus.keys import hashed
-from socialminer.corpus.models import Domain, Outlet, Standing
+from socialminer.corpus.models import Domain, Outlet
 from socialminer.corpus.sql import id_arrays
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.authority import authority
-
-_ARTICLE_FIELDS = frozenset({"standing", "outlet", "author", "link_authority"})
 
 
 def rank_domain(assignment: Assignment) -> dict[str, Any]:
@@ -37,8 +35,8 @@ def rank_domain(assignment: Assignment) -> dict[str, Any]:
 
 def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
     """Returns how often each outlet is cited. One new link can move any score, but only those that move are written."""
-    table = columns.load(domain.pk, _ARTICLE_FIELDS)
-    edges = _citations(domain, table)
+    table = columns.load(domain.pk, frozenset({"outlet", "link_authority"}))
+    edges = rows_in(table, citations(domain).articles)  # The job runs again for articles that arrive meanwhile.
     ranked = authority(edges, domain.authority_method)
     scores, counts = _by_row(ranked, len(table)), np.bincount(edges[:, 1], minlength=len(table))
     moved = scores != table.floats("link_authority")
@@ -50,27 +48,10 @@ def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
     return Counter(dict(table.take(edges[:, 1], ["outlet"]).largest("outlet")))
 
 
-def _citations(domain: Domain, table: columns.Table) -> NDArray[np.intp]:
-    """What `authority.citations` selects, as distinct pairs of rows in `table`. Its joins take seconds at this size."""
-    sources, targets = (_rows_of(ids, table) for ids in id_arrays(joined_links(domain).values("source", "target")))
-    known = (sources >= 0) & (targets >= 0) & (sources != targets)
-    sources, targets = sources[known], targets[known]
-    outlet, author, visible = table["outlet"], table["author"], table["standing"] <= Standing.CONTEXT
-    same_author = (author[sources] == author[targets]) & (author[sources] > 0)
-    own = (outlet[sources] == outlet[targets]) & ((outlet[sources] > 0) | same_author)
-    counting = visible[sources] & visible[targets] & ~own
-    return np.column_stack(np.divmod(np.unique(sources[counting] * len(table) + targets[counting]), len(table) or 1))
-
-
 def _stored_counts(domain: Domain, table: columns.Table) -> NDArray[np.float64]:
     ids, counts = id_arrays(domain.articles.filter(cited_by__gt=0).values("pk", "cited_by"))
-    rows = _rows_of(ids, table)
-    return _by_row(dict(zip(rows[rows >= 0].tolist(), counts[rows >= 0].tolist(), strict=True)), len(table))
-
-
-def _rows_of(ids: NDArray[np.int64], table: columns.Table) -> NDArray[np.intp]:
-    """-1 for an article that has arrived since the table was read; the job runs again for those."""
-    return np.where(np.isin(ids, table.ids), np.searchsorted(table.ids, ids), -1)
+    held = np.isin(ids, table.ids)
+    return _by_row(dict(zip(np.searchsorted(table.ids, ids[held]), counts[held], strict=True)), len(table))
 
 
 def _by_row(values: Mapping[int, float], size: int) -> NDArray[np.float64]:

@@ -6,12 +6,12 @@ from datetime import datetime
 from socialminer.corpus import index, keys
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.changes import Change
+from socialminer.corpus.judging import keeps
 from socialminer.corpus.models import Article, Body, Domain, Link
 from socialminer.corpus.names import author_ids, byline_key, channel_of, outlet_ids, outlet_key
 from socialminer.corpus.sightings import Seen, Settled, as_moment, day_of, settle, stored_sightings
-from socialminer.mining.query.matcher import Candidate, is_excluded, matches
+from socialminer.mining.query.matcher import Candidate
 from socialminer.mining.query.parser import parse
-from socialminer.mining.query.tree import Query
 from socialminer.mining.text.titles import copy_key
 
 LEAD_LENGTH = 400
@@ -55,7 +55,8 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
         lead = record.text[:LEAD_LENGTH]
         is_reply = any(kind != Link.Kind.CITES for kind, _, _ in one.references)
         copy = "" if is_reply else copy_key(record.title or lead, outlet.name if outlet else "")
-        mention = one.imported or query is None or _is_kept(query, one)
+        candidate = Candidate(record.title, record.text, outlet.host if outlet else "", record.author, record.language)
+        mention = one.imported or query is None or keeps(query, candidate, record.matched_by_source)
         rows.append(
             (
                 domain.pk,
@@ -89,13 +90,6 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
             )
         )
     return rows
-
-
-def _is_kept(query: Query, one: Settled) -> bool:
-    """What `judging.kept_by` decides for stored articles, for one that is not in the index yet."""
-    record, host = one.record, one.outlet.host if one.outlet else ""
-    candidate = Candidate(record.title, record.text, host, record.author, record.language)
-    return matches(query, candidate) or (record.matched_by_source and not is_excluded(query, candidate))
 
 
 def _write_parts(domain: Domain, settled: Mapping[int, Settled]) -> None:

@@ -7,7 +7,7 @@ is about that brand.
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
-from operator import and_
+from operator import and_, or_
 
 from django.utils import timezone
 
@@ -109,9 +109,9 @@ def about(domain: Domain, key: str, search: Query | None = None) -> list[Clause]
 
     def about_one(brand: Brand) -> Clause:
         named, sources = clauses.matching(domain.pk, parse(brand.query_text)), whole[brand.key]
-        return clauses.union([named, clauses.supplied_by(sources)]) if sources else named
+        return named | clauses.supplied_by(sources) if sources else named
 
-    chosen = clauses.union([reduce(and_, map(about_one, group)) for group in groups])
+    chosen = reduce(or_, (reduce(and_, map(about_one, group)) for group in groups))
     return [chosen, clauses.matching(domain.pk, search)] if search else [chosen]
 
 

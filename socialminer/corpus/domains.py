@@ -9,7 +9,7 @@ from django.db.models.functions import TruncDate
 from django.utils.text import slugify
 
 from socialminer.accounts.models import Team, User
-from socialminer.corpus import index
+from socialminer.corpus import clauses, index
 from socialminer.corpus.bulk import chunks, delete_rows, update_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.judging import kept_by
@@ -117,9 +117,10 @@ def read_topic_settings(stored: dict[str, Any]) -> TopicSettings:
 def _recount(change: Change) -> None:
     domain = change.domain
     judged = domain.articles.filter(imported=False, merged_into=None)
-    matching = judged.filter(kept_by(domain.pk, domain.query_text).sql())
-    now, before = (set(rows.values_list("pk", flat=True)) for rows in (matching, judged.filter(mention=True)))
-    for ids, mention in ((now - before, True), (before - now, False)):
+    mentions = dict(judged.values_list("pk", "mention"))
+    kept = set(clauses.passing(domain.pk, [kept_by(domain.pk, domain.query_text)]).ids.tolist())
+    for mention in (True, False):
+        ids = [pk for pk, was in mentions.items() if was != mention and (pk in kept) == mention]
         for chunk in chunks(ids):
             change.include_ids(chunk)
             Article.objects.filter(pk__in=chunk).update(mention=mention)

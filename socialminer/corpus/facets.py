@@ -112,7 +112,7 @@ def copies_of(articles: Iterable[Article], among: Selection) -> dict[int, Part]:
     keys = {article.pk: article.copy_key for article in articles if article.copy_key is not None}
     # Found by key first: given the domain too, a planner may walk all of its articles.
     found = Article.objects.filter(copy_key__in=set(keys.values())).values_list("pk", flat=True)
-    rows = among.articles().filter(pk__in=id_list(found))
+    rows = among.articles(found)
     sizes = dict(rows.order_by().values_list("copy_key").annotate(Count("pk")))
     return {
         pk: Part("copies", sizes[key], among.but(copy_key=key)) for pk, key in keys.items() if sizes.get(key, 0) > 1

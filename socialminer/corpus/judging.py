@@ -1,17 +1,40 @@
-"""Which stored articles a query keeps as mentions. A preview and the recount after it both ask here."""
+"""Which articles a query keeps as mentions. Ingest, a preview and the recount after it all ask here."""
 
-from socialminer.corpus import clauses
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from socialminer.corpus import clauses, index
 from socialminer.corpus.clauses import Clause
+from socialminer.corpus.columns import Mask, Table
+from socialminer.mining.query.matcher import Candidate, matches
 from socialminer.mining.query.parser import parse
-from socialminer.mining.query.tree import exclusions
+from socialminer.mining.query.tree import Query, exclusions
+
+T = TypeVar("T", np.bool_, Mask)
+
+
+def keeps(query: Query, candidate: Candidate, matched_by_source: bool) -> bool:
+    """For an article that is not in the index yet."""
+    return bool(_kept(query, lambda part: np.bool_(matches(part, candidate)), np.bool_(matched_by_source)))
 
 
 def kept_by(domain_id: int, text: str) -> Clause:
-    """A service that matched on text it does not return is believed, unless what it did return is excluded."""
+    """For stored articles."""
     if not text:
         return clauses.EVERYTHING
     query = parse(text)
-    believed = clauses.flagged("matched_by_source")
-    if excluded := exclusions(query):
-        believed &= ~clauses.matching(domain_id, excluded)
-    return clauses.matching(domain_id, query) | believed
+
+    def mask(table: Table) -> Mask:
+        return _kept(query, lambda part: index.mask(domain_id, part, table), table["matched_by_source"] > 0)
+
+    return Clause(mask, ("matched_by_source", *index.columns_read(query)))
+
+
+def _kept(query: Query, matching: Callable[[Query], T], matched_by_source: T) -> T:
+    """A service that matched on text it does not return is believed, unless what it did return is excluded."""
+    believed = matched_by_source
+    if believed.any() and (excluded := exclusions(query)):
+        believed = believed & ~matching(excluded)
+    return matching(query) | believed

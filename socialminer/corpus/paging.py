@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
 from socialminer.corpus.columns import Numbers, Table
-from socialminer.corpus.models import AUTHORITY, Article, Domain
+from socialminer.corpus.models import AUTHORITY, Article, Domain, mean_authority
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError
@@ -57,12 +57,12 @@ def spread_ids(selection: Selection, size: int) -> list[int]:
 
 def authorities(domain: Domain, table: Table) -> NDArray[np.float64]:
     """`Article.authority` for a table that has the outlet and the link authority."""
-    own = table.floats("link_authority")
+    of_outlet = np.zeros(1)
     if listed := sorted(domain.outlets.filter(listed_by__gt=0).values_list("pk", "authority")):
         outlets, scores = map(np.array, zip(*listed, strict=True))
         places = np.searchsorted(outlets, table["outlet"]).clip(max=len(outlets) - 1)
-        own = own + np.where(outlets[places] == table["outlet"], scores[places], 0)
-    return own / 2
+        of_outlet = np.where(outlets[places] == table["outlet"], scores[places], 0)
+    return mean_authority(table.floats("link_authority"), of_outlet)
 
 
 def in_order(ids: list[int]) -> list[Article]:

@@ -1,6 +1,6 @@
 """The one way out. Every count, list, chart and export comes from a Selection."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import Field, dataclass, fields, replace
 from datetime import date
 from functools import reduce
@@ -10,10 +10,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet, Window
+from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from socialminer.corpus import brands, clauses, columns
+from socialminer.corpus import brands, clauses
 from socialminer.corpus.clauses import Clause
 from socialminer.corpus.columns import Numbers, Table
 from socialminer.corpus.judging import kept_by
@@ -121,16 +121,21 @@ class Selection:
         brand = self.towards
         return replace(self, brand=brand.key) if brand.is_named else self
 
-    def articles(self) -> QuerySet[Article]:
-        return Article.objects.filter(*(clause.sql() for clause in self._clauses()), domain=self.domain)
+    def articles(self, among: Iterable[int] | None = None) -> QuerySet[Article]:
+        """All of its articles, or those `among` these ids. Any filter but dates is settled here, on the columns."""
+        if self.has_only_dates():
+            dates = {lookup: day for lookup, day in (("day__gte", self.start), ("day__lte", self.end)) if day}
+            articles = Article.objects.filter(domain=self.domain, standing=Standing.MENTION, **dates)
+            return articles if among is None else articles.filter(pk__in=id_list(among))
+        table = self.table("day")  # The one that a page has already read for its count.
+        ids = table.ids if among is None else table.ids[table.holding(np.fromiter(among, np.int64))]
+        return Article.objects.filter(pk__in=id_list(ids.tolist()))
 
     @remembered
     def table(self, *names: str) -> Table:
         """The same articles as columns, for counting: their ids and the named fields."""
-        chosen = list(self._clauses())
-        spans = {name: span for clause in chosen for name, span in clause.spans.items()}
-        table = columns.load(self.domain.pk, frozenset(names).union(*(clause.reads for clause in chosen)), **spans)
-        return table.take(reduce(and_, (clause.mask(table) for clause in chosen)), names)
+        chosen = chain(self._dates(), self._scope(), self._facts(), self._marks())
+        return clauses.passing(self.domain.pk, chosen, *names)
 
     def count(self) -> int:
         if self.has_only_dates():
@@ -148,9 +153,6 @@ class Selection:
 
     def has_only_dates(self) -> bool:
         return self == Selection(self.domain, self.start, self.end)
-
-    def _clauses(self) -> Iterator[Clause]:
-        return chain(self._dates(), self._scope(), self._facts(), self._marks())
 
     def _dates(self) -> Iterator[Clause]:
         if self.start or self.end:
@@ -172,8 +174,6 @@ class Selection:
     def _moving(self) -> Clause:
         whole = self.domain.sources.filter(Q(filtered=False) | Q(pk__in=self.unfiltering))
         exempt = clauses.supplied_by(list(whole.exclude(pk__in=self.filtering).values_list("pk", flat=True)))
-        if not (self.filtering or self.unfiltering):
-            exempt = replace(exempt, sql=lambda: Q(imported=True))
         stays = exempt | kept_by(self.domain.pk, self.draft)
         if self.moves == "arriving":
             return clauses.one_of("standing", [Standing.CONTEXT]) & stays
@@ -182,7 +182,7 @@ class Selection:
     def _facts(self) -> Iterator[Clause]:
         for name in ("channel", "language", "country"):
             if value := getattr(self, name):
-                yield clauses.labelled(name, "" if value == UNKNOWN else value)
+                yield clauses.labelled(name, ("" if value == UNKNOWN else value).__eq__)
         for column, number in (("outlet", self.outlet), ("author", self.author), ("story", self.story)):
             if number is not None:
                 yield clauses.equal(column, number)
@@ -231,8 +231,7 @@ class Selection:
         if self.noted:
             yield clauses.listed(Note.objects.all())
         if self.unread is not None:
-            read = ReadMark.objects.filter(user=self.unread)
-            yield replace(~clauses.listed(read), sql=lambda: Q(~Exists(read.filter(article=OuterRef("pk")))))
+            yield ~clauses.listed(ReadMark.objects.filter(user=self.unread))
         if self.own:
             outlets, authors = (model.objects.filter(domain=self.domain, own=True) for model in (Outlet, Author))
             own = clauses.pointing_to("outlet", outlets) | clauses.pointing_to("author", authors)

@@ -71,13 +71,9 @@ class Network:
 
     def _citations(self) -> tuple[Pairs, Pairs]:
         selected = self.selection.articles().values("pk")
-        cited = citations(self.selection.domain).filter(either(Link, Q(source__in=selected), Q(target__in=selected)))
-        articles, outlets = Pairs(), Pairs()
-        for row in cited.values_list("source", "target", "source__outlet", "target__outlet").iterator():
-            if row[:2] not in articles and all(row[2:]):
-                outlets[row[2:]] += 1
-            articles[row[:2]] = 1
-        return articles, outlets
+        cited = citations(self.selection.domain, either(Link, Q(source__in=selected), Q(target__in=selected)))
+        between_outlets = cited.outlets[cited.outlets.all(axis=1)]
+        return Pairs(map(tuple, cited.articles.tolist())), Pairs(map(tuple, between_outlets.tolist()))
 
     def _replies(self) -> tuple[Pairs, Pairs]:
         selected = self.selection.articles().values("pk")
@@ -95,7 +91,7 @@ class Network:
         return articles, authors
 
     def _articles(self, pks: list[int]) -> Iterator[tuple[int, Row]]:
-        selected = set(self.selection.articles().values_list("pk", flat=True).iterator())
+        selected = set(self.selection.articles(pks).values_list("pk", flat=True))
         columns = ("title", "lead", "published", sentiment_column(self.selection), *_FACTS.values())
         for name, pk, _, title, lead, published, sentiment, *facts in self._ids.rows(
             Article.objects.filter(pk__in=id_list(pks)), *columns

@@ -10,7 +10,7 @@ from datetime import timedelta
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from django.db.models import F
+from django.db.models import F, OuterRef, Q, Subquery
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -19,7 +19,7 @@ from socialminer.corpus import columns
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import set_query, update_domain
-from socialminer.corpus.models import AUTHORITY
+from socialminer.corpus.models import AUTHORITY, Sighting, Standing
 from socialminer.corpus.paging import ORDERS, page_of
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.source_brands import declare
@@ -164,6 +164,8 @@ def test_columns_and_rows_give_the_same_list_in_every_order(domain, filters, see
         selection = selection.but(moves=moves, draft=seed.choice(["", "cafe -price"]), filtering=filtering)
     articles, order = selection.articles(), seed.choice(list(ORDERS))
     assert selection.table().ids.tolist() == sorted(articles.values_list("pk", flat=True))
+    some = seed.sample(sorted(domain.articles.values_list("pk", flat=True)), 20)
+    assert set(selection.articles(some)) == {article for article in articles if article.pk in some}
     keys = {
         "newest": (F("day").desc(nulls_last=True), "-published", "-pk"),
         "oldest": (F("day").asc(nulls_last=True), "published", "pk"),
@@ -171,6 +173,41 @@ def test_columns_and_rows_give_the_same_list_in_every_order(domain, filters, see
         "engagement": (F("engagement").desc(nulls_last=True), "-pk"),
     }
     assert listed(selection, order) == list(articles.order_by(*keys[order]).values_list("url", flat=True))
+
+
+def test_each_filter_selects_what_the_rows_say(domain, filters):
+    own_tones = Tone.objects.filter(brand="own")
+    is_ours = Q(outlet__own=True) | Q(author__own=True)
+    first_sighting = Sighting.objects.filter(article=OuterRef("pk")).order_by("pk").values("source")[:1]
+    mentions = domain.articles.filter(standing=Standing.MENTION).alias(first_source=Subquery(first_sighting))
+    conditions = {
+        **{
+            name: lambda value, name=name: Q(**{name: value or None})
+            for name in ("outlet", "author", "story", "first_source")
+        },
+        **{
+            name: lambda value, name=name: Q(**{name: value.replace("none", "")})
+            for name in ("channel", "language", "country")
+        },
+        "start": lambda day: Q(day__gte=day),
+        "end": lambda day: Q(day__lte=day),
+        "undated": lambda _: Q(day=None),
+        "source": lambda pk: Q(sightings__source=pk),
+        "sources": lambda pks: Q(sightings__source__in=pks),
+        "other_than": lambda pks: ~Q(story__in=pks),
+        "ids": lambda pks: Q(pk__in=pks),
+        "sentiment": lambda label: (
+            ~Q(tones__in=own_tones) if label == "none" else Q(tones__in=own_tones.filter(label=label))
+        ),
+        "tag": lambda pk: Q(taggings__tag=pk),
+        "starred": lambda _: Q(stars__isnull=False),
+        "unread": lambda pk: ~Q(read_marks__user=pk),
+        "own": lambda choice: is_ours if choice == "only" else ~is_ours,
+    }
+    for name, condition in conditions.items():
+        for value in filters[name]:
+            selected = Selection(domain, **{name: value}).table().ids.tolist()
+            assert set(selected) == set(mentions.filter(condition(value)).values_list("pk", flat=True)), (name, value)
 
 
 def test_opposite_filters_split_the_whole(domain, filters):

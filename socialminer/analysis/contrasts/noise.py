@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from socialminer.analysis.contrasts.terms import SAMPLE_SIZE, headlines, sample, words_of
-from socialminer.corpus import index
+from socialminer.corpus import clauses
 from socialminer.corpus.models import Standing
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import Draft
@@ -46,13 +46,13 @@ def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctiv
     from socialminer.mining.strays import stray_terms
 
     domain, subject = draft.domain, words_of(draft.text)
-    known_noise = {"common in hidden articles": domain.articles.filter(standing=Standing.HIDDEN)}
+    known_noise = {"common in hidden articles": clauses.one_of("standing", [Standing.HIDDEN])}
     if excluded := exclusions(query := parse(draft.text)):
-        caught = Query(all_of([*wanted_parts(query), excluded.root]))
-        visible = domain.articles.filter(standing__lte=Standing.CONTEXT)
-        known_noise["common in articles that are excluded"] = index.narrow(visible, domain.pk, caught)
-    for reason, articles in known_noise.items():
-        if noise := headlines(spread(sorted(articles.values_list("pk", flat=True)), SAMPLE_SIZE)):
+        caught = clauses.matching(domain.pk, Query(all_of([*wanted_parts(query), excluded.root])))
+        visible = clauses.one_of("standing", [Standing.MENTION, Standing.CONTEXT])
+        known_noise["common in articles that are excluded"] = visible & caught
+    for reason, clause in known_noise.items():
+        if noise := headlines(spread(clauses.passing(domain.pk, [clause]).ids.tolist(), SAMPLE_SIZE)):
             terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=4)
             yield from ((reason, term) for term in terms)
     yield from (("unlike the other articles", term) for term in stray_terms(kept, domain.language, subject, SHOWN))

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Count, Sum
-
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError, about_field
@@ -62,8 +60,8 @@ class Scope:
         if not self.selection.without("start", "end", "query").params():
             return version
         # Stories, tags and the like move without a new revision.
-        count, total = self.selection.articles().aggregate(Count("pk"), Sum("pk")).values()
-        return f"{version}:{count}:{total}"
+        ids = self.selection.table().ids
+        return f"{version}:{len(ids)}:{ids.sum(dtype=int)}"
 
 
 def _number(params: Mapping[str, Any], name: str) -> int | None:

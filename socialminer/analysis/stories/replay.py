@@ -72,8 +72,8 @@ def _apply(domain: Domain, edits: Sequence[Edit], placed: Placed, merges: Merges
             taken = pinned[edit.pk] & placed.keys()
             if edit.text or edit.since:
                 source = merges.of(edit.story_id)
-                inside = id_list(pk for pk, story in placed.items() if merges.of(story) == source)
-                matching = Selection(domain, start=edit.since, query=edit.text).articles().filter(pk__in=inside)
+                inside = [pk for pk, story in placed.items() if merges.of(story) == source]
+                matching = Selection(domain, start=edit.since, query=edit.text).articles(inside)
                 taken.update(matching.values_list("pk", flat=True))
             placed |= dict.fromkeys(taken, edit.target_id)
     return {pk: merges.of(story) for pk, story in placed.items()}

@@ -10,7 +10,6 @@ from socialminer.analysis.stories.work import SELECTION_TOPICS
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
@@ -48,7 +47,7 @@ def job_for(selection: Selection) -> Job | None:
 
 def topics_of(job: Job, selection: Selection) -> list[SelectionTopic]:
     """The job's topics, without articles that have left the selection since."""
-    present = set(selection.articles().filter(pk__in=id_list(_ids(job))).values_list("pk", flat=True))
+    present = set(selection.articles(_ids(job)).values_list("pk", flat=True))
     topics = [
         SelectionTopic(number, name, terms, [pk for pk in ids if pk in present])
         for number, (name, terms, ids) in enumerate(job.result or (), 1)

@@ -1,7 +1,7 @@
 """The full-text index: our own tokens in SQLite's FTS5 or PostgreSQL's tsvector, with the same answers from both."""
 
 from .limits import Allowance, SearchStopped, TooBusy, limited
-from .search import columns_read, condition, mask, narrow
+from .search import columns_read, mask
 from .storage import create, purge, remove, write
 
 __all__ = [
@@ -9,11 +9,9 @@ __all__ = [
     "SearchStopped",
     "TooBusy",
     "columns_read",
-    "condition",
     "create",
     "limited",
     "mask",
-    "narrow",
     "purge",
     "remove",
     "write",

@@ -2,24 +2,23 @@
 
 import operator
 import threading
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache, reduce
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 
+from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.columns import Mask, Table
 from socialminer.corpus.models import Article, Author, Domain, Outlet
-from socialminer.corpus.remembering import remembered
-from socialminer.corpus.sql import id_array, id_list
+from socialminer.corpus.remembering import remembered, remembering
+from socialminer.corpus.sql import id_array
 from socialminer.mining.query.matcher import Candidate, field_test, matches, needs_spelling
 from socialminer.mining.query.tree import And, Field, Node, Not, Query, all_of, any_of, children, walk
 
@@ -27,103 +26,42 @@ from .bounds import Bound, bound
 from .limits import CHECK_SECONDS, TooSlow, check, checked, searching
 from .storage import backend, stored_tokens, without_signed
 
-T = TypeVar("T", Q, Mask)
-
 _COLUMNS = {"site": "outlet", "author": "author", "language": "language"}
 _CANDIDATES_AT_ONCE = 200
 
 
-def narrow(articles: QuerySet[Article], domain_id: int, query: Query) -> QuerySet[Article]:
-    """Those of the domain's `articles` that match."""
-    return articles.filter(condition(domain_id, query))
-
-
-def condition(domain_id: int, query: Query) -> Q:
-    return _Conditions(domain_id).of(query)
-
-
 def mask(domain_id: int, query: Query, table: Table) -> Mask:
     """The rows that match, in a table that has the `columns_read`."""
-    return _Masks(domain_id, table).of(query)
+    upper, lower = bound(query.root, upper=True), bound(query.root, upper=False)
+    with searching():
+        certain = _indexed(domain_id, lower, table)
+        return certain if upper == lower else certain | table.holding(np.fromiter(_decided(domain_id, query), np.int64))
 
 
 def columns_read(query: Query) -> tuple[str, ...]:
     return tuple(_COLUMNS[part.name] for part in walk(query.root) if isinstance(part, Field))
 
 
-class _Reading(ABC, Generic[T]):
-    """How a query comes apart into what the index, the fields and the matcher each answer."""
-
-    def __init__(self, domain_id: int) -> None:
-        self.domain_id = domain_id
-
-    def of(self, query: Query) -> T:
-        upper, lower = bound(query.root, upper=True), bound(query.root, upper=False)
-        with searching():
-            certain = self.indexed(lower)
-            return certain if upper == lower else certain | self._listed(_decided(self.domain_id, query))
-
-    def indexed(self, node: Bound) -> T:
-        if isinstance(node, bool):
-            return ~self._listed(frozenset()) if node else self._listed(frozenset())
-        if isinstance(node, Field):
-            check()
-            return self._field(node)
-        if isinstance(node, Not):
-            return ~self.indexed(node.part)
-        if not _has_field(node):
-            return self._words(node)
-        merge, join = (all_of, operator.and_) if isinstance(node, And) else (any_of, operator.or_)
-        parts = [part for part in children(node) if _has_field(part)]
-        if worded := [part for part in children(node) if not _has_field(part)]:
-            parts.append(merge(worded))
-        return reduce(join, map(self.indexed, parts))
-
-    @abstractmethod
-    def _listed(self, ids: frozenset[int]) -> T: ...
-
-    @abstractmethod
-    def _words(self, node: Node) -> T: ...
-
-    @abstractmethod
-    def _field(self, field: Field) -> T: ...
-
-
-class _Conditions(_Reading[Q]):
-    def _listed(self, ids: frozenset[int]) -> Q:
-        return Q(pk__in=id_list(ids) if ids else [])
-
-    def _words(self, node: Node) -> Q:
-        return Q(pk__in=backend().matching_ids(self.domain_id, node))
-
-    def _field(self, field: Field) -> Q:
-        column = _COLUMNS[field.name]
+def _indexed(domain_id: int, node: Bound, table: Table) -> Mask:
+    """The index answers for words, and the columns for fields."""
+    if isinstance(node, bool) or not len(table):
+        return np.full(len(table), node is True)
+    if isinstance(node, Field):
+        check()
+        column = _COLUMNS[node.name]
         if column == "language":
-            codes = Article.objects.filter(domain=self.domain_id).values_list("language", flat=True).distinct()
-            return Q(language__in=list(filter(field_test(field), codes)))
-        return Q(**{f"{column}__isnull": False, f"{column}__in": id_list(_named(self.domain_id, field))})
-
-
-class _Masks(_Reading[Mask]):
-    def __init__(self, domain_id: int, table: Table) -> None:
-        super().__init__(domain_id)
-        self.table = table
-
-    def _listed(self, ids: frozenset[int]) -> Mask:
-        return self.table.holding(np.fromiter(ids, np.int64))
-
-    def _words(self, node: Node) -> Mask:
-        ids = self.table.ids
-        if not len(ids):
-            return np.zeros(0, bool)
-        first, last = int(ids[0]), int(ids[-1])
-        return self.table.holding(_found(self.domain_id, node, first, last, strictly=last - first > 2 * len(ids)))
-
-    def _field(self, field: Field) -> Mask:
-        column = _COLUMNS[field.name]
-        if column == "language":
-            return self.table.labelled(column, field_test(field))
-        return self.table.among(column, _named(self.domain_id, field))
+            return table.labelled(column, field_test(node))
+        return table.among(column, _named(domain_id, node))
+    if isinstance(node, Not):
+        return ~_indexed(domain_id, node.part, table)
+    if not _has_field(node):
+        first, last = int(table.ids[0]), int(table.ids[-1])
+        return table.holding(_found(domain_id, node, first, last, strictly=last - first > 2 * len(table)))
+    merge, join = (all_of, operator.and_) if isinstance(node, And) else (any_of, operator.or_)
+    parts = [part for part in children(node) if _has_field(part)]
+    if worded := [part for part in children(node) if not _has_field(part)]:
+        parts.append(merge(worded))
+    return reduce(join, (_indexed(domain_id, part, table) for part in parts))
 
 
 @remembered
@@ -192,8 +130,11 @@ def _caught_up(domain_id: int, query: Query, known: _Progress, revision: int) ->
     changed = Article.objects.filter(domain=domain_id, revision__gt=known.revision).values_list("pk", flat=True)
     if known.revision >= 0 and not changed.exists():
         return known
-    upper, lower = (_Conditions(domain_id).indexed(bound(query.root, upper=side)) for side in (True, False))
-    undecided = sorted({*known.undecided, *id_array(changed.filter(upper & ~lower)).tolist()})
+    with remembering():  # Anew: what this request has read so far may be older than `revision`.
+        table = columns.load(domain_id, frozenset(columns_read(query)))
+        table = table.take(table.holding(id_array(changed))) if known.revision >= 0 else table
+        upper, lower = (_indexed(domain_id, bound(query.root, upper=side), table) for side in (True, False))
+    undecided = sorted({*known.undecided, *table.ids[upper & ~lower].tolist()})
     return _Progress(revision, known.found and known.found.difference(changed), undecided, known.decided)
 
 

@@ -1,5 +1,15 @@
 from socialminer.corpus.models.arrival import ArticleKey, Batch, Sighting, SkippedRow, Source, Tombstone
-from socialminer.corpus.models.articles import AUTHORITY, Article, Author, Body, Outlet, OutletAlias, Standing, Story
+from socialminer.corpus.models.articles import (
+    AUTHORITY,
+    Article,
+    Author,
+    Body,
+    Outlet,
+    OutletAlias,
+    Standing,
+    Story,
+    mean_authority,
+)
 from socialminer.corpus.models.columns import Column
 from socialminer.corpus.models.domains import Day, Domain, QueryVersion
 from socialminer.corpus.models.links import LEADS_OUTSIDE, BlogrollLink, Link
@@ -26,4 +36,5 @@ __all__ = [
     "Standing",
     "Story",
     "Tombstone",
+    "mean_authority",
 ]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Func
 from django.db.models.functions import Cast, Coalesce
@@ -90,6 +92,11 @@ def external_key(domain: F | str, external_id: F | str) -> Func:
     )
 
 
+def mean_authority(by_links: Any, of_outlet: Any) -> Any:
+    """An article's authority, from two numbers, two arrays or two SQL expressions."""
+    return (by_links + of_outlet) / 2
+
+
 class Article(models.Model):
     """One dated text. What it says is settled from its sightings; only `corpus.changes` may alter how it counts."""
 
@@ -161,11 +168,11 @@ class Article(models.Model):
 
     @property
     def authority(self) -> float:
-        return (self.link_authority + (self.outlet.authority if self.outlet else 0)) / 2
+        return mean_authority(self.link_authority, self.outlet.authority if self.outlet else 0)
 
 
 # `Article.authority`, for sorting and exporting in the database.
-AUTHORITY = (F("link_authority") + Coalesce("outlet__authority", 0.0)) / 2
+AUTHORITY = mean_authority(F("link_authority"), Coalesce("outlet__authority", 0.0))
 
 
 class Body(models.Model):

@@ -3,7 +3,6 @@
 from dataclasses import fields
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from socialminer.corpus.changes import locked
@@ -70,13 +69,13 @@ def keep_up(assignment: Assignment) -> None:
     """Bring the tags that saved searches give in line with the domain's articles."""
     domain = Domain.objects.get(pk=assignment.domain_id)
     for search in domain.saved_searches.exclude(tag=None).filter(tagged_revision__lt=domain.revision):
-        changed = Q(revision__gt=search.tagged_revision)
-        found = list(selection_of(search).articles().filter(changed).values_list("pk", flat=True))
+        changed = domain.articles.filter(revision__gt=search.tagged_revision).values_list("pk", flat=True)
+        found = list(selection_of(search).articles(list(changed)).values_list("pk", flat=True))
         with assignment.publishing():
             unchanged = SavedSearch.objects.filter(pk=search.pk, saved_at=search.saved_at).exclude(tag=None)
             if unchanged.update(tagged_revision=domain.revision):
                 given = Tagging.objects.filter(tag=search.tag_id or 0, automatic=True)
-                given.filter(article__in=domain.articles.filter(changed)).exclude(article__in=id_list(found)).delete()
+                given.filter(article__in=changed).exclude(article__in=id_list(found)).delete()
                 add_rows(Tagging, found, tag_id=search.tag_id, automatic=True, removed=False)
 
 

@@ -29,7 +29,7 @@ _EMPTY_MARGIN = timedelta(92)  # Chosen dates further than this from any mention
 
 def has_authors(selection: Selection) -> bool:
     """Among outlets alone, themes would only repeat the stories."""
-    return selection.domain.authors.exists() and selection.articles().exclude(author=None).exists()
+    return selection.domain.authors.exists() and bool(selection.table("author")["author"].any())
 
 
 class Facts:

@@ -66,11 +66,11 @@ def outlets(request: HttpRequest, domain: Domain) -> HttpResponse:
 def outlet_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     outlet = get_object_or_404(domain.outlets, pk=pk)
     selection = Selection(domain, outlet=outlet.pk)
-    citing = citations(domain).filter(target__outlet=outlet)
     tab = "citations" if request.GET.get("tab") == "citations" else "articles"
     page: Any
     if tab == "citations":
-        pairs = citing.values_list("source", "target").distinct().order_by("-source", "target")
+        cited = citations(domain, Q(target__outlet=outlet)).articles
+        pairs = cited[np.argsort(-cited[:, 0], kind="stable")].tolist()
         page = Paginator(pairs, PAGE_SIZE).get_page(request.GET.get("page"))
         held = domain.articles.select_related("outlet", "author").in_bulk({pk for pair in page for pk in pair})
         page.object_list = [(held[source], held[target]) for source, target in page]
