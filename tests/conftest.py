@@ -1,5 +1,7 @@
 import pytest
+from django.apps import apps
 from django.db import connection
+from django.db.models.signals import post_migrate
 
 from socialminer.accounts.teams import first_team
 from socialminer.corpus import index
@@ -12,6 +14,13 @@ def django_db_setup(django_db_setup, django_db_blocker):
     """Tables are made from the models, as in a new store. The backup tests run the migrations."""
     with django_db_blocker.unblock(), connection.schema_editor() as editor:
         index.create(editor)
+    post_migrate.connect(_empty_index, apps.get_app_config("corpus"))
+
+
+def _empty_index(**_):
+    """Django empties the tables after a test that commits, but knows only those of models."""
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM corpus_index")
 
 
 @pytest.fixture

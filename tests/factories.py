@@ -2,9 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from socialminer.corpus import columns
-from socialminer.corpus.columns.storage import from_articles
-from socialminer.corpus.columns.table import NAMES
+from socialminer.corpus.audit import audit
 from socialminer.corpus.ingest import finish_batch, ingest
 from socialminer.corpus.models import Batch, Source
 from socialminer.jobs.worker import work_off
@@ -33,18 +31,9 @@ def analyse(domain, also=()):
     failed = work_off(domain.pk, also)
     assert not [(job.kind, job.error) for job in failed]
     domain.refresh_from_db()
-    assert_columns_are_current(domain)
+    assert_columns_are_current()
 
 
-def assert_columns_are_current(domain):
-    """Whatever writes to articles must also refresh their columns."""
-    stored = columns.load(domain.pk, frozenset(NAMES))
-    rows = from_articles(domain.pk, domain.articles.values_list("pk", flat=True), set(NAMES))
-    packed = plain(stored)
-    for name, values in sorted(plain(rows).items()):
-        assert packed[name] == values, f"{name}: {packed[name]} in the columns, {values} in the rows"
-
-
-def plain(table):
-    numbers = {name: table[name].tolist() for name in table.arrays}
-    return numbers | {name: [labels[place] for place in numbers[name]] for name, labels in table.labels.items()}
+def assert_columns_are_current():
+    """Whatever writes to articles must also keep their columns, day counts and index entries."""
+    assert audit() == {}

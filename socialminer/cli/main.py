@@ -23,7 +23,7 @@ COMMANDS = {
     "conversations": ("conversations", "find themes, experts and communities in files or in a domain"),
     "backup": ("backup", "write the whole store to an archive"),
     "restore": ("restore", "put an archive in the place of the store"),
-    "check": ("check", "look for bad settings"),
+    "check": ("check", "look for bad settings, and with --data for damage in the store"),
     "worker": ("worker", "run background jobs, where Redis is set up"),
     "beat": ("beat", "run the scheduler, where Redis is set up"),
 }

@@ -15,7 +15,7 @@ from socialminer.corpus.models import Article, Day, Domain, Outlet, Standing
 from socialminer.corpus.remembering import forget
 from socialminer.jobs.requests import wake
 
-_STANDING = Case(
+STANDING = Case(
     When(merged_into__isnull=False, then=Standing.MERGED),
     When(withdrawn=True, then=Standing.WITHDRAWN),
     When(Q(hidden=True) | Exists(Outlet.objects.filter(pk=OuterRef("outlet_id"), hidden=True)), then=Standing.HIDDEN),
@@ -52,7 +52,7 @@ class Change:
     def _finish(self) -> None:
         if not (self.happened or self.articles.exists()):
             return
-        self.articles.exclude(standing=_STANDING).update(standing=_STANDING)
+        self.articles.exclude(standing=STANDING).update(standing=STANDING)
         self._count_days(self._mentions_by_day(self.articles))
         columns.refresh(self.domain.pk, self._touched)
         forget()

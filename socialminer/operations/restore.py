@@ -17,7 +17,7 @@ from django.db.models import Model
 
 from socialminer.corpus import index
 from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics, set_last_id
-from socialminer.corpus.models import Article, Domain, Standing
+from socialminer.corpus.models import Article
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job, Pulse
 from socialminer.jobs.requests import interrupt
@@ -85,13 +85,9 @@ def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]
 
 
 def rebuild_index() -> None:
-    for domain in Domain.with_deleted.all():
-        ids = list(domain.articles.exclude(standing=Standing.MERGED).order_by("pk").values_list("pk", flat=True))
-        for chunk in chunks(ids, 2000):
-            # By id alone: there are no statistics yet, and the domain would draw the planner to its index.
-            rows = Article.objects.filter(pk__in=chunk).values_list("pk", "title", "body__text")
-            with transaction.atomic():
-                index.write(domain.pk, [(pk, title, text or "") for pk, title, text in rows])
+    for ids in chunks(list(Article.objects.order_by("pk").values_list("pk", flat=True)), 2000):
+        with transaction.atomic():
+            index.refresh(ids)
 
 
 @contextmanager

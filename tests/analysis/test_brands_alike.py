@@ -33,7 +33,7 @@ def days(first, last):
 
 def counts(domain):
     rate(domain)
-    assert_columns_are_current(domain)
+    assert_columns_are_current()
     return {one.name: dict(one.counts) for one in by_brand(Selection(domain))}
 
 

@@ -111,7 +111,7 @@ def test_counts_equal_the_rows_after_any_changes(domain, seed):
     steps = [name for name in vars(Meddler) if not name.startswith("_")] + ["import_rows"] * 3
     for step in ["import_rows", "import_rows", *chance.sample(steps, len(steps))]:
         getattr(meddler, step)()
-        assert_columns_are_current(domain)
+        assert_columns_are_current()
         if chance.random() < 0.6:
             analyse(domain)
         elif step == "import_rows":
@@ -120,7 +120,6 @@ def test_counts_equal_the_rows_after_any_changes(domain, seed):
         direct = Counter(domain.articles.filter(standing=Standing.MENTION).values_list(*fields))
         assert {row[:-1]: row[-1] for row in Selection(domain).table(*fields).counts(*fields)} == direct, step
         assert Selection(domain).count() == direct.total()
-    assert_columns_are_current(neighbour.domain)
 
 
 def test_a_change_rewrites_only_its_own_blocks(domain):
@@ -141,10 +140,10 @@ def test_the_columns_can_be_built_anew_from_the_rows(domain):
     Meddler(domain, random.Random(0)).import_rows()
     Column.objects.all().delete()
     columns.rebuild(domain.pk)
-    assert_columns_are_current(domain)
+    assert_columns_are_current()
 
 
 def test_a_field_may_have_more_texts_than_a_byte_can_number(domain):
     add(domain, [record(f"Kettle {number}", channel=f"network{number % 300}") for number in range(330)])
-    assert_columns_are_current(domain)
+    assert_columns_are_current()
     assert Selection(domain, channel="network7").count() == 2

@@ -104,7 +104,7 @@ def test_every_review_counts_once_under_its_writers_name_however_it_arrives(db, 
             rows = [record(**one, local_id=str(n)) for n, one in enumerate(part)]
             add(domain, rows, source=f"export {rng.randrange(4)}")
         assert said(domain) == expected
-        assert_columns_are_current(domain)
+        assert_columns_are_current()
         holders.append(sorted(domain.articles.exclude(address=None).values_list("author__name", flat=True)))
     assert holders[0] == holders[1]
 

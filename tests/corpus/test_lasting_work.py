@@ -77,7 +77,7 @@ def test_a_second_reading_corrects_the_articles_in_place(domain, user, monkeypat
     article = domain.articles.get(external_id="0")
     assert (article.lead, f"{article.published:%Y-%m-%d %H:%M}") == first
     assert (batch.source, list(source.batches.all()), batch.added, batch.duplicates) == (source, [batch], 5, 0)
-    assert_columns_are_current(domain)
+    assert_columns_are_current()
 
 
 def test_of_two_readings_that_wait_together_the_later_holds(domain):

@@ -2,17 +2,23 @@
 
 from .limits import Allowance, SearchStopped, TooBusy, limited
 from .search import columns_read, mask
-from .storage import create, purge, remove, write
+from .storage import Entry, create, entries, entries_for, id_after, purge, rebuild_words, refresh, remove, write
 
 __all__ = [
     "Allowance",
+    "Entry",
     "SearchStopped",
     "TooBusy",
     "columns_read",
     "create",
+    "entries",
+    "entries_for",
+    "id_after",
     "limited",
     "mask",
     "purge",
+    "rebuild_words",
+    "refresh",
     "remove",
     "write",
 ]

@@ -41,6 +41,22 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
     )
 
 
+def entries(cursor: CursorWrapper, low: int, high: int) -> dict[int, tuple[int, str, str] | None]:
+    cursor.execute(
+        """SELECT article_id, domain_id, trim(title), trim(text), array_to_string(tsvector_to_array(words), ' ')
+           FROM corpus_index WHERE article_id > %s AND article_id <= %s""",
+        [low, high],
+    )
+    return {
+        pk: (domain_id, title, text) if set(words.split()) == set(_vocabulary(title, text).split()) else None
+        for pk, domain_id, title, text, words in cursor.fetchall()
+    }
+
+
+def rebuild_words() -> None:
+    """Nothing to do: an entry's words are in its row, and are replaced with it."""
+
+
 def purge() -> None:
     """A GIN index keeps every word that it ever held, until it is built again."""
     # Two rebuilds would deadlock, and so would one with a wait for any lock of PostgreSQL's own.

@@ -1,9 +1,11 @@
 """The index in FTS5. Its `ascii` tokenizer, told to keep our symbols, only splits our tokens at the spaces."""
 
+import re
 import sqlite3
 import time
+from contextlib import suppress
 
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
@@ -28,6 +30,24 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
         "INSERT OR REPLACE INTO corpus_index (rowid, title, text, domain) VALUES (%s, %s, %s, %s)",
         [(*row, scope) for row in rows],
     )
+
+
+def entries(cursor: CursorWrapper, low: int, high: int) -> dict[int, tuple[int, str, str] | None]:
+    """FTS5's own check would hold up all writers, so each entry is looked for by the word for its domain."""
+    within = "rowid > %s AND rowid <= %s"
+    rows = cursor.execute(f"SELECT rowid, domain, title, text FROM corpus_index WHERE {within}", [low, high]).fetchall()
+    domains = {}
+    for domain_id in {int(scope[1:]) for _, scope, _, _ in rows if re.fullmatch("_[0-9]+", str(scope))}:
+        with suppress(DatabaseError):  # Its pages of words are damaged.
+            cursor.execute(f"{SEARCH} %s AND {within}", [f'"{_scope(domain_id)}"', low, high])
+            domains.update({pk: domain_id for (pk,) in cursor.fetchall()})
+    return {pk: (domains[pk], title, text) if pk in domains else None for pk, _, title, text in rows}
+
+
+def rebuild_words() -> None:
+    """FTS5 takes an entry's words out by reading its text, so the two must agree first."""
+    with connection.cursor() as cursor:
+        cursor.execute("INSERT INTO corpus_index (corpus_index) VALUES ('rebuild')")
 
 
 def purge() -> None:

@@ -1,16 +1,21 @@
 """Create the index and keep it current. The caller owns the transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
 from types import ModuleType
 
 from django.db import connection, transaction
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models.expressions import RawSQL
 
+from socialminer.corpus.models import Article
 from socialminer.corpus.sql import id_list
 from socialminer.mining.query.tokens import tokens_and_signed
 
 from . import postgres, sqlite
+
+Entry = tuple[int, str, str]  # The domain's id, and the tokens of the title and the text.
 
 
 def backend(vendor: str = "") -> ModuleType:
@@ -28,6 +33,39 @@ def write(domain_id: int, entries: Sequence[tuple[int, str, str]]) -> None:
     if rows:
         with connection.cursor() as cursor:
             backend().write(cursor, domain_id, [(article_id, *rows[article_id]) for article_id in sorted(rows)])
+
+
+def refresh(article_ids: Collection[int]) -> None:
+    """Make these articles' entries anew from their rows."""
+    remove(article_ids)
+    for domain_id, rows in groupby(sorted(_searchable(article_ids), key=itemgetter(0)), itemgetter(0)):
+        write(domain_id, [row[1:] for row in rows])
+
+
+def entries(low: int, high: int) -> dict[int, Entry | None]:
+    """By id, the entries after `low` and up to `high`. None for one whose words do not lead to it."""
+    with connection.cursor() as cursor:
+        return backend().entries(cursor, low, high)
+
+
+def entries_for(article_ids: Collection[int]) -> dict[int, Entry]:
+    """By id, the entries that these articles should have."""
+    return {pk: (domain, _indexed(title), _indexed(text)) for domain, pk, title, text in _searchable(article_ids)}
+
+
+def id_after(low: int, skipped: int) -> list[int]:
+    """The id of the entry that comes `skipped` entries after `low`, if there is one."""
+    name = backend().ID
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT {name} FROM corpus_index WHERE {name} > %s ORDER BY 1 LIMIT 1 OFFSET %s", [low, skipped]
+        )
+        return [pk for (pk,) in cursor.fetchall()]
+
+
+def rebuild_words() -> None:
+    """Before damaged entries are replaced."""
+    backend().rebuild_words()
 
 
 def remove(article_ids: Iterable[int]) -> None:
@@ -51,6 +89,12 @@ def stored_tokens(column: str) -> RawSQL:
 
 def without_signed(indexed: str) -> str:
     return indexed.partition(" _ ")[0]
+
+
+def _searchable(article_ids: Collection[int]) -> list[tuple[int, int, str, str]]:
+    articles = Article.objects.filter(pk__in=id_list(article_ids), merged_into=None, withdrawn=False)
+    rows = articles.values_list("domain", "pk", "title", "body__text")
+    return [(domain, pk, title, text or "") for domain, pk, title, text in rows]
 
 
 def _indexed(text: str) -> str:
