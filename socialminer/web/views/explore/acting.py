@@ -11,8 +11,7 @@ from django.views.decorators.http import require_POST
 from socialminer.accounts.models import Role
 from socialminer.analysis.stories.edits import hide_articles
 from socialminer.corpus.models import Domain
-from socialminer.corpus.paging import in_order
-from socialminer.corpus.public_ids import OLDEST_FIRST
+from socialminer.corpus.paging import in_order, page_of
 from socialminer.corpus.selection import MOST_IDS, Selection
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench import marks
@@ -84,9 +83,8 @@ def share(request: HttpRequest, domain: Domain) -> HttpResponse:
         selection = Selection(domain, ids=tuple(ids), brand=Selection.from_params(domain, request.GET).brand)
         return redirect(selection_url("explore-share", selection))
     selection = Selection.from_params(domain, request.GET)
-    ids = list(selection.articles().order_by(*OLDEST_FIRST, "pk").values_list("pk", flat=True)[:MOST_SHARED])
     context = {
-        "articles": with_marks(request, in_order(ids)),
+        "articles": with_marks(request, page_of(selection, "oldest", size=MOST_SHARED).articles),
         "list_url": absolute(request, explore_url(selection)),
     }
     return render(request, "explore/share.html", context)
