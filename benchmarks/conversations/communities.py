@@ -24,6 +24,7 @@ from socialminer.mining.conversations.describe import strongest
 from socialminer.mining.conversations.periods import split_time, suitable_grain
 from socialminer.mining.conversations.talk import Talk, read_talk
 from socialminer.mining.conversations.tensor import Floats
+from socialminer.mining.conversations.tuning import DEFAULTS
 from socialminer.mining.conversations.types import METHODS, Message, Settings
 
 FACTORS = 25
@@ -98,7 +99,7 @@ def keyword_hubs(talk: Talk) -> Floats:
     hubs = []
     for axis in randomized_svd(talk.tfidf[np.unique(source)], FACTORS, random_state=0)[2]:
         holding = talk.counts[source][:, strongest(np.abs(axis), TOP)].sum(axis=1) > 0
-        hubs.append(hits(reply_network(talk, source[holding], target[holding]))[0])
+        hubs.append(hits(reply_network(talk, source[holding], target[holding]), DEFAULTS.hits_steps)[0])
     return np.column_stack(hubs)
 
 

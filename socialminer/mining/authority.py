@@ -35,11 +35,11 @@ def authority(edges: ArrayLike, method: str = "pagerank") -> dict[int, float]:
     return dict(zip(nodes[scaled > 0].tolist(), scaled[scaled > 0].tolist(), strict=True))
 
 
-def hits(network: sparse.csr_array) -> tuple[Scores, Scores]:
+def hits(network: sparse.csr_array, most_steps: int = _MOST_STEPS) -> tuple[Scores, Scores]:
     """Hub and authority scores, each of length one. They start equal, so that equal parts of the network tie."""
     if not network.nnz:
         return np.zeros(network.shape[0]), np.zeros(network.shape[0])
-    authorities = _settled(lambda scores: _unit(network.T @ (network @ scores)), network.sum(axis=0))
+    authorities = _settled(lambda scores: _unit(network.T @ (network @ scores)), network.sum(axis=0), most_steps)
     return _unit(network @ authorities), authorities
 
 
@@ -53,11 +53,11 @@ def _pagerank(cites: sparse.csr_array) -> Scores:
     return _settled(lambda scores: cites.T @ ((scores + 1) * passed_on), np.zeros(cites.shape[0]))
 
 
-def _settled(step: Callable[[Scores], Scores], scores: Scores) -> Scores:
-    for _ in range(_MOST_STEPS):
+def _settled(step: Callable[[Scores], Scores], scores: Scores, most_steps: int = _MOST_STEPS) -> Scores:
+    for _ in range(most_steps):
         previous, scores = scores, step(scores)
         if abs(scores - previous).max() < _TOLERANCE * scores.max():
             return scores
     # HITS is slow to choose between parts of the network that are almost equally strong.
-    log.warning("authority did not settle in %d steps, so its scores are approximate", _MOST_STEPS)
+    log.warning("authority did not settle in %d steps, so its scores are approximate", most_steps)
     return scores

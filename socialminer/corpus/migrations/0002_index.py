@@ -1,4 +1,5 @@
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 SCHEMA = {
     "sqlite": [
@@ -13,7 +14,7 @@ SCHEMA = {
 }
 
 
-def create(_, editor):
+def create(_: object, editor: BaseDatabaseSchemaEditor) -> None:
     for statement in SCHEMA[editor.connection.vendor]:
         editor.execute(statement, params=None)
 

@@ -57,7 +57,7 @@ def analyse_conversations(
         scores = experts.importance_scores(fits) if classic else experts.expert_scores(talk, fits)
     lists = [t.authors + t.recipients for t in themes] + [c.members for c in communities]
     named = {entry.name for entries in lists + [bridge.connectors for bridge in bridges] for entry in entries}
-    people = experts.describe_people(talk, fits, labels, scores, named) if talk.people else []
+    people = experts.describe_people(talk, fits, labels, scores, named, tuning.hits_steps) if talk.people else []
     return Findings(int(talk.inside.sum()), periods.grain, caveat, ranked_by, themes, communities, bridges, people)
 
 

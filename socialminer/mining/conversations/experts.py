@@ -71,11 +71,11 @@ def _picked_up(talk: Talk) -> Ints:
 
 
 def describe_people(
-    talk: Talk, fits: Sequence[Fit], labels: Ints, scores: Floats, named: Collection[str]
+    talk: Talk, fits: Sequence[Fit], labels: Ints, scores: Floats, named: Collection[str], hits_steps: int
 ) -> list[FoundPerson]:
     """The leading people by any measure, and those `named`, in the order of their scores."""
     network = reply_network(talk, *talk.exchanges)
-    hubs, authorities = hits(network)
+    hubs, authorities = hits(network, hits_steps)
     on_theme = focus(talk, fits)
     replying = np.unique(talk.source[~talk.cited])
     counts = {

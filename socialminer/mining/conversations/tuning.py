@@ -63,6 +63,7 @@ class Tuning(_Checked):
     classic: ClassicSettings = ClassicSettings()
     themes: ThemeSettings = ThemeSettings()
     communities: CommunitySettings = CommunitySettings()
+    hits_steps: PositiveInt = 199  # After the first, which only counts the replies received.
 
 
 DEFAULTS = Tuning()
