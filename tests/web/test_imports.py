@@ -222,3 +222,8 @@ def test_an_unknown_file_is_corrected_in_the_preview(page, domain):
     expect(page.get_by_role("cell", name="4 Mar 2026, 07:15")).to_be_visible()
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Files like a.csv")).to_be_visible()
+
+
+def test_the_first_screen_asks_for_a_files_name_channel_and_zone(web):
+    shown = web.get(reverse("start")).text
+    assert all(f'id="file_{name}"' in shown for name in ("name", "usual_channel", "zone"))

@@ -10,13 +10,15 @@ from socialminer.corpus.access import domains_of
 from socialminer.jobs.worker import plan
 from socialminer.web.example.install import install_example
 from socialminer.web.routing import page, team_of, user_of
+from socialminer.web.views.imports.forms import UploadForm
 
 
 def start(request: HttpRequest) -> HttpResponse:
     """It is also where the morning page leads whoever has no domain."""
     user = user_of(request)
     if teams_of(user, Role.ANALYST).exists():
-        return render(request, "domains/start.html", {"team": team_of(request)})
+        context = {"team": team_of(request), "upload_form": UploadForm(auto_id="file_%s")}
+        return render(request, "domains/start.html", context)
     if domains_of(user).exists():
         return redirect("home")
     return render(request, "domains/waiting.html", {"teams": teams_of(user)})
