@@ -32,6 +32,7 @@ class Problem(Enum):
     STANDING = "The record of what counts as a mention is wrong for {}.", "article"
     DAY = "The day does not follow from the time of publication for {}.", "article"
     INDEX = "The search index is missing or out of date for {}.", "article"
+    WORDS = "The search index has lost track of {}.", "word"
     STRAY_ENTRY = "The search index still holds {}.", "removed article"
 
     def sentence(self, count: int) -> str:
@@ -50,6 +51,8 @@ def audit(progress: Progress = lambda _: None) -> Counter[Problem]:
             if Domain.objects.filter(pk=domain.pk).exists():
                 found[Problem.DAY_COUNT] += len(_wrong_day_counts(domain))
                 found[Problem.BLOCK] += len(_unreadable_blocks(domain))
+    with snapshot():
+        found[Problem.WORDS] = index.lost_words()
     for by_domain, stray in _stretches(progress):
         found[Problem.STRAY_ENTRY] += len(stray)
         for wrong in by_domain.values():
@@ -69,7 +72,7 @@ def repair(found: Counter[Problem], progress: Progress = lambda _: None) -> None
                 change.happened = True
             # Their articles are then found to be missing, and are added.
             Column.objects.filter(domain=domain, block__in=_unreadable_blocks(domain)).delete()
-    if found[Problem.INDEX] or found[Problem.STRAY_ENTRY]:
+    if found[Problem.WORDS] or found[Problem.INDEX] or found[Problem.STRAY_ENTRY]:
         index.rebuild_words()
     for by_domain, stray in _stretches(progress):
         if stray:

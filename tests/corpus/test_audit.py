@@ -1,6 +1,8 @@
 """Each kind of damage is found and repaired, and a sound store raises no alarm."""
 
+import random
 import sqlite3
+import string
 import threading
 from contextlib import closing
 from datetime import timedelta
@@ -93,7 +95,7 @@ def leave_a_deleted_article(ids):
     ghost.delete()
 
 
-def lose_the_words(ids):
+def lose_the_words():
     if connection.vendor == "sqlite":
         execute("DELETE FROM corpus_index_data WHERE id > 10")  # Up to there, it describes itself.
     else:
@@ -128,7 +130,6 @@ DAMAGE = {
     ),
     "lost entries": (lambda ids: index.remove(ids[3:20]), {Problem.INDEX: 17}),
     "an old entry": (lambda ids: entry(ids, ids[2], "zebra"), {Problem.INDEX: 1}),
-    "lost words": (lose_the_words, {Problem.INDEX: 29}),
     "a stray entry": (lambda ids: entry(ids, 2**40, "zebra"), {Problem.STRAY_ENTRY: 1}),
 }
 
@@ -143,6 +144,22 @@ def test_damage_is_found_and_repaired_and_nothing_is_lost(domain, ids, kind):
     assert shown(domain) == before
     analyse(domain)
     assert shown(domain) == before
+
+
+def test_an_index_that_holds_the_entries_but_cannot_find_them_is_repaired(domain, ids):
+    before = shown(domain)
+    lose_the_words()
+    assert audit().keys() == {Problem.WORDS if connection.vendor == "sqlite" else Problem.INDEX}
+    repair(audit())
+    assert audit() == {} and shown(domain) == before
+
+
+def test_odd_texts_raise_no_alarm(domain):
+    chance = random.Random(0)
+    letters = [*string.printable, *"  ##@@$&_éßİﬁ½™℀。小米ж’\u0301\u200b\u00a0😀"]
+    texts = ["".join(chance.choices(letters, k=chance.randrange(1, 40))) for _ in range(600)]
+    add(domain, [record(title, text=text) for title, text in zip(texts[::2], texts[1::2], strict=True)])
+    assert domain.articles.count() > 250 and audit() == {}
 
 
 def test_a_withdrawn_article_belongs_in_no_index(domain, ids):

@@ -2,7 +2,19 @@
 
 from .limits import Allowance, SearchStopped, TooBusy, limited
 from .search import columns_read, mask
-from .storage import Entry, create, entries, entries_for, id_after, purge, rebuild_words, refresh, remove, write
+from .storage import (
+    Entry,
+    create,
+    entries,
+    entries_for,
+    id_after,
+    lost_words,
+    purge,
+    rebuild_words,
+    refresh,
+    remove,
+    write,
+)
 
 __all__ = [
     "Allowance",
@@ -15,6 +27,7 @@ __all__ = [
     "entries_for",
     "id_after",
     "limited",
+    "lost_words",
     "mask",
     "purge",
     "rebuild_words",

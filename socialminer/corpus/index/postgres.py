@@ -53,6 +53,11 @@ def entries(cursor: CursorWrapper, low: int, high: int) -> dict[int, tuple[int, 
     }
 
 
+def lost_words(cursor: CursorWrapper) -> int:
+    """None apart from the entries: each holds its own words, which `entries` compares."""
+    return 0
+
+
 def rebuild_words() -> None:
     """Nothing to do: an entry's words are in its row, and are replaced with it."""
 

@@ -3,7 +3,6 @@
 import re
 import sqlite3
 import time
-from contextlib import suppress
 
 from django.db import DatabaseError, connection
 from django.db.backends.utils import CursorWrapper
@@ -33,15 +32,24 @@ def write(cursor: CursorWrapper, domain_id: int, rows: list[tuple[int, str, str]
 
 
 def entries(cursor: CursorWrapper, low: int, high: int) -> dict[int, tuple[int, str, str] | None]:
-    """FTS5's own check would hold up all writers, so each entry is looked for by the word for its domain."""
-    within = "rowid > %s AND rowid <= %s"
-    rows = cursor.execute(f"SELECT rowid, domain, title, text FROM corpus_index WHERE {within}", [low, high]).fetchall()
-    domains = {}
-    for domain_id in {int(scope[1:]) for _, scope, _, _ in rows if re.fullmatch("_[0-9]+", str(scope))}:
-        with suppress(DatabaseError):  # Its pages of words are damaged.
-            cursor.execute(f"{SEARCH} %s AND {within}", [f'"{_scope(domain_id)}"', low, high])
-            domains.update({pk: domain_id for (pk,) in cursor.fetchall()})
-    return {pk: (domains[pk], title, text) if pk in domains else None for pk, _, title, text in rows}
+    cursor.execute("SELECT rowid, domain, title, text FROM corpus_index WHERE rowid > %s AND rowid <= %s", [low, high])
+    return {
+        pk: (int(scope[1:]), title, text) if re.fullmatch("_[0-9]+", str(scope)) else None
+        for pk, scope, title, text in cursor.fetchall()
+    }
+
+
+def lost_words(cursor: CursorWrapper) -> int:
+    """By counting them on both sides. FTS5's own check would hold up all writers."""
+    counted = "length({0}) - length(replace({0}, ' ', '')) + ({0} != '')"
+    in_entry = " + ".join(map(counted.format, ("title", "text", "domain")))
+    (held,) = cursor.execute(f"SELECT total({in_entry}) FROM corpus_index").fetchone()
+    cursor.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.corpus_words USING fts5vocab(main, corpus_index, 'row')")
+    try:
+        (findable,) = cursor.execute("SELECT total(cnt) FROM temp.corpus_words").fetchone()
+    except DatabaseError:  # Its pages of words are damaged.
+        findable = 0
+    return int(abs(held - findable))
 
 
 def rebuild_words() -> None:

@@ -43,7 +43,7 @@ def refresh(article_ids: Collection[int]) -> None:
 
 
 def entries(low: int, high: int) -> dict[int, Entry | None]:
-    """By id, the entries after `low` and up to `high`. None for one whose words do not lead to it."""
+    """By id, the entries after `low` and up to `high`. None for one that is damaged."""
     with connection.cursor() as cursor:
         return backend().entries(cursor, low, high)
 
@@ -61,6 +61,12 @@ def id_after(low: int, skipped: int) -> list[int]:
             f"SELECT {name} FROM corpus_index WHERE {name} > %s ORDER BY 1 LIMIT 1 OFFSET %s", [low, skipped]
         )
         return [pk for (pk,) in cursor.fetchall()]
+
+
+def lost_words() -> int:
+    """How many of the entries' words a search would not find, or would find too often. Call it in a snapshot."""
+    with connection.cursor() as cursor:
+        return backend().lost_words(cursor)
 
 
 def rebuild_words() -> None:
