@@ -1,7 +1,7 @@
 """A domain's own brand and its rivals, which are all treated alike.
 
-An article is about a brand if its stored text matches that brand's query, or if it came from a source whose every row
-is about that brand.
+An article is about a brand if its stored text matches that brand's query, if it came from a source whose every row
+is about that brand, or if its file's brand column names it.
 """
 
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ from functools import reduce
 from itertools import combinations
 from operator import and_, or_
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from socialminer import wording
 from socialminer.corpus import clauses
 from socialminer.corpus.changes import changing
 from socialminer.corpus.clauses import Clause
 from socialminer.corpus.models import Domain
 from socialminer.corpus.remembering import remembered
-from socialminer.corpus.workbench.models import Rival, SourceBrand
+from socialminer.corpus.workbench.models import Rival, RowBrand, SourceBrand
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.broad import branches
@@ -41,6 +43,10 @@ class Brand:
     @property
     def collection_key(self) -> str:
         return self.key if self.rival else ""
+
+    def is_named_in(self, words: str) -> bool:
+        """By its name, or by a word of its query."""
+        return any(_finds(text, words) for text in (self.query_text, compose.quote(self.name)) if text)
 
 
 @remembered
@@ -77,6 +83,12 @@ def own_sources(domain: Domain, brand: Brand) -> list[int]:
     return [pk for pk, one in source_brands(domain).items() if one.every_row and one.brands == [brand.key]]
 
 
+def credited_rows(domain: Domain) -> QuerySet[RowBrand]:
+    """The rows whose brand column counts: those of the files that are not all about one brand."""
+    overridden = [pk for pk, one in source_brands(domain).items() if one.every_row]
+    return RowBrand.objects.filter(source__in=domain.sources.exclude(pk__in=overridden))
+
+
 def collection_queries(domain: Domain) -> list[tuple[str, str, str]]:
     """The key, name and query of each brand to collect for. The own brand's key is empty."""
     wanted = (brand for brand in brands_of(domain) if brand.rival or domain.query_text)
@@ -99,17 +111,16 @@ def brand_query(domain: Domain, key: str) -> Query | None:
 
 def about(domain: Domain, key: str, search: Query | None = None) -> list[Clause]:
     """The clauses that select the articles about a brand, or any or several, and among them those of a search."""
-    whole = {brand.key: own_sources(domain, brand) for brand in brands_of(domain)}
+    unnamed = {brand.key: _without_naming(domain, brand) for brand in brands_of(domain)}
     names, groups = brand_query(domain, key), _groups(domain, key)
     searched = [search.root] if search else []
-    if names is None or not any(whole[brand.key] for group in groups for brand in group):
+    if names is None or not any(unnamed[brand.key] for group in groups for brand in group):
         # As one query, the index intersects the two without listing all of a large brand's articles.
         required = [names.root, *searched] if names else searched
         return [clauses.matching(domain.pk, Query(all_of(required)))] if required else []
 
     def about_one(brand: Brand) -> Clause:
-        named, sources = clauses.matching(domain.pk, parse(brand.query_text)), whole[brand.key]
-        return named | clauses.supplied_by(sources) if sources else named
+        return reduce(or_, unnamed[brand.key], clauses.matching(domain.pk, parse(brand.query_text)))
 
     chosen = reduce(or_, (reduce(and_, map(about_one, group)) for group in groups))
     return [chosen, clauses.matching(domain.pk, search)] if search else [chosen]
@@ -123,6 +134,7 @@ def save_rival(domain: Domain, name: str, query: str, rival: Rival | None = None
         rival = rival or next(namesakes, None) or Rival(domain=domain, query=query)
         _check(change.domain, name, query, rival)
         if parse(query) != parse(rival.query):
+            check_same_company(change.domain, Brand(str(rival.pk), rival.name, rival.query, rival), name, query)
             rival.edited_at = timezone.now()
         rival.name, rival.query, rival.removed_at = name, query, None
         rival.save()
@@ -134,6 +146,45 @@ def remove_rival(rival: Rival) -> None:
     """Its articles, corrections and files stay stored, and count again if a rival of that name is added."""
     with changing(rival.domain) as change:
         change.happened = Rival.objects.filter(pk=rival.pk).update(removed_at=timezone.now()) > 0
+
+
+def check_same_company(domain: Domain, brand: Brand, name: str, query: str) -> None:
+    """Refuse a name and query that would pass what people chose for this brand on to another company."""
+    if not _is_another_company(domain, brand, name, query):
+        return
+    files = sum(one.chosen and brand.key in one.brands for one in source_brands(domain).values())
+    counts = {"correction": domain.judgements.filter(brand=brand.key).count(), "file": files}
+    if held := [wording.counted(count, noun) for noun, count in counts.items() if count]:
+        raise UserError(
+            f"This looks like another company, which would get the {wording.listed(held)} for {brand.name}. "
+            "Add it as a rival instead, or choose “Make this the own brand” under Rivals. "
+            "If it is the same company, keep its present name in the query.",
+            field="query",
+        )
+
+
+def _is_another_company(domain: Domain, brand: Brand, name: str, query: str) -> bool:
+    """Whether the query gives up the brand's name for another brand's, or has nothing in common with what was."""
+    others = (other.name for other in brands_of(domain) if other.key != brand.key)
+    if any(_finds(query, other) and not _finds(brand.query_text, other) for other in others):
+        return not _finds(query, brand.name)
+    words, former_words = (" ".join(compose.keywords(parse(text))) for text in (query, brand.query_text))
+    if not (words and former_words) or _finds(brand.query_text, words) or _finds(query, former_words):
+        return False
+    # Under the same name, a rival's new words are a new spelling. So is the domain's own name as its query.
+    return not (name.casefold() == brand.name.casefold() if brand.rival else _finds(query, name))
+
+
+def _finds(query: str, words: str) -> bool:
+    return bool(spans(parse(query), words, is_title=True))
+
+
+@remembered
+def _without_naming(domain: Domain, brand: Brand) -> list[Clause]:
+    """The ways in which articles are about it whatever their text says."""
+    sources, rows = own_sources(domain, brand), credited_rows(domain).filter(brand=brand.key)
+    supplied = [clauses.supplied_by(sources)] if sources else []
+    return [*supplied, clauses.listed(rows, "sighting__article")] if rows.exists() else supplied
 
 
 def _groups(domain: Domain, key: str) -> list[tuple[Brand, ...]]:

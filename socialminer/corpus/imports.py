@@ -23,6 +23,7 @@ from socialminer.corpus.removal import remove_lists, remove_source
 from socialminer.corpus.rereading import earlier_readings, retire_earlier_readings, sightings_by_row
 from socialminer.corpus.uploads.models import importing_folder
 from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
+from socialminer.corpus.workbench.models import BrandFilter
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.requests import Wanted, request
@@ -128,6 +129,8 @@ def _take_over(assignment: Assignment, batch: Batch, filtered: bool | None) -> N
         remove_lists(change, source)
         source.filtered = source.filtered if filtered is None else filtered
         source.save(update_fields=["filtered"])
+        if filtered is not None:
+            BrandFilter.objects.filter(source=source).delete()  # Its brand is looked at again after this reading.
 
 
 def _store(assignment: Assignment, batch: Batch, rows: Iterator[Row], replacing: dict[int, int]) -> None:

@@ -6,7 +6,7 @@ mentions, and which brands can be compared. Articles that a program pushes under
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ from socialminer.corpus.changes import changing
 from socialminer.corpus.columns import Mask
 from socialminer.corpus.domains import set_query
 from socialminer.corpus.models import Domain, Sighting, Source, Standing
+from socialminer.corpus.row_brands import credit_rows, credits_by_source
 from socialminer.corpus.sql import id_array
 from socialminer.corpus.workbench.filtering import follow_brands, imported_filtered
 from socialminer.corpus.workbench.models import SourceBrand
@@ -27,7 +28,6 @@ from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
 from socialminer.mining.query import compose
-from socialminer.mining.query.matcher import spans
 from socialminer.mining.query.parser import parse
 
 KINDS = (Source.FILE, pushing.KIND)
@@ -48,6 +48,7 @@ class Evidence:
     naming_any: int
     naming: Counter[str]
     naming_alone: Counter[str]
+    credited: Counter[str]  # By its brand column. The empty key is any other company.
     reviews: int  # With stars, or of that channel.
     without_outlet: int
 
@@ -118,20 +119,38 @@ def declare(source: Source, choice: str) -> None:
         change.happened = True
 
 
+def exchange_brands(domain: Domain, new_keys: Mapping[str, str]) -> None:
+    """Give files, and uploads that wait, the new keys of their brands. The caller holds the domain's lock."""
+    order = [brand.key for brand in (*brands_of(domain), *former_rivals(domain))]
+    for stated in SourceBrand.objects.filter(source__domain=domain):
+        # Reviews may have been taken for the own brand's only because they came first, which no longer tells.
+        stated.chosen |= stated.every_row and stated.brands == [OWN]
+        keys = {new_keys.get(key, key) for key in stated.brands}
+        stated.brands = [key for key in order if key in keys]
+        stated.save()
+    for upload in domain.uploads.exclude(brand=""):
+        kind, _, listed = upload.brand.partition(":")
+        upload.brand = _choice([new_keys.get(key, key) for key in listed.split(",")], kind == "all-about")
+        upload.save(update_fields=["brand"])
+
+
 def infer_brands(assignment: Assignment) -> None:
     domain = Domain.objects.select_related("query").filter(pk=assignment.domain_id).first()
     if domain is None:
         return
-    guesses = _guesses(domain)
+    brands = [*brands_of(domain), *former_rivals(domain)]  # A file stays a rival's after that rival is removed.
+    credit_rows(assignment, domain, KINDS, brands)
+    guesses = _guesses(domain, brands)
     with assignment.publishing(), changing(domain) as change:
+        if change.domain.query_id != domain.query_id:
+            return  # The keys may stand for other brands by now. The new version has asked for this job again.
         SourceBrand.objects.filter(source__domain=domain, chosen=False).delete()
         unanswered = domain.sources.filter(pk__in=guesses, brand=None).values_list("pk", flat=True)
         SourceBrand.objects.bulk_create(SourceBrand(source_id=pk, **vars(guesses[pk])) for pk in unanswered)
         follow_brands(change)
 
 
-def _guesses(domain: Domain) -> dict[int, Guess]:
-    brands = [*brands_of(domain), *former_rivals(domain)]  # A file stays a rival's after that rival is removed.
+def _guesses(domain: Domain, brands: Sequence[Brand]) -> dict[int, Guess]:
     chosen = {pk: Guess(one.brands) for pk, one in source_brands(domain).items() if one.chosen}
     files = list(files_of(domain).exclude(pk__in=chosen)) if brands[0].is_named else []
     evidence = _evidence(domain, brands, files) if files else {}
@@ -147,6 +166,10 @@ def _guesses(domain: Domain) -> dict[int, Guess]:
 
 def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand], filtered: bool) -> Guess | None:
     by_name = _named_in(file.name, found, brands)
+    credited = [brand.key for brand in brands if found.credited[brand.key]]
+    # Where the file is named after a brand, a column that seldom names one holds something else, such as employers.
+    if credited and (not by_name or sum(found.credited[key] for key in credited) >= SOME * found.rows):
+        return Guess(credited)
     keys = by_name or _searched_for(found, brands)
     is_feedback = 2 * found.reviews > found.rows
     if by_name and not is_feedback:  # A survey's answers come from no outlet, and seldom name what they are about.
@@ -154,15 +177,14 @@ def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand], filtere
     if is_feedback and not by_name and found.naming_any < NEARLY_ALL * found.rows:
         # Reviewers name other brands as readily as the one that they review, so only the timing can tell.
         came_first = all(one.rival.created_at > file.created_at for one in brands if one.rival)
-        keys = [OWN] if came_first and not filtered and keys in ([], [OWN]) else []
+        keys = [OWN] if came_first and not (filtered or found.credited) and keys in ([], [OWN]) else []
     return Guess(keys, is_feedback and len(keys) == 1) if keys else None
 
 
 def _named_in(file_name: str, found: Evidence, brands: Sequence[Brand]) -> list[str]:
     """The brands in a file's name, unless its rows speak against that."""
     words = re.sub(r"[_\W]+", " ", file_name.rpartition(".")[0] or file_name)
-    queries = {brand.key: filter(None, [brand.query_text, compose.quote(brand.name)]) for brand in brands}
-    keys = [key for key, texts in queries.items() if any(spans(parse(text), words, is_title=True) for text in texts)]
+    keys = [brand.key for brand in brands if brand.is_named_in(words)]
     others = sum(count for key, count in found.naming_alone.items() if key not in keys)
     return keys if others < MUCH * found.rows else []
 
@@ -206,12 +228,14 @@ def _evidence(domain: Domain, brands: Sequence[Brand], files: Sequence[Source]) 
     starred = table.holding(id_array(domain.articles.exclude(rating=None).values("pk")))
     reviews = by_source(starred | table.labelled("channel", "review".__eq__))
     rows, naming_any, without_outlet = map(by_source, (named >= 0, named > 0, table["outlet"] == 0))
+    credited = credits_by_source(domain)
     return {
         pk: Evidence(
             rows[pk],
             naming_any[pk],
             Counter({key: counts[pk] for key, counts in naming.items()}),
             Counter({key: counts[pk] for key, counts in alone.items()}),
+            credited[pk],
             reviews[pk],
             without_outlet[pk],
         )

@@ -1,15 +1,22 @@
-"""Whose file it is decides whether its rows are the domain's mentions."""
+"""Whose file it is decides whether its rows are the domain's mentions, and a brand column whose each row is."""
+
+from collections import Counter
+from io import BytesIO
 
 import pytest
 
 from socialminer.analysis.contrasts.shares import compare_brands
 from socialminer.analysis.opinion.tallies import by_brand
-from socialminer.corpus.brands import remove_rival
+from socialminer.analysis.stories.reach import reach_of
+from socialminer.corpus.brands import brands_of, remove_rival, save_rival
+from socialminer.corpus.imports import start_import, undo_import
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.source_brands import declare
+from socialminer.corpus.source_brands import declare, unclear_files
 from socialminer.corpus.workbench import history
+from socialminer.corpus.workbench.models import RowBrand, Tone
+from socialminer.sources.files.options import ReadOptions
 from tests.brand_examples import name_brands, news, rate
-from tests.factories import add, record
+from tests.factories import add, analyse, record
 
 
 def reviews(brand, stars):
@@ -88,3 +95,65 @@ def test_filtering_the_imports_takes_no_brands_reviews_out(domain, name, worked_
         assert figures(domain) == (60, [50, 50], [50, 50])
     filter_imports(domain)
     assert figures(domain) == (50, [50, 50], [50, 50])
+
+
+def test_a_day_that_only_a_rivals_file_covers_is_read_for_the_rival_alone(domain):
+    key = name_brands(domain, "Acme", "Brewo")["Brewo"]
+    add(domain, news("Acme is dreadful", range(10), 5), source="Acme 1.csv")
+    add(domain, news("Acme is dreadful", [30]), source="Acme 2.csv")
+    add(domain, news("Brewo is superb", range(31), 5), source="Brewo.csv")
+    rate(domain)
+    day = record(day=20).published.date()
+    assert reach_of(Selection(domain)).is_blank(day)
+    assert not reach_of(Selection(domain, brand=key)).is_blank(day)
+
+
+def upload(domain, *brands, options=None):
+    """Invented reviews, 15 of each brand. Acme's have five stars and the others' one, and some name Acme."""
+    rows = [
+        f"{brand},Acme,Ann {brand[::-1]}{n},2024-01-{n + 1:02},It boils {n}{'' if n % 5 else ' like an Acme'},{stars}"
+        for brand, stars in ((brand, 5 if brand == "Acme" else 1) for brand in brands)
+        for n in range(15)
+    ]
+    content = "\n".join(["brand,maker,author,published,text,rating", *rows]).encode()
+    source = start_import(domain, BytesIO(content), "export.csv", options).source
+    analyse(domain)
+    return source
+
+
+def stars(domain):
+    """For each brand, how many articles have each label from their writer's stars."""
+    rate(domain)
+    given = Tone.objects.filter(origin="stars").values_list("brand", "label")
+    return {one.name: Counter(label for key, label in given if key == one.key) for one in brands_of(domain)}
+
+
+def test_a_brand_column_credits_each_row_whenever_its_brand_is_added(domain):
+    name_brands(domain, "Acme")
+    source = upload(domain, "Acme", "Brewo", "Cuppa")
+    assert stars(domain) == {"Acme": {"positive": 15}}
+    save_rival(domain, "Brewo", "Brewo")
+    expected = {"Acme": {"positive": 15}, "Brewo": {"negative": 15}}
+    assert (stars(domain), unclear_files(domain)) == (expected, [])
+    assert figures(domain)[1] == [21, 15]  # Six reviews of the others name Acme.
+    declare(source, "all-about:own")
+    assert stars(domain) == {"Acme": {"positive": 15, "negative": 30}, "Brewo": {}}
+    declare(source, "")
+    assert stars(domain) == expected
+    assert history.draft_of(domain, "Acme", with_imports=True).leaving.count() == 0
+
+
+def test_reviews_whose_column_names_only_other_companies_are_asked_about(domain):
+    name_brands(domain, "Acme")
+    source = upload(domain, "Cuppa")
+    assert (stars(domain), unclear_files(domain)) == ({"Acme": {}}, [source])
+
+
+def test_credits_follow_another_reading_of_the_file_and_go_with_it(domain):
+    name_brands(domain, "Acme", "Brewo")
+    upload(domain, "Acme", "Brewo")
+    source = upload(domain, "Acme", "Brewo", options=ReadOptions(columns=(("brand", "maker"),)))
+    assert stars(domain) == {"Acme": {"positive": 15, "negative": 15}, "Brewo": {}}
+    undo_import(source)
+    analyse(domain)
+    assert not RowBrand.objects.exists()

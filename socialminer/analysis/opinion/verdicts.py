@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from socialminer.analysis.opinion.models import Judgement, Rating
 from socialminer.corpus import columns
-from socialminer.corpus.brands import Brand, brands_of, source_brands
+from socialminer.corpus.brands import Brand, brands_of, credited_rows, source_brands
 from socialminer.corpus.models import Article, Domain, Sighting
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sightings import read_record
@@ -91,18 +91,23 @@ def settle(domain: Domain, ids: Collection[int]) -> None:
 def _given_labels(
     domain: Domain, ids: Collection[int], members: Mapping[Brand, set[int]]
 ) -> dict[tuple[int, str], Given]:
-    """By article and brand. A row's labels are for the brand that its file was collected for.
+    """By article and brand. A row's labels are for the brand in its brand column, or else for its file's.
 
-    In a file for several brands, the row must be about just one of them.
+    In a file for several brands with no such column, the row must be about just one of them.
     """
     labelled = Article.objects.filter(~Q(vendor_sentiment="") | Q(rating__isnull=False), pk__in=id_list(ids))
     rows = labelled.values_list("pk", "rating", "vendor_sentiment")
     settled = {pk: Given.of(rating, vendor) for pk, rating, vendor in rows}
     collected_for = {pk: one.brands for pk, one in source_brands(domain).items()}
-    sightings = Sighting.objects.filter(article__in=id_list(settled)).values_list("article", "source", "record")
+    sightings = Sighting.objects.filter(article__in=id_list(settled))
+    rows_named = credited_rows(domain)
+    # A column that names none of the brands holds something else.
+    sorting = domain.sources.filter(Exists(rows_named.filter(source=OuterRef("pk")).exclude(brand="")))
+    column = rows_named.filter(sighting__in=sightings, source__in=sorting)
+    credited = dict(column.values_list("sighting", "brand"))
     said = defaultdict(list)
-    for pk, source, stored in sightings:
-        keys = collected_for.get(source, ())
+    for sighting, pk, source, stored in sightings.values_list("pk", "article", "source", "record"):
+        keys = [credited[sighting]] if sighting in credited else collected_for.get(source, ())
         meant = [brand for brand, about in members.items() if pk in about and (brand.key in keys or not brand.is_named)]
         if len(meant) == 1:
             record = read_record(stored)

@@ -11,7 +11,7 @@ from statistics import median, median_low
 
 from django.db.models import Min, Sum
 
-from socialminer.corpus.brands import ANY, SEVERAL, brand_of, source_brands
+from socialminer.corpus.brands import ANY, OWN, SEVERAL, brand_of, source_brands
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.remembering import remembered
@@ -31,10 +31,11 @@ class Reach:
     """Each source weighs as much as it supplies on an average day."""
 
     def __init__(self, domain: Domain, brand: str) -> None:
-        """With a brand's key, only the sources that were searched or exported for that brand are counted."""
+        """Only the sources that were searched or exported for the brand count. An empty key is the whole domain."""
         self._domain, self._brand = domain, brand
-        self.totals = Selection(domain).daily_counts()
-        self.sources = _sources_for(domain, brand) if brand else coverage(domain)
+        of_brand = Selection(domain, brand=brand).daily_counts() if brand else {}  # A rival's lie off the query.
+        self.totals = dict(sorted((of_brand | Selection(domain).daily_counts()).items()))
+        self.sources = _sources_for(domain, brand or OWN)
         added = dict(domain.sources.values_list("pk").annotate(Sum("batches__added")))
         self._weights = {s: (added.get(s.source_id) or 0.1) / len(Period(s.first, s.last)) for s in self.sources}
         self._live = [source for source in self.sources if source.kind not in GIVEN]

@@ -1,22 +1,22 @@
 """Which files count whole as the domain's mentions, and which only where they match its query.
 
 A file's brand decides first. One that was collected for others is filtered, so that the overview and reports stay with
-the own brand. One that is all about the own brand is not, since its rows need not name it. For any other file, it is as
-a person asked, on importing it or in a version of the query.
+the own brand. One that is all about the own brand, or holds reviews of it, is not, since its rows need not name it. For
+any other file, it is as a person asked, on importing it or in a version of the query.
 """
 
 from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef
 
-from socialminer.corpus import columns
+from socialminer.corpus import clauses
 from socialminer.corpus.brands import OWN
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.changes import Change
 from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Domain, Sighting, Source
 from socialminer.corpus.sql import id_list
-from socialminer.corpus.workbench.models import BrandFilter, QueryEdit, SourceBrand
+from socialminer.corpus.workbench.models import BrandFilter, QueryEdit, RowBrand, SourceBrand
 
 
 def filtered_imports(domain: Domain, at_version: int | None = None) -> frozenset[int]:
@@ -51,9 +51,11 @@ def follow_brands(change: Change) -> None:
     # A file that is being read goes on as it began. Its brand is looked at again when it is done.
     being_read = domain.sources.filter(kind=Source.FILE, batches__isnull=False, batches__finished_at=None)
     sources = domain.sources.filter(pk__in={*stated, *decided_by_brand(domain)}).exclude(pk__in=being_read)
+    own_rows = RowBrand.objects.filter(source=OuterRef("pk"), brand=OWN, sighting__article__rating__isnull=False)
+    reviewing = set(domain.sources.filter(Exists(own_rows)).values_list("pk", flat=True))
     turned: dict[bool, list[int]] = {True: [], False: []}
     for source in sources:
-        filtered = _by_brand(stated.get(source.pk), source.pk in asked)
+        filtered = _by_brand(stated.get(source.pk), source.pk in asked, source.pk in reviewing)
         if filtered is None:
             BrandFilter.objects.filter(source=source).delete()
             filtered = source.pk in asked | by_query
@@ -80,19 +82,20 @@ def filter_sources(change: Change, starting: Collection[int], ending: Collection
     return exposed
 
 
-def _by_brand(stated: SourceBrand | None, asked: bool) -> bool | None:
+def _by_brand(stated: SourceBrand | None, asked: bool, has_own_reviews: bool) -> bool | None:
     """Whether to filter, where the brand decides it. A guess does not outweigh a person who asked for the filter."""
     if stated and OWN not in stated.brands:
         return True
-    return False if stated and stated.every_row and (stated.chosen or not asked) else None
+    if stated and stated.every_row:
+        return False if stated.chosen or not asked else None
+    return False if has_own_reviews and not asked else None
 
 
 def _judge(change: Change, ids: set[int]) -> None:
     """These alone, because the query may have been saved without a recount of the others."""
     if not ids:
         return
-    kept = kept_by(change.domain.pk, change.domain.query_text)
-    table = columns.load(change.domain.pk, frozenset(kept.reads))
-    for chunk in chunks(sorted(ids.difference(table.ids[kept.mask(table)].tolist()))):
+    kept = clauses.passing(change.domain.pk, [kept_by(change.domain.pk, change.domain.query_text)])
+    for chunk in chunks(sorted(ids.difference(kept.ids.tolist()))):
         change.include_ids(chunk)
         Article.objects.filter(pk__in=chunk).update(mention=False)

@@ -1,7 +1,7 @@
 """Editing a domain's query safely: a preview, a version with its reason, and the way back."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
@@ -18,6 +18,7 @@ from socialminer.corpus.workbench.filtering import (
     filter_sources,
     filterable_imports,
     filtered_imports,
+    follow_brands,
 )
 from socialminer.corpus.workbench.models import QueryEdit
 from socialminer.errors import UserError
@@ -61,6 +62,10 @@ class Draft:
                 raise UserError("This domain collects articles, which takes a query.")
             return
         parse(self.text)
+        # With the query taken away in between, the people's choices are still those made under the last one.
+        if last := self.domain.query_versions.exclude(text="").order_by("number").last():
+            own = replace(brands.brands_of(self.domain)[0], query_text=last.text)
+            brands.check_same_company(self.domain, own, self.domain.name, self.text)
         shared = brands.exclusions_in(self.text)
         for rival in self.domain.rivals.all():
             parse(compose.without(rival.query, shared))
@@ -107,6 +112,24 @@ def save_draft(draft: Draft, *, reason: str, by: User | None, recount: bool = Tr
         )
 
 
+def save_swap(domain: Domain, text: str, *, reason: str, by: User | None) -> QueryEdit:
+    """The next version, once the own brand and a rival have changed places. The caller holds the domain's lock."""
+    mentions = Selection(domain).articles().values_list("pk", flat=True)
+    before = set(mentions.all())
+    set_query(domain, text, reason=reason, by=by, always=True)
+    with changing(domain) as change:
+        follow_brands(change)
+    after = set(mentions.all())
+    return QueryEdit.objects.create(
+        version=domain.query_versions.latest("number"),
+        recounted=True,
+        left=len(before - after),
+        arrived=len(after - before),
+        filtered_imports=sorted(filtered_imports(domain)),
+        swapped=True,
+    )
+
+
 def changes_one_brand(before: str, after: str) -> bool:
     """Whether an edit touches more than the exclusions, which all brands share."""
     return not before or not after or wanted_parts(parse(before)) != wanted_parts(parse(after))
@@ -118,6 +141,8 @@ def one_sided_edits(domain: Domain, since: date) -> list[tuple[date, str]]:
     edits = [(one.rival.edited_at, one.name) for one in rivals if one.rival and one.rival.edited_at]
     compared_since = min((one.rival.created_at for one in rivals if one.rival), default=None)
     for newer, older in pairwise(versions(domain)):
+        if hasattr(newer, "edit") and newer.edit.swapped:
+            continue
         if compared_since and newer.created_at > compared_since and changes_one_brand(older.text, newer.text):
             edits.append((newer.created_at, own.name))
     days = {(moment.astimezone(domain.zone).date(), name) for moment, name in edits}

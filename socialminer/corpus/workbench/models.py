@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from socialminer.corpus.models import Article, Domain, QueryVersion, Source
+from socialminer.corpus.models import Article, Domain, QueryVersion, Sighting, Source
 
 
 class ReadMark(models.Model):
@@ -32,6 +32,7 @@ class Note(models.Model):
 class Tag(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="tags", db_index=False)
     name = models.CharField(max_length=60)
+    reported = models.BooleanField(default=False)  # Reports show it as a category. Other tags stay within the team.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["domain", "name"], name="one_tag_per_name")]
@@ -95,6 +96,16 @@ class SourceBrand(models.Model):
     chosen = models.BooleanField(default=False)  # By a person, and not worked out from the file.
 
 
+class RowBrand(models.Model):
+    """What a file's brand column says of one row."""
+
+    sighting = models.OneToOneField(Sighting, models.CASCADE, primary_key=True, related_name="row_brand")
+    source = models.ForeignKey(Source, models.CASCADE, related_name="row_brands")
+    digest = models.BigIntegerField()  # The sighting's, which changes if the file is read again in another way.
+    name = models.TextField()
+    brand = models.CharField(max_length=20, blank=True)  # Brand.key. Empty for any other company.
+
+
 class BrandFilter(models.Model):
     """A file whose brand decides whether the query filters it."""
 
@@ -134,6 +145,7 @@ class QueryEdit(models.Model):
     left = models.PositiveIntegerField(default=0)
     arrived = models.PositiveIntegerField(default=0)
     filtered_imports = models.JSONField(default=list)  # Sources that came in whole and that this version filters.
+    swapped = models.BooleanField(default=False)  # The own brand changed places with a rival.
 
 
 class Milestone(models.Model):

@@ -18,6 +18,7 @@ from socialminer.jobs.worker import plan
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
 from socialminer.monitoring.health import health_of
+from socialminer.operations.swapping import make_own_brand
 from socialminer.web.params import go_back
 from socialminer.web.routing import domain_page, user_of
 
@@ -74,6 +75,21 @@ def remove(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
 
 
 @require_POST
+def make_own(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    rival = get_object_or_404(domain.rivals, pk=pk)
+    # The same id stands for the other brand afterwards, so a second click would swap them back.
+    if rival.name != request.POST.get("name"):
+        messages.warning(request, "Nothing was changed, because the brands have changed since that page was shown.")
+        return redirect("rivals", domain.slug)
+    former = brands.brands_of(domain)[0].name
+    edit = make_own_brand(rival, user_of(request))
+    plan()
+    outcome = f"{rival.name} is now the own brand, and {former} is a rival."
+    messages.success(request, f"{outcome} The query was saved as version {edit.version.number}.")
+    return redirect("rivals", domain.slug)
+
+
+@require_POST
 def declare(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     source = get_object_or_404(domain.sources, kind__in=source_brands.KINDS, pk=pk)
     source_brands.declare(source, request.POST.get("brand", ""))
@@ -110,5 +126,6 @@ urlpatterns = [
     domain_page("compare/rivals/", rivals, "rivals"),
     domain_page("compare/rivals/<int:pk>/", rivals, "rival"),
     domain_page("compare/rivals/<int:pk>/remove/", remove, "remove-rival"),
+    domain_page("compare/rivals/<int:pk>/own/", make_own, "make-own-brand"),
     domain_page("compare/files/<int:pk>/", declare, "source-brand"),
 ]
