@@ -70,7 +70,15 @@ def by_source(selection: Selection, limit: int) -> list[Part]:
 
 
 def by_tag(selection: Selection, limit: int) -> list[Part]:
-    tags = Tag.objects.filter(domain=selection.domain)
+    return _by_tags(selection, Tag.objects.filter(domain=selection.domain), limit)
+
+
+def by_category(selection: Selection, limit: int) -> list[Part]:
+    """By the tags that reports may show."""
+    return _by_tags(selection, Tag.objects.filter(domain=selection.domain, reported=True), limit)
+
+
+def _by_tags(selection: Selection, tags: QuerySet[Tag], limit: int) -> list[Part]:
     if not tags.exists():
         return []
     given, tagged = id_arrays(Tagging.objects.filter(tag__in=tags, removed=False).values("tag", "article"))

@@ -40,7 +40,7 @@ def fill(domain):
     save_rival(domain, "Steamo", "Steamo")
     written = domain.articles.get(title=WRITERS_TITLE)
     Star.objects.create(article=written)
-    Tagging.objects.create(tag=domain.tags.create(name="Safety"), article=written)
+    Tagging.objects.create(tag=domain.tags.create(name="Safety", reported=True), article=written)
     analyse(domain)
 
 

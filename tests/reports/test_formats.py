@@ -105,7 +105,7 @@ def test_outside_text_stays_text_and_every_script_is_printed(domain):
     for article in domain.articles.all():
         Star.objects.create(article=article)
     for title in titles[:4]:
-        Tagging.objects.create(tag=domain.tags.create(name=title), article=article)
+        Tagging.objects.create(tag=domain.tags.create(name=title, reported=True), article=article)
     analyse(domain)
     contents = LiveContents(Selection(domain), Design(findings={"summary": titles[:3]}))
     files = {name: written(contents, name) for name in FORMATS}

@@ -70,10 +70,10 @@ def remove_tag(domain: Domain, ids: Sequence[int], name: str) -> int:
     return tag.taggings.filter(article__in=id_list(ids), removed=False).update(automatic=False, removed=True)
 
 
-def tag_called(domain: Domain, name: str) -> Tag:
-    """Made if there is none of that name in any letter case."""
+def tag_called(domain: Domain, name: str, *, reported: bool = False) -> Tag:
+    """Made if there is none of that name in any letter case. `reported` is only for one that is made."""
     name = clean_name(name, "tag")
-    return _find_tag(domain, name) or Tag.objects.get_or_create(domain=domain, name=name)[0]
+    return _find_tag(domain, name) or Tag.objects.get_or_create({"reported": reported}, domain=domain, name=name)[0]
 
 
 def add_note(ids: Sequence[int], text: str, by: User) -> None:

@@ -47,7 +47,8 @@ def save_search(selection: Selection, name: str, *, tagging: bool = False, repla
             raise NameTaken(search)
         if not tagging:
             _take_back_tags(search)
-        search.name, search.params, search.tag = name, selection.params(), tag_called(domain, name) if tagging else None
+        search.name, search.params = name, selection.params()
+        search.tag = tag_called(domain, name, reported=True) if tagging else None
         search.tagged_revision, search.saved_at = -1, timezone.now()
         search.save()
         wake()

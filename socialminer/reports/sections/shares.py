@@ -83,7 +83,7 @@ def channel_in_words(facts: Facts) -> str:
 
 
 def categories(facts: Facts) -> Iterator[Panel]:
-    if parts := facets.by_tag(facts.selection, MOST_BARS):
+    if parts := facets.by_category(facts.selection, MOST_BARS):
         share = percent(parts[0].count / facts.count)
         headline = f"The largest category was {quoted(parts[0].label)}, with {share} of mentions"
         bars = Bars("Mentions by category", [share_bar(part, facts.count) for part in parts])

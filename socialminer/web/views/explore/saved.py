@@ -57,6 +57,8 @@ def save(request: HttpRequest, domain: Domain) -> HttpResponse:
         return _ask_to_replace(request, taken.search, selection, tagging)
     plan()
     tags = " Everything that it finds, now or later, gets that tag." if search.tag else ""
+    if search.tag and search.tag.reported:
+        tags += " Reports show it as a category, unless you untick it under Saved."
     messages.success(request, f"Saved as “{search.name}”.{tags}")
     return redirect(explore_url(selection))
 
@@ -74,6 +76,16 @@ def _ask_to_replace(request: HttpRequest, search: SavedSearch, selection: Select
 
 
 @require_POST
+def report_tag(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
+    tag = get_object_or_404(domain.tags, pk=pk)
+    tag.reported = "reported" in request.POST
+    tag.save(update_fields=["reported"])
+    outcome = "show" if tag.reported else "leave out"
+    messages.success(request, f"From now on, reports {outcome} “{tag.name}”. Frozen reports stay as they are.")
+    return redirect("explore-saved", domain.slug)
+
+
+@require_POST
 def remove(request: HttpRequest, domain: Domain, kind: str, pk: int) -> HttpResponse:
     if kind == "search":
         searches.delete_search(get_object_or_404(domain.saved_searches, pk=pk))
@@ -88,5 +100,6 @@ urlpatterns = [
     domain_page("explore/saved/", saved, "explore-saved"),
     domain_page("explore/saved/new/", save, "save-search"),
     domain_page("explore/saved/<int:pk>/", open_search, "open-search"),
+    domain_page("explore/saved/tag/<int:pk>/", report_tag, "report-tag"),
     domain_page("explore/saved/<str:kind>/<int:pk>/remove/", remove, "explore-remove"),
 ]
