@@ -6,8 +6,10 @@ from typing import TypeVar
 import numpy as np
 
 from socialminer.corpus import clauses, index
+from socialminer.corpus.brands import OWN
 from socialminer.corpus.clauses import Clause
 from socialminer.corpus.columns import Mask, Table
+from socialminer.corpus.workbench.models import RowBrand
 from socialminer.mining.query.matcher import Candidate, matches
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, exclusions
@@ -25,9 +27,13 @@ def kept_by(domain_id: int, text: str) -> Clause:
     if not text:
         return clauses.EVERYTHING
     query = parse(text)
+    # Where a file is filtered only because it holds rivals' rows too, its brand column is believed as a service is.
+    own_rows = RowBrand.objects.filter(source__domain=domain_id, source__brand_filter__asked=False, brand=OWN)
+    credited = clauses.listed(own_rows.filter(source__brand__every_row=False), "sighting__article")
 
     def mask(table: Table) -> Mask:
-        return _kept(query, lambda part: index.mask(domain_id, part, table), table["matched_by_source"] > 0)
+        believed = (table["matched_by_source"] > 0) | credited.mask(table)
+        return _kept(query, lambda part: index.mask(domain_id, part, table), believed)
 
     return Clause(mask, ("matched_by_source", *index.columns_read(query)))
 

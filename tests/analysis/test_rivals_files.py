@@ -14,6 +14,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.corpus.source_brands import declare, unclear_files
 from socialminer.corpus.workbench import history
 from socialminer.corpus.workbench.models import RowBrand, Tone
+from socialminer.operations.swapping import make_own_brand
 from socialminer.sources.files.options import ReadOptions
 from tests.brand_examples import name_brands, news, rate
 from tests.factories import add, analyse, record
@@ -135,12 +136,15 @@ def test_a_brand_column_credits_each_row_whenever_its_brand_is_added(domain):
     save_rival(domain, "Brewo", "Brewo")
     expected = {"Acme": {"positive": 15}, "Brewo": {"negative": 15}}
     assert (stars(domain), unclear_files(domain)) == (expected, [])
-    assert figures(domain)[1] == [21, 15]  # Six reviews of the others name Acme.
+    assert figures(domain)[:2] == (21, [21, 15])  # Six reviews of the others name Acme.
     declare(source, "all-about:own")
     assert stars(domain) == {"Acme": {"positive": 15, "negative": 30}, "Brewo": {}}
     declare(source, "")
     assert stars(domain) == expected
     assert history.draft_of(domain, "Acme", with_imports=True).leaving.count() == 0
+    assert Selection(domain).count() == 21
+    make_own_brand(domain.rivals.get())
+    assert (stars(domain), Selection(domain).count()) == (expected, 15)
 
 
 def test_reviews_whose_column_names_only_other_companies_are_asked_about(domain):

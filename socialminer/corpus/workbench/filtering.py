@@ -1,8 +1,9 @@
 """Which files count whole as the domain's mentions, and which only where they match its query.
 
 A file's brand decides first. One that was collected for others is filtered, so that the overview and reports stay with
-the own brand. One that is all about the own brand, or holds reviews of it, is not, since its rows need not name it. For
-any other file, it is as a person asked, on importing it or in a version of the query.
+the own brand. So is one with a brand column that names rivals too, though the own brand's rows in it are kept.
+One that is all about the own brand, or holds reviews of it, is not, since its rows need not name it. For any other
+file, it is as a person asked, on importing it or in a version of the query.
 """
 
 from collections.abc import Collection
@@ -51,11 +52,15 @@ def follow_brands(change: Change) -> None:
     # A file that is being read goes on as it began. Its brand is looked at again when it is done.
     being_read = domain.sources.filter(kind=Source.FILE, batches__isnull=False, batches__finished_at=None)
     sources = domain.sources.filter(pk__in={*stated, *decided_by_brand(domain)}).exclude(pk__in=being_read)
-    own_rows = RowBrand.objects.filter(source=OuterRef("pk"), brand=OWN, sighting__article__rating__isnull=False)
-    reviewing = set(domain.sources.filter(Exists(own_rows)).values_list("pk", flat=True))
+    rows = RowBrand.objects.filter(source__domain=domain)
+    with_rivals = set(rows.exclude(brand__in=[OWN, ""]).values_list("source", flat=True).distinct())
+    own_reviews = rows.filter(brand=OWN).exclude(sighting__article__rating=None)
+    with_reviews = set(own_reviews.values_list("source", flat=True).distinct())
     turned: dict[bool, list[int]] = {True: [], False: []}
     for source in sources:
-        filtered = _by_brand(stated.get(source.pk), source.pk in asked, source.pk in reviewing)
+        filtered = _by_brand(
+            stated.get(source.pk), source.pk in asked, source.pk in with_rivals, source.pk in with_reviews
+        )
         if filtered is None:
             BrandFilter.objects.filter(source=source).delete()
             filtered = source.pk in asked | by_query
@@ -63,7 +68,8 @@ def follow_brands(change: Change) -> None:
             BrandFilter.objects.get_or_create(source=source, defaults={"asked": source.pk in asked})
         if filtered != source.filtered:
             turned[filtered].append(source.pk)
-    _judge(change, filter_sources(change, turned[True], turned[False]))
+    exposed = filter_sources(change, turned[True], turned[False])
+    _judge(change, exposed.union(rows.values_list("sighting__article", flat=True)))
 
 
 def filter_sources(change: Change, starting: Collection[int], ending: Collection[int]) -> set[int]:
@@ -82,12 +88,14 @@ def filter_sources(change: Change, starting: Collection[int], ending: Collection
     return exposed
 
 
-def _by_brand(stated: SourceBrand | None, asked: bool, has_own_reviews: bool) -> bool | None:
+def _by_brand(stated: SourceBrand | None, asked: bool, has_rivals: bool, has_own_reviews: bool) -> bool | None:
     """Whether to filter, where the brand decides it. A guess does not outweigh a person who asked for the filter."""
     if stated and OWN not in stated.brands:
         return True
     if stated and stated.every_row:
         return False if stated.chosen or not asked else None
+    if has_rivals:
+        return True
     return False if has_own_reviews and not asked else None
 
 
@@ -95,7 +103,11 @@ def _judge(change: Change, ids: set[int]) -> None:
     """These alone, because the query may have been saved without a recount of the others."""
     if not ids:
         return
-    kept = clauses.passing(change.domain.pk, [kept_by(change.domain.pk, change.domain.query_text)])
-    for chunk in chunks(sorted(ids.difference(kept.ids.tolist()))):
-        change.include_ids(chunk)
-        Article.objects.filter(pk__in=chunk).update(mention=False)
+    domain = change.domain
+    kept = set(clauses.passing(domain.pk, [kept_by(domain.pk, domain.query_text)]).ids.tolist())
+    judged = Article.objects.filter(pk__in=id_list(ids), imported=False, merged_into=None)
+    for mention in (True, False):
+        others = set(judged.exclude(mention=mention).values_list("pk", flat=True))
+        for chunk in chunks(sorted(others & kept if mention else others - kept)):
+            change.include_ids(chunk)
+            Article.objects.filter(pk__in=chunk).update(mention=mention)

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def report_tags_of_searches(apps, schema_editor):
+def report_tags_of_searches(apps: Any, schema_editor: Any) -> None:
     apps.get_model("workbench", "Tag").objects.filter(search__isnull=False).update(reported=True)
 
 
