@@ -13,6 +13,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from socialminer.inference.static import encode_words
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.languages import can_judge
 from socialminer.mining.sentiment.learning import BACKGROUND, Learned, learn, probabilities
@@ -42,7 +43,7 @@ def main(folder: Path) -> None:
     untouched = np.isin(np.arange(len(rows)), np.random.default_rng(0).permutation(len(rows))[len(rows) // 2 :])
 
     def ours(learned: Learned | None = None) -> np.ndarray:
-        return np.where(rated, probabilities(texts, learned).argmax(axis=1), NOT_RATED)
+        return np.where(rated, probabilities(texts, encode_words, learned).argmax(axis=1), NOT_RATED)
 
     untaught, baseline = ours(), vader(texts)
     print(f"{(~rated).sum()} of {len(rows)} rows are not rated.")
@@ -53,7 +54,7 @@ def main(folder: Path) -> None:
             corrected = (order[untaught[order] != truth[order]] if only_errors else order)[:CORRECTIONS]
             others = ~np.isin(np.arange(len(rows)), corrected)
             background = [texts[row] for row in order[others[order]][-BACKGROUND:]]
-            taught = ours(learn([texts[row] for row in corrected], truth[corrected], background)[0])
+            taught = ours(learn([texts[row] for row in corrected], truth[corrected], background, encode_words)[0])
             parts, raters = (others, others & untouched), (baseline, untaught, taught)
             scores.append([[macro_f1(truth[part], found[part]) for part in parts] for found in raters])
         print(f"\n{CORRECTIONS} labels {name}: mean (worst, best) of {DRAWS} draws; all others | the untouched half")

@@ -9,6 +9,7 @@ from socialminer.corpus.bulk import delete_rows, insert_rows
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
+from socialminer.inference.encoders import load_encoders
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
 from socialminer.mining.topics.detect import find_topics
@@ -60,7 +61,8 @@ def _refit(assignment: Assignment, run: Run, profile: Profile) -> None:
     entries = load_documents(Selection(profile.domain, run.start, run.end).articles())
     fingerprint = hashed(*(repr((entry.article_id, entry.document)) for entry in entries))
     is_new = fingerprint != run.fingerprint
-    found = find_topics([entry.document for entry in entries], profile.settings) if is_new and entries else []
+    encoders = load_encoders(profile.settings.sentence_model)
+    found = find_topics([entry.document for entry in entries], profile.settings, encoders) if is_new and entries else []
     run.checked_revision = revision
     with assignment.publishing():
         if is_new:

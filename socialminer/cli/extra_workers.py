@@ -48,11 +48,12 @@ def _work(database: dict[str, Any], orders: Connection) -> None:
         tune_process()
         settings.DATABASES["default"] = database  # It may be a scratch copy of the store.
         django.setup()
+        from socialminer.inference.static import encode_words
         from socialminer.jobs.worker import work_off
         from socialminer.mining.sentiment.learning import probabilities
 
         import_module("socialminer.analysis.fitting")
-        probabilities(["Loads the embeddings and the starter."])
+        probabilities(["Loads the embeddings and the starter."], encode_words)
         work_off(*orders.recv())
 
 

@@ -73,10 +73,10 @@ def _model_name(text: str) -> str:
     """The model is tried now: saved with a domain, one that cannot be used would stop all its analysis."""
     if not text:
         return ""
-    from socialminer.mining.text.sentence_model import embed_sentences
+    from socialminer.inference.encoders import encode_sentences
 
     name = str(Path(text).resolve()) if Path(text).is_dir() else text
-    embed_sentences(["A trial."], name)
+    encode_sentences(["A trial."], name)
     return name
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from socialminer.mining.contrast import Distinctive, distinctive_terms
-from socialminer.mining.text.embedding import embed
+from socialminer.mining.text.embedding import Encoder, unit_rows
 from socialminer.mining.text.words import content_words
 
 MIN_TEXTS = 30
@@ -18,14 +18,16 @@ CANDIDATES = 40
 MAX_FAMILIARITY = 0.4
 
 
-def stray_terms(texts: Iterable[str], language: str, subject: list[str], limit: int) -> list[Distinctive]:
+def stray_terms(
+    texts: Iterable[str], language: str, subject: list[str], limit: int, encode: Encoder
+) -> list[Distinctive]:
     """Strangest first. `subject` holds the words that the texts were chosen by, which say nothing of their sense."""
     distinct = sorted(set(texts))
     if len(distinct) < MIN_TEXTS:
         return []
     shared = _stems(" ".join(subject), language)
     words = [[word for word in content_words(text, language) if word.stem not in shared] for text in distinct]
-    vectors = embed([" ".join(word.lower for word in row) for row in words])
+    vectors = unit_rows(encode([" ".join(word.lower for word in row) for row in words]))
     order = np.argsort(np.where(vectors.any(axis=1), vectors @ vectors.mean(axis=0), np.inf), kind="stable")
     ordered, stems = [distinct[at] for at in order], [{word.stem for word in words[at]} for at in order]
     cut, half = int(STRAY_SHARE * len(order)), len(order) // 2

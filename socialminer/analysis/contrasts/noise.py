@@ -43,6 +43,7 @@ def noise_terms(draft: Draft) -> list[Suspect]:
 
 
 def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctive]]:
+    from socialminer.inference.static import encode_words
     from socialminer.mining.strays import stray_terms
 
     domain, subject = draft.domain, words_of(draft.text)
@@ -55,4 +56,5 @@ def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctiv
         if noise := headlines(spread(clauses.passing(domain.pk, [clause]).ids.tolist(), SAMPLE_SIZE)):
             terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=4)
             yield from ((reason, term) for term in terms)
-    yield from (("unlike the other articles", term) for term in stray_terms(kept, domain.language, subject, SHOWN))
+    strays = stray_terms(kept, domain.language, subject, SHOWN, encode_words)
+    yield from (("unlike the other articles", term) for term in strays)

@@ -13,6 +13,7 @@ from socialminer.corpus.periods import unit_start
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
 from socialminer.corpus.workbench.models import Rival, RivalStory
+from socialminer.inference.encoders import load_encoders
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.topics.detect import find_topics
 
@@ -43,7 +44,8 @@ def find_rival_stories(assignment: Assignment, rival_id: int) -> dict[str, str]:
 def _fit_week(assignment: Assignment, rival: Rival, week: date, ids: list[int]) -> None:
     entries = load_documents(Article.objects.filter(pk__in=id_list(ids)))
     settings = replace(topic_settings_of(rival.domain), keywords=tuple(words_of(rival.query)))
-    topics = find_topics([entry.document for entry in entries], settings) if entries else []
+    encoders = load_encoders(settings.sentence_model)
+    topics = find_topics([entry.document for entry in entries], settings, encoders) if entries else []
     with assignment.publishing():
         rival.stories.filter(week=week).delete()
         stories = RivalStory.objects.bulk_create(RivalStory(rival=rival, week=week, name=one.name) for one in topics)

@@ -62,7 +62,7 @@ def choose_rater(domain: Domain, model: str, languages: str = "en") -> None:
     if not codes or not all(re.fullmatch("[a-z]{2}", code) for code in codes):
         raise UserError("Name the model’s languages by their two-letter codes, such as: en de fr.", field="languages")
     if model:
-        from socialminer.mining.sentiment.classifier import classify
+        from socialminer.inference.classifier import classify
 
         classify(["A model that cannot be used is refused now."], model)
     with _requesting(domain):

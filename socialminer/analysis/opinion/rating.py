@@ -14,9 +14,10 @@ from socialminer.corpus.bulk import chunks, insert_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article, Domain, Sighting
 from socialminer.corpus.sql import id_list
+from socialminer.inference.classifier import classify
+from socialminer.inference.static import encode_words
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.sentiment import LABELS
-from socialminer.mining.sentiment.classifier import classify
 from socialminer.mining.sentiment.languages import can_judge
 from socialminer.mining.sentiment.learning import Learned, probabilities
 from socialminer.mining.text.embedding import Vectors
@@ -76,7 +77,7 @@ def _chances(passages: Sequence[Passage], rater: Rater) -> Vectors:
     if rater.model:
         return classify([passage.text for passage in passages], rater.model)
     learned = Learned(rater.words, np.array(rater.weights, np.float32)) if rater.weights else None
-    return probabilities([passage.evidence for passage in passages], learned)
+    return probabilities([passage.evidence for passage in passages], encode_words, learned)
 
 
 def _store(assignment: Assignment, domain: Domain, ids: list[int], rated: list[Rated]) -> None:

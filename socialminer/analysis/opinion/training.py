@@ -11,6 +11,7 @@ from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Domain
 from socialminer.corpus.public_ids import OLDEST_FIRST
 from socialminer.corpus.selection import Selection
+from socialminer.inference.static import encode_words
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.sampling import spread
 from socialminer.mining.sentiment import FEATURES_VERSION, LABELS
@@ -50,7 +51,7 @@ def _trained(domain: Domain, brands: Sequence[Brand], newest: Sequence[Judgement
     if not lessons:
         return {"words": [], "weights": None, "learned_from": 0, "held_out": {}}
     texts, taught, keys = zip(*sorted(lessons), strict=True)
-    learned, held_out = learn(texts, taught, _background(domain, brands))
+    learned, held_out = learn(texts, taught, _background(domain, brands), encode_words)
     unseen = {key: LABELS[label] for key, label in zip(keys, held_out, strict=True)}
     return {
         "words": learned.words,

@@ -18,6 +18,7 @@ from socialminer.corpus.bulk import chunks, follow_growth, insert_rows
 from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article, Domain, Standing
 from socialminer.corpus.periods import Period
+from socialminer.inference.static import encode_words
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.stories.linker import Linker
 from socialminer.mining.stories.saving import load_linker, save_linker
@@ -40,7 +41,7 @@ def link_domain(assignment: Assignment, profile_id: int) -> dict[str, int] | Non
     for stretch in _stretches(runs, profile):
         topics: dict[int, int] = {}
         for run in stretch:
-            topics |= linker.link(_read_run(profile, run), read_documents)
+            topics |= linker.link(_read_run(profile, run), read_documents, encode_words)
             assignment.report(done := done + 1, len(runs))
         verdicts = judge(profile, linker, topics, fresh)
         with assignment.publishing(), changing(profile.domain):

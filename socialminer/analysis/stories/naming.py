@@ -13,6 +13,7 @@ from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.models import Article, Standing, Story
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
+from socialminer.inference.static import encode_words
 from socialminer.mining.sampling import spread
 from socialminer.mining.text.words import all_words
 from socialminer.mining.topics.detect import describe_groups
@@ -61,7 +62,8 @@ def names_from_articles(
     groups = [spread(group, SAMPLE) for group in members.values()]
     documents = read_documents([*spread(others, BACKGROUND_SAMPLE), *(pk for group in groups for pk in group)])
     position = {article: n for n, article in enumerate(documents)}
-    found = describe_groups(list(documents.values()), [[position[pk] for pk in group] for group in groups], settings)
+    positions = [[position[pk] for pk in group] for group in groups]
+    found = describe_groups(list(documents.values()), positions, settings, encode_words)
     return {story: topic.name for story, topic in zip(members, found, strict=True)}
 
 

@@ -56,6 +56,7 @@ def topics_of(job: Job, selection: Selection) -> list[SelectionTopic]:
 
 
 def find_in_selection(assignment: Assignment, params: dict[str, str]) -> list[Any]:
+    from socialminer.inference.encoders import load_encoders
     from socialminer.mining.topics.detect import find_topics
 
     selection = Selection.from_params(Domain.objects.get(pk=assignment.domain_id), params)
@@ -64,7 +65,8 @@ def find_in_selection(assignment: Assignment, params: dict[str, str]) -> list[An
     settings = profile.settings if profile else TopicSettings()
     if selection.query:  # Every article has the words that were searched for, so they name nothing.
         settings = replace(settings, keywords=(*settings.keywords, *keywords(parse(selection.query))))
-    found = find_topics([entry.document for entry in entries], settings) if entries else []
+    encoders = load_encoders(settings.sentence_model)
+    found = find_topics([entry.document for entry in entries], settings, encoders) if entries else []
     return [
         [topic.name, [term.word for term in topic.terms], [entries[member].article_id for member in topic.members]]
         for topic in found

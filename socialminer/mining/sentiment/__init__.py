@@ -2,4 +2,4 @@
 
 LABELS = ("negative", "neutral", "positive")
 # Raise it when the features change: saved weights of another version are learned again.
-FEATURES_VERSION = 1
+FEATURES_VERSION = 2

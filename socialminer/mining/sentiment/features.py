@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from socialminer.mining.sentiment.lexicon import cues, tone_tokens, valences
-from socialminer.mining.text.embedding import Vectors, embed, unit_rows
+from socialminer.mining.text.embedding import Encoder, Vectors, unit_rows
 
 DIMENSIONS = 256
 
@@ -21,13 +21,13 @@ _SENTENCE_TOKENS = 20
 _CLAUSE_ENDS = frozenset([*".,;:!?", "but"])
 _MARKS = ({"!"}, {"?"}, {"i", "my", "me", "i'm", "i've"})
 # Unrelated words are about this alike, so only what lies above it counts as resembling a cue.
-_CHANCE_LIKENESS = 0.3
+_CHANCE_LIKENESS = 0.15
 
 
-def features(passages: Sequence[str], watched: Sequence[str] = ()) -> Vectors:
+def features(passages: Sequence[str], encode: Encoder, watched: Sequence[str] = ()) -> Vectors:
     """(passages, watched words + signals + DIMENSIONS). A row depends on its own passage alone."""
     words, plain, negated = _occurrences(passages, watched)
-    vectors = embed(words)
+    vectors = unit_rows(encode(words))
     valence = np.array([valences().get(word, 0) for word in words], np.float32)
     poles = np.column_stack([np.maximum(valence, 0), np.maximum(-valence, 0)])
     marks = np.array([[word in mark for mark in _MARKS] for word in words], np.float32).reshape(-1, len(_MARKS))
@@ -39,7 +39,7 @@ def features(passages: Sequence[str], watched: Sequence[str] = ()) -> Vectors:
     dilution = np.minimum(_SENTENCE_TOKENS / length, 1)  # A long passage has telling words by chance.
     balance = np.tanh((tone[:, :1] - tone[:, 1:]) * np.sqrt(dilution) / 4)
     density = tone / (tone.sum(axis=1)[:, None] + length)
-    kinds = np.sqrt(plain.sign() @ _cue_likeness(words, vectors) ** 2 * dilution)
+    kinds = np.sqrt(plain.sign() @ _cue_likeness(words, vectors, encode) ** 2 * dilution)
     direction = unit_rows(plain.sign() @ vectors)
     signals = [balance, abs(balance), density, kinds, np.sign(present @ marks)]
     return np.hstack([plain[:, : len(watched)].sign().toarray(), *signals, direction], dtype=np.float32)
@@ -75,16 +75,16 @@ def _latest(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
 
 
-def _cue_likeness(words: list[str], vectors: Vectors) -> Vectors:
+def _cue_likeness(words: list[str], vectors: Vectors, encode: Encoder) -> Vectors:
     """(words, kinds of cue): 1 for a listed word, less for one that resembles a listed word."""
     spelled = np.array([word[0].isalpha() for word in words], bool)
     columns = []
-    for listed, cue_vectors in _cue_vectors():
+    for listed, cue_vectors in _cue_vectors(encode):
         likeness = ((vectors @ cue_vectors.T).max(axis=1) - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS)
         columns.append(np.where(spelled, np.maximum(likeness, 0), [word in listed for word in words]))
     return np.column_stack(columns).astype(np.float32)
 
 
 @cache
-def _cue_vectors() -> list[tuple[frozenset[str], Vectors]]:
-    return [(frozenset(words), embed([word for word in words if word.isascii()])) for words in cues().values()]
+def _cue_vectors(encode: Encoder) -> list[tuple[frozenset[str], Vectors]]:
+    return [(frozenset(words), unit_rows(encode(list(filter(str.isascii, words))))) for words in cues().values()]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.features import DIMENSIONS, features
 from socialminer.mining.sentiment.lexicon import starter_examples, tone_tokens
-from socialminer.mining.text.embedding import Vectors
+from socialminer.mining.text.embedding import Encoder, Vectors
 from socialminer.mining.text.stopwords import stop_words
 
 Weights = NDArray[np.float32]  # (features + 1, labels). The last row is the intercept.
@@ -41,26 +41,30 @@ class Learned:
     weights: Weights
 
 
-def probabilities(passages: Sequence[str], learned: Learned | None = None) -> Vectors:
+def probabilities(passages: Sequence[str], encode: Encoder, learned: Learned | None = None) -> Vectors:
     """(passages, labels), by the starter unless something was learned."""
-    learned = learned or Learned((), _starter()[0])
-    batches = (features(passages[start : start + _BATCH], learned.words) for start in range(0, len(passages), _BATCH))
+    learned = learned or Learned((), _starter(encode)[0])
+    batches = (
+        features(passages[start : start + _BATCH], encode, learned.words) for start in range(0, len(passages), _BATCH)
+    )
     return np.vstack([np.empty((0, len(LABELS)), np.float32), *(softmax(_scores(x, learned.weights)) for x in batches)])
 
 
-def learn(passages: Sequence[str], labels: Sequence[int], background: Sequence[str]) -> tuple[Learned, Indices]:
+def learn(
+    passages: Sequence[str], labels: Sequence[int], background: Sequence[str], encode: Encoder
+) -> tuple[Learned, Indices]:
     """What the labelled passages teach, and for each of them the label given by a fit that did not see its own.
 
     `background` is a sample of the domain's other passages.
     """
     words = _recurring_words(passages)
-    x, y, others = features(passages, words), np.array(labels, np.intp), features(background, words)
+    x, y, others = features(passages, encode, words), np.array(labels, np.intp), features(background, encode, words)
     folds = np.arange(len(y)) % FOLDS
     held_out = np.empty_like(y)
     for fold in np.unique(folds):
-        weights = _adapt(x[folds != fold], y[folds != fold], others)
+        weights = _adapt(x[folds != fold], y[folds != fold], others, encode)
         held_out[folds == fold] = _scores(x[folds == fold], weights).argmax(axis=1)
-    return Learned(words, _adapt(x, y, others)), held_out
+    return Learned(words, _adapt(x, y, others, encode)), held_out
 
 
 def _recurring_words(passages: Sequence[str]) -> list[str]:
@@ -68,8 +72,8 @@ def _recurring_words(passages: Sequence[str]) -> list[str]:
     return [word for word, count in uses.most_common(_MOST_WORDS) if count >= _FEWEST_USES and word.isalpha()]
 
 
-def _adapt(x: Vectors, y: Indices, others: Vectors) -> Weights:
-    starter, deviations = _starter()
+def _adapt(x: Vectors, y: Indices, others: Vectors, encode: Encoder) -> Weights:
+    starter, deviations = _starter(encode)
     words = x.shape[1] + 1 - len(starter)
     starter = np.pad(starter, ((words, 0), (0, 0)))
     spreads = np.concatenate([np.full(words, _WORD_SPREAD), _spreads(deviations, *_LEARNED_SPREAD)])
@@ -96,10 +100,10 @@ def _stand_ins(x: Vectors, y: Indices, others: Vectors, starter: Weights) -> tup
 
 
 @cache
-def _starter() -> tuple[Weights, Vectors]:
+def _starter(encode: Encoder) -> tuple[Weights, Vectors]:
     """The weights, and the standard deviation of each signal."""
     texts, labels = starter_examples()
-    x = features(texts)
+    x = features(texts, encode)
     deviations = x[:, :-DIMENSIONS].std(axis=0)
     start = np.zeros((x.shape[1] + 1, len(LABELS)), np.float32)
     weights = _fit(x, np.array(labels), np.ones(len(x)), start, _spreads(deviations, *_STARTER_SPREAD))

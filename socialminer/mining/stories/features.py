@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from socialminer.mining.text.embedding import embed
+from socialminer.mining.text.embedding import Encoder, unit_rows
 from socialminer.mining.text.words import Word
 from socialminer.mining.topics.types import Document, TopicSettings
 from socialminer.mining.topics.window import read_window, row_numbers
@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 
 COLUMNS = 2**18  # Stems are hashed into these, so a saved state needs no vocabulary.
 DIMENSIONS = 256
-MEANING_SHARE = 0.4
+MEANING_SHARE = 0.35
 NAME_BOOST = 1.3
 # 0 compares groups by their members' mean likeness, which starves broad stories; 1 by centroids, which bloats them.
 BREADTH_ALLOWANCE = 0.55
@@ -97,13 +97,15 @@ class Background:
         for values in (self.counts, self.meaning, self.documents):
             values *= 0.5 ** (days / HALF_LIFE_DAYS)
 
-    def read(self, documents: Sequence[Document], unseen: Sequence[bool], settings: TopicSettings) -> Profiles:
+    def read(
+        self, documents: Sequence[Document], unseen: Sequence[bool], settings: TopicSettings, encode: Encoder
+    ) -> Profiles:
         """A profile for each document. Those not seen before become part of the background."""
         window = read_window(documents, settings)
         columns = np.array([_column(stem) for stem in window.stems], np.int32)[window.counts.indices]
         words = sparse.csr_array((window.counts.data, columns, window.counts.indptr), (len(documents), COLUMNS))
         words = words.sign()
-        meaning = embed([headline.lower() for headline in window.headlines])
+        meaning = unit_rows(encode(window.headlines))
 
         new = np.flatnonzero(unseen)
         cased = [word for n in new for word in _case_evidence(window.words[n])]

@@ -14,12 +14,13 @@ from socialminer.mining.stories.features import Background, Profiles
 from socialminer.mining.stories.matching import best_stories, cohesion, gatherings
 from socialminer.mining.stories.memory import ROW, Groups
 from socialminer.mining.stories.types import RunResult, RunTopic
+from socialminer.mining.text.embedding import Encoder
 from socialminer.mining.topics.types import Document, TopicSettings
 
 # The documents of these articles, in an order that depends on their content alone.
 Reader = Callable[[Collection[int]], Mapping[int, Document]]
 
-CUT = 0.29
+CUT = 0.27
 CUT_PER_GRANULARITY = 0.03
 CUT_PER_DOUBLING = 0.02  # Of a window's size: the busier it is, the more of its likenesses are by chance.
 QUIET_WINDOW, MOST_DOUBLINGS = 60, 4
@@ -46,7 +47,7 @@ class Linker:
     stories: dict[int, int] = field(default_factory=dict)
     born: int = 0
 
-    def link(self, run: RunResult, read: Reader) -> dict[int, int]:
+    def link(self, run: RunResult, read: Reader, encode: Encoder) -> dict[int, int]:
         """Take in the next run. Returns each topic's story by the topic's key."""
         unseen = self._advance(run)
         samples = _samples(run.topics)
@@ -55,7 +56,8 @@ class Linker:
         if not wanted:
             return {}
         texts = read(wanted)
-        documents = self.background.read(list(texts.values()), [article in unseen for article in texts], self.settings)
+        is_new = [article in unseen for article in texts]
+        documents = self.background.read(list(texts.values()), is_new, self.settings, encode)
         position = {article: n for n, article in enumerate(texts)}
 
         profiles = documents.of_groups([[position[article] for article in sample] for sample in samples])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 # Saved states are dropped, and stories linked anew, when this changes.
-LINKER_VERSION = 2
+LINKER_VERSION = 3
 
 
 @dataclass(frozen=True, slots=True)

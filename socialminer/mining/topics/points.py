@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from socialminer.mining.text.embedding import Vectors, embed, token_sums, unit_rows
+from socialminer.mining.text.embedding import Encoders, Vectors, unit_rows
 from socialminer.mining.topics.links import link_features, link_matrix
 from socialminer.mining.topics.window import Window, document_frequencies, pool_columns, row_numbers, weigh
 
-_MEANING_SHARE = 0.45  # Of a similarity; the rest comes from shared words.
+_MEANING_SHARE = 0.5  # Of a similarity; the rest comes from shared words.
 _LINK_BONUS = 0.35  # Added for two documents with the same links.
 _CENTRING = 0.5  # Taking away the whole mean would split a story that fills most of its window.
 _IDF_POWER = 0.8
+_SPECIFICITY_POWER = 0.25
 _UNSHARED = 0.8  # A word that no other document has only dilutes the similarities.
 _NUMBER = 0.4
 _UBIQUITY_POWER = 10
-_TYPICAL_NORM = 10  # Of a content word's static vector.
 # A small window says little about what is common, so its counts are padded with this many unrelated documents.
 _PADDING = 10
 
@@ -62,7 +62,7 @@ class Space:
     crowding: float  # The mean likeness of two points: near 0 for general news, 0.3 for news of one brand.
 
 
-def place(window: Window, sentence_model: str = "") -> Space:
+def place(window: Window, encoders: Encoders) -> Space:
     links = link_features(window.documents)
     point_of, firsts = _distinct(window, links)
     size = len(firsts)
@@ -72,7 +72,7 @@ def place(window: Window, sentence_model: str = "") -> Space:
     words, uses = pool_columns(window.uses[firsts], [(word.lower, word.stem) for word in window.lexicon])
     column_of = {stem: column for column, stem in enumerate(window.stems)}
     stem_of = np.array([column_of[stem] for _, stem in words], np.intp)
-    vectors = token_sums([lower for lower, _ in words])
+    vectors = encoders.words([lower for lower, _ in words])
     has_word = uses.sign()
     specificity = _specificity(vectors, stem_of, len(window.stems))
 
@@ -81,11 +81,11 @@ def place(window: Window, sentence_model: str = "") -> Space:
     tf_idf = weigh(present, weights)
 
     languages = np.array(window.languages)[firsts]
-    # The model reads a number digit by digit, so to it all numbers are alike.
+    # To the model, one number is much like another.
     meaningful = distinctive[stem_of] * np.array([_NUMBER if lower[0].isdigit() else 1 for lower, _ in words])
     meaning = _centred(unit_rows(weigh(has_word, meaningful) @ vectors), languages, _CENTRING)
-    if sentence_model:
-        sentences = _centred(embed([window.headlines[first] for first in firsts], sentence_model), languages, 1)
+    if encoders.sentences:
+        sentences = _centred(unit_rows(encoders.sentences([window.headlines[n] for n in firsts])), languages, 1)
         meaning = np.hstack([meaning, sentences]) * np.float32(0.5**0.5)
 
     exact = tf_idf * np.float32((1 - _MEANING_SHARE) ** 0.5)
@@ -112,7 +112,7 @@ def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int) -> NDA
     """A static vector's length stands in for the word's rarity in the language, which one window cannot show."""
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     mean = np.bincount(stem_of, norms, stems) / np.maximum(np.bincount(stem_of, minlength=stems), 1)
-    return np.sqrt(mean / _TYPICAL_NORM)
+    return mean**_SPECIFICITY_POWER
 
 
 def _distinctiveness(window: Window, frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
@@ -133,7 +133,7 @@ def _idf(frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
 
 
 def _centred(vectors: Vectors, languages: NDArray[np.str_], share: float) -> Vectors:
-    """Take away `share` of the mean. To the model all French looks alike, so other languages lose all of theirs."""
+    """Take away `share` of the mean. A language has a flavour of its own, so all but English lose the whole mean."""
     centred = np.empty_like(vectors)
     for language in np.unique(languages):
         rows = languages == language

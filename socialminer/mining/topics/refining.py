@@ -13,7 +13,7 @@ from socialminer.mining.topics.window import document_frequencies, row_numbers
 MIN_TOPIC_SIZE = 3
 
 _PASSES = 3
-_WORD_EVIDENCE = 0.06  # The weight of a log-likelihood ratio, beside a closeness of about 1 for a typical member.
+_WORD_EVIDENCE = 0.08  # The weight of a log-likelihood ratio, beside a closeness of about 1 for a typical member.
 _SIZE_EVIDENCE = 0.07  # Likewise for the log of the group's size: large stories draw more articles.
 _LINK_EVIDENCE = 0.35  # Likewise for shared links, from 0 to 1.
 _UNSEEN_WORDS = 10  # Added to a group's word count, so that a small group's words are trusted less.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from socialminer.mining.text.embedding import Encoder, Encoders
 from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.grouping import agglomerate, averaging, renumber, split_by, whole_groups
 from socialminer.mining.topics.points import Points, Space, place
@@ -24,25 +25,25 @@ _MAX_DOUBLINGS = 3
 _CUT_PER_DOUBLING = 0.03
 _MEMBERSHIP = 0.6
 _MEMBERSHIP_PER_DOUBLING = 0.07
-_GRANULARITY = {1: 0.5, 2: 0.7, 3: 1.0, 4: 1.5, 5: 2.2}  # Multiples of the cut.
+_GRANULARITY = {1: 0.5, 2: 0.7, 3: 1.0, 4: 1.5, 5: 2.4}  # Multiples of the cut.
 _NMF_STEPS = 3
 _RIVALRY = 0.6
 _LEAST_FIT = 0.01
 
 
-def seeded_factors(window: Window, settings: TopicSettings) -> list[Factor]:
+def seeded_factors(window: Window, settings: TopicSettings, encoders: Encoders) -> list[Factor]:
     """Topics of at least three documents. The other documents have no topic."""
     if len(window.documents) < MIN_TOPIC_SIZE:
         return []
-    space = place(window, settings.sentence_model)
+    space = place(window, encoders)
     cut, membership = _thresholds(space, settings.granularity)
     labels = refine(space, agglomerate(space.points, cut), membership)
     groups = [group for group in split_by(labels[space.point_of]) if len(group) >= MIN_TOPIC_SIZE]
     return [factor for factor in _factorise(space, groups) if len(factor.columns)]
 
 
-def given_factors(window: Window, groups: Sequence[NDArray[np.intp]]) -> list[Factor]:
-    return _factorise(place(window), groups)
+def given_factors(window: Window, groups: Sequence[NDArray[np.intp]], encode: Encoder) -> list[Factor]:
+    return _factorise(place(window, Encoders(encode)), groups)
 
 
 def _thresholds(space: Space, granularity: int) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 # Stored runs are refitted when this changes.
-ALGORITHM_VERSION = 3
+ALGORITHM_VERSION = 4
 
 
 @dataclass(frozen=True, slots=True)

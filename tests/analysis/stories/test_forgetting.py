@@ -90,7 +90,7 @@ def history(domain):
 @pytest.fixture
 def walked(history, monkeypatch):
     runs, link = [], Linker.link
-    monkeypatch.setattr(Linker, "link", lambda self, run, read: runs.append(run) or link(self, run, read))
+    monkeypatch.setattr(Linker, "link", lambda self, run, *rest: runs.append(run) or link(self, run, *rest))
     return runs
 
 
@@ -103,7 +103,8 @@ def test_retention_links_nothing_again_and_leaves_nothing_in_the_saved_states(hi
     expired = before - set(history.articles.values_list("pk", flat=True))
     assert (len(expired), walked) == (29, [])
     assert story_of(history, "strike") == strike
-    assert set(Topic.objects.filter(size__gt=3).values_list("story", flat=True)) == {strike.pk}
+    news = Topic.objects.filter(memberships__article__in=history.articles.exclude(url__contains="chatter"))
+    assert set(news.values_list("story", flat=True)) == {strike.pk}
     assert saved_linkers()
     for linker in saved_linkers():
         assert recall.pk not in linker.remembered()

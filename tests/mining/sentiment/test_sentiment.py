@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialminer.errors import UserError
+from socialminer.inference.classifier import classify
+from socialminer.inference.static import encode_words
 from socialminer.mining.sentiment import LABELS
-from socialminer.mining.sentiment.classifier import classify
 from socialminer.mining.sentiment.languages import can_judge
 from socialminer.mining.sentiment.learning import learn, probabilities
 from socialminer.mining.sentiment.passages import passage_about, without_name
@@ -15,7 +16,7 @@ THINGS = ["kettle", "lid", "handle", "spout", "filter", "base", "cable", "switch
 
 
 def labels(texts, learned=None):
-    return [LABELS[index] for index in probabilities(texts, learned).argmax(axis=1)]
+    return [LABELS[index] for index in probabilities(texts, encode_words, learned).argmax(axis=1)]
 
 
 @pytest.mark.parametrize(
@@ -40,10 +41,10 @@ def test_the_untaught_rater(text, label):
     st.lists(st.lists(st.sampled_from(["not", "but", "good", "bad", "!", "", "🙂", "中"])).map(" ".join), max_size=4)
 )
 def test_a_rating_depends_on_its_own_passage_alone(passages):
-    together = probabilities(passages)
+    together = probabilities(passages, encode_words)
     assert together.sum(axis=1) == pytest.approx(np.ones(len(passages)), abs=1e-5)
     for passage, row in zip(passages, together, strict=True):
-        assert probabilities([passage])[0] == pytest.approx(row, abs=1e-4)
+        assert probabilities([passage], encode_words)[0] == pytest.approx(row, abs=1e-4)
 
 
 def test_corrections_teach_a_domain_its_own_words_and_spoil_nothing_else():
@@ -52,16 +53,16 @@ def test_corrections_teach_a_domain_its_own_words_and_spoil_nothing_else():
     background = [form.format(thing) for form in ("The {} ships in May", "Love the {}", "Awful {}") for thing in THINGS]
     unseen = ["Limescale inside the jug", "The jug ships in June", "I love this jug"]
     assert labels(unseen) == ["neutral", "neutral", "positive"]
-    learned, _ = learn(corrected, [LABELS.index("negative")] * len(corrected), background)
+    learned, _ = learn(corrected, [LABELS.index("negative")] * len(corrected), background, encode_words)
     assert labels(unseen, learned) == ["negative", "neutral", "positive"]
 
 
 def test_held_out_labels_do_not_know_their_own_answers():
     texts = [f"The {one} and the {other}" for one in THINGS for other in THINGS if one < other]
     noise = np.random.default_rng(0).integers(0, 3, len(texts))
-    _, held_out = learn(texts, noise, [])
+    _, held_out = learn(texts, noise, [], encode_words)
     noise[0] = (noise[0] + 1) % 3
-    assert learn(texts, noise, [])[1][0] == held_out[0]
+    assert learn(texts, noise, [], encode_words)[1][0] == held_out[0]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from socialminer.inference.static import encode_words
 from socialminer.mining.topics import grouping
 from socialminer.mining.topics.detect import METHODS, describe_groups, find_topics
 from socialminer.mining.topics.types import Document, TopicSettings
@@ -147,7 +148,7 @@ def test_a_window_worked_on_in_blocks_gives_the_same_stories(monkeypatch):
 
 
 def test_given_groups_are_described_in_their_order():
-    comet, recall = describe_groups(documents(ALL), [range(11, 15), range(6)], DEFAULT)
+    comet, recall = describe_groups(documents(ALL), [range(11, 15), range(6)], DEFAULT, encode_words)
     assert "comet" in comet.name
     assert "Brewmatic" in recall.name
     assert sorted(recall.members) == list(range(6))
@@ -181,7 +182,7 @@ def test_any_window_gives_well_formed_topics(repeated, granularity):
     members = [member for topic in found for member in topic.members]
     assert len(members) == len(set(members))
     assert len({topic.name.casefold() for topic in found}) == len(found)
-    for topic in [*found, *describe_groups(window, [[n] for n in range(len(window))], DEFAULT)]:
+    for topic in [*found, *describe_groups(window, [[n] for n in range(len(window))], DEFAULT, encode_words)]:
         assert topic.name.strip()
         assert list(topic.fits) == sorted(topic.fits, reverse=True)
         assert all(0 < fit <= 1 for fit in topic.fits)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from socialminer.inference.static import encode_words
 from socialminer.mining.topics.detect import describe_groups
 from socialminer.mining.topics.types import Document, TopicSettings
 from tests.mining.topics.headlines import LONE, RECALL, documents
@@ -9,7 +10,7 @@ from tests.mining.topics.headlines import LONE, RECALL, documents
 
 def name_of(titles, background=LONE, language="en", **settings):
     window = documents([*titles, *background], language=language)
-    return describe_groups(window, [range(len(titles))], TopicSettings(**settings))[0].name
+    return describe_groups(window, [range(len(titles))], TopicSettings(**settings), encode_words)[0].name
 
 
 def test_a_name_is_the_headline_that_says_what_the_members_share():
@@ -64,11 +65,14 @@ def test_a_keyword_a_date_or_a_number_is_no_name(label):
 
 def test_an_outlet_is_no_name():
     window = [Document(f"Kitchen Weekly: {title}", outlet="Kitchen Weekly") for title in LONE[:4]]
-    assert describe_groups(window, [range(4)], TopicSettings())[0].name in LONE
+    assert describe_groups(window, [range(4)], TopicSettings(), encode_words)[0].name in LONE
 
 
 def test_groups_that_say_the_same_get_different_names():
-    names = [topic.name for topic in describe_groups(documents([RECALL[0]] * 4), [[0], [1], [2], [3]], TopicSettings())]
+    names = [
+        topic.name
+        for topic in describe_groups(documents([RECALL[0]] * 4), [[0], [1], [2], [3]], TopicSettings(), encode_words)
+    ]
     assert len(set(names)) == 4
 
 
@@ -96,7 +100,7 @@ def test_a_compound_is_not_cut_and_an_acronym_keeps_its_case():
 
 def name_over_months(titles):
     spaced = [replace(one, moment=n * 20 * 86_400.0) for n, one in enumerate(documents(titles))]
-    return describe_groups([*spaced, *documents(LONE)], [range(len(titles))], TopicSettings())[0].name
+    return describe_groups([*spaced, *documents(LONE)], [range(len(titles))], TopicSettings(), encode_words)[0].name
 
 
 VARIED = ["{} is down", "Why I left {}", "{} hiring mistakes", "A guide to {}", "{} at ten", "Life without {}"]
@@ -123,5 +127,5 @@ def test_a_syndicated_report_names_the_group_that_it_fills():
 def test_a_series_is_not_named_after_the_boilerplate_that_opens_each_issue():
     lead = "Hello and welcome to another issue of This Week in Tea, a weekly summary of its progress and community."
     issues = [Document(f"This Week in Tea {n}", f"{lead} {LONE[n % len(LONE)]}", moment=n * 604_800) for n in range(30)]
-    (topic,) = describe_groups([*issues, *documents(LONE)], [range(30)], TopicSettings())
+    (topic,) = describe_groups([*issues, *documents(LONE)], [range(30)], TopicSettings(), encode_words)
     assert topic.name.casefold().removeprefix("this ") == "week in tea"

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from socialminer.errors import UserError
+from socialminer.inference.onnx_model import load_onnx_model
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.learning import softmax
 from socialminer.mining.text.embedding import Vectors
-from socialminer.mining.text.onnx_model import load_onnx_model
 
 _STARS = {"1": "neg", "2": "neg", "3": "neu", "4": "pos", "5": "pos"}
 # A model that knows only praise and complaint is very sure of most things. Short of this, the text is taken as neutral.
