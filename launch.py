@@ -12,6 +12,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST, NEWEST = (3, 11), (3, 14)  # The Pythons for which every pin has a wheel.
+
+
+def has_usable_environment() -> bool:
+    """Whether .venv has pip, and a Python in the range: an earlier attempt may have made it with another."""
+    check = f"import sys, pip; sys.exit(not {OLDEST} <= sys.version_info[:2] <= {NEWEST})"
+    return PYTHON.exists() and not subprocess.run([PYTHON, "-c", check], capture_output=True, check=False).returncode
 
 
 def install(requirements: Path) -> None:
@@ -20,7 +27,7 @@ def install(requirements: Path) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing {requirements.name} into {VENV}. This happens once.", file=sys.stderr)
-    if not (PYTHON.exists() and any(VENV.glob("**/site-packages/pip"))):
+    if not has_usable_environment():
         if find_spec("ensurepip") is None:
             sys.exit("This Python cannot create environments. On Debian and Ubuntu: sudo apt install python3-venv")
         venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
@@ -31,9 +38,10 @@ def install(requirements: Path) -> None:
     stamp.write_text(wanted)
 
 
-def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Social Miner needs Python 3.11 or newer.")
+def main(arguments: "list[str]") -> None:  # Quoted, so that Python 3.8 gets as far as the message.
+    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+        oldest, newest, this = (f"{major}.{minor}" for major, minor in (OLDEST, NEWEST, sys.version_info[:2]))
+        sys.exit(f"Social Miner needs Python {oldest} to {newest}, and this is {this}.")
     install(ROOT / "requirements.txt")
     if arguments[:1] == ["test"]:
         install(ROOT / "requirements-dev.txt")
