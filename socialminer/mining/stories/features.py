@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from socialminer.mining.stories.tuning import Likeness
 from socialminer.mining.text.embedding import Encoder, unit_rows
 from socialminer.mining.text.words import Word
 from socialminer.mining.topics.types import Document, TopicSettings
@@ -18,11 +19,6 @@ Floats = NDArray[np.float32]
 
 COLUMNS = 2**18  # Stems are hashed into these, so a saved state needs no vocabulary.
 DIMENSIONS = 256
-MEANING_SHARE = 0.35
-NAME_BOOST = 1.3
-# 0 compares groups by their members' mean likeness, which starves broad stories; 1 by centroids, which bloats them.
-BREADTH_ALLOWANCE = 0.55
-HALF_LIFE_DAYS = 180
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +69,12 @@ class Vectors:
         words[self.words.indices[own]] = self.words.data[own]
         return self.meaning @ self.meaning[row] + self.words @ words
 
-    def likeness(self, other: "Vectors") -> Floats:
-        return self.products(other) * allowance(self.focus)[:, None] * allowance(other.focus)
+    def likeness(self, other: "Vectors", tuning: Likeness) -> Floats:
+        return self.products(other) * allowance(self.focus, tuning)[:, None] * allowance(other.focus, tuning)
 
 
-def allowance(focus: Floats) -> Floats:
-    return np.maximum(focus, 0.1) ** np.float32(-BREADTH_ALLOWANCE / 2)
+def allowance(focus: Floats, tuning: Likeness) -> Floats:
+    return np.maximum(focus, 0.1) ** np.float32(-tuning.breadth_allowance / 2)
 
 
 @dataclass(slots=True)
@@ -93,9 +89,9 @@ class Background:
     def empty() -> "Background":
         return Background(*(np.zeros(shape, np.float32) for shape in ((3, COLUMNS), DIMENSIONS, 1)))
 
-    def age(self, days: int) -> None:
+    def age(self, days: int, tuning: Likeness) -> None:
         for values in (self.counts, self.meaning, self.documents):
-            values *= 0.5 ** (days / HALF_LIFE_DAYS)
+            values *= 0.5 ** (days / tuning.half_life_days)
 
     def read(
         self, documents: Sequence[Document], unseen: Sequence[bool], settings: TopicSettings, encode: Encoder
@@ -116,19 +112,19 @@ class Background:
         self.documents += len(new)
         return Profiles(words, meaning)
 
-    def weigh(self, profiles: Profiles) -> Vectors:
+    def weigh(self, profiles: Profiles, tuning: Likeness) -> Vectors:
         """Vectors whose dot product is the mean likeness between two groups' documents."""
         words = profiles.words.copy()
         holding, cased, capitalised = self.counts[:, words.indices]
-        weights = np.log((self.documents + 20) / (holding + 2)) * (1 + NAME_BOOST * capitalised / (cased + 0.3))
+        weights = np.log((self.documents + 20) / (holding + 2)) * (1 + tuning.name_boost * capitalised / (cased + 0.3))
         rows = row_numbers(words)
         squares = np.bincount(rows, words.data * weights**2, words.shape[0]) + 1e-9
-        words.data *= weights * np.sqrt((1 - MEANING_SHARE) / squares).astype(np.float32)[rows]
+        words.data *= weights * np.sqrt((1 - tuning.meaning_share) / squares).astype(np.float32)[rows]
 
         centre = self.meaning / (self.documents + 10)
         squares = np.maximum(1 - 2 * profiles.meaning @ centre + centre @ centre, 0.05)
         # A document without words, such as a lone emoji or link, is like nothing.
-        scale = np.sqrt(MEANING_SHARE / squares) * (np.diff(words.indptr) > 0)
+        scale = np.sqrt(tuning.meaning_share / squares) * (np.diff(words.indptr) > 0)
         meaning = (profiles.meaning - centre) * scale[:, None]
         focus = np.bincount(rows, words.data**2, words.shape[0]) + np.einsum("ij,ij->i", meaning, meaning)
         return Vectors(words, meaning, focus.astype(np.float32))

@@ -13,6 +13,7 @@ from socialminer.mining.sampling import spread
 from socialminer.mining.stories.features import Background, Profiles
 from socialminer.mining.stories.matching import best_stories, cohesion, gatherings
 from socialminer.mining.stories.memory import ROW, Groups
+from socialminer.mining.stories.tuning import TUNED, Linking, StoryTuning
 from socialminer.mining.stories.types import RunResult, RunTopic
 from socialminer.mining.text.embedding import Encoder
 from socialminer.mining.topics.types import Document, TopicSettings
@@ -20,15 +21,6 @@ from socialminer.mining.topics.types import Document, TopicSettings
 # The documents of these articles, in an order that depends on their content alone.
 Reader = Callable[[Collection[int]], Mapping[int, Document]]
 
-CUT = 0.27
-CUT_PER_GRANULARITY = 0.03
-CUT_PER_DOUBLING = 0.02  # Of a window's size: the busier it is, the more of its likenesses are by chance.
-QUIET_WINDOW, MOST_DOUBLINGS = 60, 4
-TOPIC_MARGIN = 0.1  # A topic can stand as a story by itself, so it needs more to join another.
-# A thin window knows little about what is ordinary. A small topic that history finds loose is taken as lone articles.
-MIN_COHESION, COHESION_PER_MEMBER = 0.42, 0.022
-SAMPLE, MIN_SAMPLE, SAMPLE_BUDGET = 12, 4, 800  # Documents read for one topic, and for all topics of a run.
-LONG_HISTORY = 3  # In windows' worth of documents.
 BATCH = 1500
 NO_FIT = -1.0
 
@@ -46,11 +38,12 @@ class Linker:
     # The verdict on every article that this linker has judged or could still change; 0 is no story.
     stories: dict[int, int] = field(default_factory=dict)
     born: int = 0
+    tuning: StoryTuning = TUNED
 
     def link(self, run: RunResult, read: Reader, encode: Encoder) -> dict[int, int]:
         """Take in the next run. Returns each topic's story by the topic's key."""
         unseen = self._advance(run)
-        samples = _samples(run.topics)
+        samples = _samples(run.topics, self.tuning.linking)
         in_topics = {article for topic in run.topics for article in topic.members}
         wanted = {*(unseen - in_topics), *(article for sample in samples for article in sample)}
         if not wanted:
@@ -63,7 +56,7 @@ class Linker:
         profiles = documents.of_groups([[position[article] for article in sample] for sample in samples])
         is_firm = self._are_firm(run, samples, profiles)
         taken = [article for topic in compress(run.topics, is_firm) for article in topic.members]
-        self.memory = self.memory.still_useful(self.today, taken)
+        self.memory = self.memory.still_useful(self.today, taken, self.tuning.memory)
         cut = self._cut(len(run.days))
         linked = self._link_topics(run, np.flatnonzero(is_firm), profiles, cut)
 
@@ -78,7 +71,9 @@ class Linker:
         linked |= {topic.key: self._commonest_story(topic) for topic in compress(run.topics, ~is_firm)}
         left = [n for n, topic in enumerate(run.topics) if not linked[topic.key]]
         if left:
-            self.memory = self.memory.still_useful(self.today, [pk for n in left for pk in run.topics[n].members])
+            self.memory = self.memory.still_useful(
+                self.today, [pk for n in left for pk in run.topics[n].members], self.tuning.memory
+            )
             linked |= self._link_topics(run, np.array(left), profiles, cut)
         return linked
 
@@ -100,7 +95,7 @@ class Linker:
     def _advance(self, run: RunResult) -> set[int]:
         """Move on to the run's window, and return the articles that no earlier one held."""
         today = max([self.today, *run.days.values()])
-        self.background.age(today - self.today)
+        self.background.age(today - self.today, self.tuning.likeness)
         self.today = today
         unseen = {article for article in run.days if article not in self.fits}
         self.fits = {article: self.fits.get(article, NO_FIT) for article in run.days}
@@ -108,14 +103,27 @@ class Linker:
         return unseen
 
     def _cut(self, window_size: int) -> float:
-        doublings = min(math.log2(max(window_size / QUIET_WINDOW, 1)), MOST_DOUBLINGS)
-        return CUT + CUT_PER_GRANULARITY * (self.settings.granularity - 3) + CUT_PER_DOUBLING * doublings
+        doublings = min(
+            math.log2(max(window_size / self.tuning.linking.quiet_window, 1)), self.tuning.linking.most_doublings
+        )
+        return (
+            self.tuning.linking.cut
+            + self.tuning.linking.cut_per_granularity * (self.settings.granularity - 3)
+            + self.tuning.linking.cut_per_doubling * doublings
+        )
 
     def _are_firm(self, run: RunResult, samples: list[Sequence[int]], profiles: Profiles) -> NDArray[np.bool_]:
         sizes = np.array([len(sample) for sample in samples], int)
         members = np.array([len(topic.members) for topic in run.topics], int)
-        is_tight = cohesion(self.background.weigh(profiles), sizes) >= MIN_COHESION - COHESION_PER_MEMBER * members
-        return is_tight | (sizes < members) | (self.background.documents < LONG_HISTORY * len(run.days))
+        is_tight = (
+            cohesion(self.background.weigh(profiles, self.tuning.likeness), sizes)
+            >= self.tuning.linking.min_cohesion - self.tuning.linking.cohesion_per_member * members
+        )
+        return (
+            is_tight
+            | (sizes < members)
+            | (self.background.documents < self.tuning.linking.long_history * len(run.days))
+        )
 
     def _link_topics(self, run: RunResult, chosen: NDArray[np.intp], profiles: Profiles, cut: float) -> dict[int, int]:
         if not len(chosen):
@@ -124,7 +132,9 @@ class Linker:
         new = Groups(np.zeros(len(topics), ROW), profiles.take(chosen))
         new.rows["day"] = [max(run.days[article] for article in topic.members) for topic in topics]
         overlaps = [self._overlap(topic) for topic in topics]
-        joined = best_stories(new, self.memory.stories(), self.background, cut + TOPIC_MARGIN, overlaps)
+        joined = best_stories(
+            new, self.memory.stories(), self.background, cut + self.tuning.linking.topic_margin, self.tuning, overlaps
+        )
         linked = {}
         for n, topic in enumerate(topics):
             linked[topic.key] = story = int(joined[n]) or self._new_story()
@@ -137,19 +147,24 @@ class Linker:
 
     def _link_lone(self, new: Groups, grown: set[int], cut: float) -> None:
         """Lone articles join stories; the stories that grew adopt older ones; the rest may start stories."""
-        new.rows["story"] = best_stories(new, self.memory.stories(), self.background, cut)
+        new.rows["story"] = best_stories(new, self.memory.stories(), self.background, cut, self.tuning)
         self._settle(self.memory.followed_by(new))
 
         rows = self.memory.rows
         waiting = np.flatnonzero(rows["story"] == 0)
         grown = {*grown, *new.rows["story"].tolist()} - {0}
         adopters = self.memory.take(np.flatnonzero(np.isin(rows["story"], list(grown))))
-        rows["story"][waiting] = best_stories(self.memory.take(waiting), adopters, self.background, cut)
+        rows["story"][waiting] = best_stories(self.memory.take(waiting), adopters, self.background, cut, self.tuning)
 
         waiting = np.flatnonzero(rows["story"] == 0)
         starts = np.flatnonzero(np.isin(rows["article"][waiting], new.rows["article"]))
         if len(starts):
-            for members in gatherings(self.background.weigh(self.memory.profiles.take(waiting)), starts, cut):
+            for members in gatherings(
+                self.background.weigh(self.memory.profiles.take(waiting), self.tuning.likeness),
+                starts,
+                cut,
+                self.tuning,
+            ):
                 rows["story"][waiting[members]] = self._new_story()
         self._settle(self.memory)
 
@@ -157,7 +172,7 @@ class Linker:
         """Record the lone articles that have been given a story, and remember each story once."""
         placed = groups.rows[(groups.rows["story"] != 0) & (groups.rows["article"] != 0)]
         self.stories.update(zip(placed["article"].tolist(), placed["story"].tolist(), strict=True))
-        self.memory = groups.pooled() if len(groups) else groups
+        self.memory = groups.pooled(self.tuning.memory) if len(groups) else groups
 
     def _overlap(self, topic: RunTopic) -> Counter[int]:
         return Counter(filter(None, map(self.stories.get, topic.members)))
@@ -171,7 +186,7 @@ class Linker:
         return -self.born
 
 
-def _samples(topics: Sequence[RunTopic]) -> list[Sequence[int]]:
+def _samples(topics: Sequence[RunTopic], tuning: Linking) -> list[Sequence[int]]:
     """Some members of each topic, spread from its centre to near its edge."""
-    size = min(SAMPLE, max(MIN_SAMPLE, SAMPLE_BUDGET // max(len(topics), 1)))
+    size = min(tuning.sample, max(tuning.min_sample, tuning.sample_budget // max(len(topics), 1)))
     return [spread(topic.members, size) for topic in topics]

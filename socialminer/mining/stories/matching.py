@@ -8,27 +8,35 @@ from numpy.typing import NDArray
 
 from socialminer.mining.stories.features import Background, Floats, Vectors, allowance
 from socialminer.mining.stories.memory import Groups
+from socialminer.mining.stories.tuning import StoryTuning
 
 MIN_STORY = 3
-SIZE_BONUS = 0.01  # For each factor of e in a story's size, up to ten articles.
-SILENCE_PENALTY = 0.005  # Likewise, in the weeks since its last article.
-OVERLAP_BONUS = 0.12  # For a topic whose already placed articles are all in one story.
-MOST_GROWTH = 30  # Beyond this, a story that starts from lone articles takes more by adoption.
 
 
 def best_stories(
-    new: Groups, stories: Groups, background: Background, cut: float, overlaps: Sequence[Counter[int]] = ()
+    new: Groups,
+    stories: Groups,
+    background: Background,
+    cut: float,
+    tuning: StoryTuning,
+    overlaps: Sequence[Counter[int]] = (),
 ) -> NDArray[np.int64]:
     """The story that each new group joins, or 0. `overlaps` counts each one's articles that stories hold."""
     if not len(stories) or not len(new):
         return np.zeros(len(new), np.int64)
-    scores = background.weigh(new.profiles).likeness(background.weigh(stories.profiles))
+    scores = background.weigh(new.profiles, tuning.likeness).likeness(
+        background.weigh(stories.profiles, tuning.likeness), tuning.likeness
+    )
     silence = np.maximum(new.rows["day"][:, None] - stories.rows["day"], 0).astype(np.float32)
-    scores += SIZE_BONUS * np.log(np.clip(stories.rows["weight"], 1, 10)) - SILENCE_PENALTY * np.log1p(silence / 7)
+    scores += tuning.linking.size_bonus * np.log(
+        np.clip(stories.rows["weight"], 1, 10)
+    ) - tuning.linking.silence_penalty * np.log1p(silence / 7)
     columns = {story: column for column, story in enumerate(stories.rows["story"].tolist())}
     for row, overlap in enumerate(overlaps):
         for story in overlap.keys() & columns.keys():
-            scores[row, columns[story]] += OVERLAP_BONUS * overlap[story] / max(overlap.total(), MIN_STORY)
+            scores[row, columns[story]] += (
+                tuning.linking.overlap_bonus * overlap[story] / max(overlap.total(), MIN_STORY)
+            )
     return np.where(scores.max(axis=1) > cut, stories.rows["story"][scores.argmax(axis=1)], 0)
 
 
@@ -37,7 +45,7 @@ def cohesion(vectors: Vectors, sizes: NDArray[np.integer]) -> Floats:
     return ((sizes * vectors.focus - 1) / np.maximum(sizes - 1, 1)).astype(np.float32)
 
 
-def gatherings(lone: Vectors, starts: NDArray[np.intp], cut: float) -> Iterator[list[int]]:
+def gatherings(lone: Vectors, starts: NDArray[np.intp], cut: float, tuning: StoryTuning) -> Iterator[list[int]]:
     """Stories among lone articles: each grows from one of `starts` by the article most like it so far."""
     free = np.ones(len(lone.focus), bool)
     first_products = lone.take(starts).products(lone)
@@ -47,8 +55,8 @@ def gatherings(lone: Vectors, starts: NDArray[np.intp], cut: float) -> Iterator[
             continue
         members, sums = [int(starts[n])], first_products[n]
         sums[members] = lone.focus[members]
-        while len(members) < MOST_GROWTH:
-            scores = free * sums / len(members) * allowance(sums[members].sum() / len(members) ** 2)
+        while len(members) < tuning.linking.most_growth:
+            scores = free * sums / len(members) * allowance(sums[members].sum() / len(members) ** 2, tuning.likeness)
             scores[members] = 0
             if scores.max() <= cut:
                 break

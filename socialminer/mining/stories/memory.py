@@ -6,11 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialminer.mining.stories.features import Profiles
-
-MAX_WEIGHT = 60  # A story's past counts as at most this many articles, so its profile can follow it.
-MIN_WORD_SHARE = 0.015
-LONE_DAYS, MAX_LONE = 180, 2500
-STORY_DAYS, MAX_STORIES = 400, 2000
+from socialminer.mining.stories.tuning import Memory
 
 ROW = np.dtype([("story", "i8"), ("article", "i8"), ("weight", "f4"), ("day", "i4")])
 
@@ -38,29 +34,29 @@ class Groups:
     def stories(self) -> "Groups":
         return self.take(np.flatnonzero(self.rows["story"]))
 
-    def pooled(self) -> "Groups":
+    def pooled(self, tuning: Memory) -> "Groups":
         """With the rows of each story poured into its first."""
         keys = np.where(self.rows["story"], 2 * self.rows["story"], 2 * self.rows["article"] + 1)
         _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
         remaining, groups = np.unique(firsts[numbers], return_inverse=True)  # Ids must not decide the order.
         rows = self.rows[remaining]
-        rows["weight"] = np.minimum(np.bincount(groups, self.rows["weight"]), MAX_WEIGHT)
+        rows["weight"] = np.minimum(np.bincount(groups, self.rows["weight"]), tuning.max_weight)
         rows["article"][rows["story"] != 0] = 0
         np.maximum.at(rows["day"], groups, self.rows["day"])
         weights = np.maximum(self.rows["weight"], 1e-3)
         profiles = self.profiles.averaged(np.arange(len(self)), groups, weights, len(remaining))
-        profiles.words.data[profiles.words.data < MIN_WORD_SHARE] = 0
+        profiles.words.data[profiles.words.data < tuning.min_word_share] = 0
         profiles.words.eliminate_zeros()
         return Groups(rows, profiles)
 
-    def still_useful(self, today: int, taken: list[int]) -> "Groups":
+    def still_useful(self, today: int, taken: list[int], tuning: Memory) -> "Groups":
         """Without what is too old or too much, and without the lone articles that a topic has `taken`."""
         is_lone, age = self.rows["story"] == 0, today - self.rows["day"]
         worth = self.rows["weight"] / (age + 4)
-        lone = np.flatnonzero(is_lone & (age <= LONE_DAYS) & ~np.isin(self.rows["article"], taken))
-        stories = np.flatnonzero(~is_lone & (age <= STORY_DAYS))
+        lone = np.flatnonzero(is_lone & (age <= tuning.lone_days) & ~np.isin(self.rows["article"], taken))
+        stories = np.flatnonzero(~is_lone & (age <= tuning.story_days))
         kept = [
             each[np.argsort(-worth[each], kind="stable")[:limit]]
-            for each, limit in ((lone, MAX_LONE), (stories, MAX_STORIES))
+            for each, limit in ((lone, tuning.max_lone), (stories, tuning.max_stories))
         ]
         return self.take(np.sort(np.concatenate(kept)))

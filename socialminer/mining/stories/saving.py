@@ -8,6 +8,7 @@ from scipy import sparse
 from socialminer.mining.stories.features import COLUMNS, Background, Profiles
 from socialminer.mining.stories.linker import Linker
 from socialminer.mining.stories.memory import Groups
+from socialminer.mining.stories.tuning import TUNED, StoryTuning
 from socialminer.mining.topics.types import TopicSettings
 
 
@@ -34,7 +35,7 @@ def save_linker(linker: Linker) -> bytes:
     return buffer.getvalue()
 
 
-def load_linker(state: bytes, settings: TopicSettings) -> Linker:
+def load_linker(state: bytes, settings: TopicSettings, tuning: StoryTuning = TUNED) -> Linker:
     saved = dict(np.load(io.BytesIO(state)))
     background = Background(Background.empty().counts, saved["meaning_sum"], saved["documents"])
     background.counts[:, saved["used"]] = saved["counts"]
@@ -43,6 +44,6 @@ def load_linker(state: bytes, settings: TopicSettings) -> Linker:
     fits, stories = (
         dict(zip(saved["recent"].tolist(), saved[key].tolist(), strict=True)) for key in ("fits", "stories")
     )
-    linker = Linker(settings, background, memory, int(saved["today"]), fits, stories)
+    linker = Linker(settings, background, memory, int(saved["today"]), fits, stories, tuning=tuning)
     linker.forget_settled()
     return linker

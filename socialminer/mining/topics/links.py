@@ -9,14 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from socialminer.mining.text.embedding import Vectors
+from socialminer.mining.topics.tuning import Similarity
 from socialminer.mining.topics.types import Document
 from socialminer.mining.topics.window import count_matrix, document_frequencies, weigh
-
-# A page that many cite is either the source of a story or a home page. The first figure of each pair is where
-# doubt begins, and the second where the link stops counting unless its citers' words agree.
-_MANY_CITERS = (8, 25)
-_LARGE_SHARE = (0.25, 0.6)
-_AGREEMENT = 0.15  # Citers this much more alike in meaning than the window are beyond doubt.
 
 
 def link_features(documents: Sequence[Document]) -> list[tuple[int, ...]]:
@@ -36,7 +31,9 @@ def link_features(documents: Sequence[Document]) -> list[tuple[int, ...]]:
     return [tuple(sorted(telling.intersection((*document.links, document.address)))) for document in documents]
 
 
-def link_matrix(features: Sequence[tuple[int, ...]], point_of: NDArray[np.intp], meaning: Vectors) -> sparse.csr_array:
+def link_matrix(
+    features: Sequence[tuple[int, ...]], point_of: NDArray[np.intp], meaning: Vectors, tuning: Similarity
+) -> sparse.csr_array:
     """(points, shared addresses). Rows have length 1 at most, so each link of a long round-up counts for little."""
     size = len(meaning)
     rows: list[set[int]] = [set() for _ in range(size)]
@@ -51,8 +48,10 @@ def link_matrix(features: Sequence[tuple[int, ...]], point_of: NDArray[np.intp],
 
     sums, mean = matrix.sign().T @ meaning, meaning.mean(axis=0)
     agreement = (np.einsum("ij,ij->i", sums, sums) - citers) / (citers * (citers - 1)) - mean @ mean
-    rarity = np.minimum(np.interp(citers, _MANY_CITERS, (1, 0)), np.interp(citers / size, _LARGE_SHARE, (1, 0)))
-    matrix.data *= np.sqrt(np.clip(agreement / _AGREEMENT, rarity, 1))[matrix.indices]
+    rarity = np.minimum(
+        np.interp(citers, tuning.many_citers, (1, 0)), np.interp(citers / size, tuning.large_share, (1, 0))
+    )
+    matrix.data *= np.sqrt(np.clip(agreement / tuning.agreement, rarity, 1))[matrix.indices]
     return matrix
 
 

@@ -15,39 +15,11 @@ from socialminer.mining.topics.casing import Casing, is_sentence_case
 from socialminer.mining.topics.phrases import Phrase, phrases
 from socialminer.mining.topics.shared_words import Shared, shared_words
 from socialminer.mining.topics.terms import Vocabulary
+from socialminer.mining.topics.tuning import Naming, Phrasing
 from socialminer.mining.topics.types import Term
 from socialminer.mining.topics.window import Window, document_frequencies
 
-_HEADLINES = 6  # The best-fitting ones, that phrases are taken from.
-_KEY_STEMS = 5  # A name that holds this many of the topic's strongest stems scores 1.
-_CORE_SHARE = 0.4
-_SET_PHRASE = 4
-# A group of this many different headlines, which no phrase sums up this well, is named by its subject.
-_BROAD = 8
-_LEAST_SCORE = 0.2
-# So is a group of this many that shares a subject and little else. One headline would pass off its news as theirs.
-_VARIED = 5
-_LEAST_NEWS = 0.45  # The summed shares of a phrase's other words.
-_LEAST_NEWS_OF_EVENT = 0.15  # Headlines of the same few days tell one piece of news in different words.
-_LEAST_LASTING = 0.2  # Over months, every word of the phrase must keep coming up.
-_ONE_REPORT = 2 / 3  # A syndicated report that is this much of a group names it, whatever was swept up with it.
-_SAMPLE = 60
 _DAY = 86_400
-_ASPECTS = 2
-_ASPECT_SHARE = 0.08
-
-# What spoils a name, on that scale.
-_STRAY_WORD = 0.035  # One that the other members lack; it counts again each time their number doubles.
-_STRAY_IN_POST = 0.1  # Unlike a headline, a post was not written to sum anything up.
-_MISSED_TERMS = (0.2, 0.1)  # The topic's strongest, and the next.
-_REPEATED_WORD = 0.2
-_LONG = 0.03  # For each word past _EASY_LENGTH.
-_EASY_LENGTH = 6
-_SHORT = {1: 0.35, 2: 0.15}
-_TITLE_CASE = 0.08
-_DATED = 0.25
-_CHATTY = 0.15
-_LOOSE = 0.4
 _CHATTY_WORDS = {"why", "how", "what", "here", "you", "your", "i", "my", "we", "he", "his", "she", "it", "they", "this"}
 _LOOSE_START = {"after", "and", "are", "as", "but", "for", "is", "or", "says", "that", "to", "which", "while", "with"}
 _LOOSE_END = {"a", "an", "and", "at", "by", "for", "from", "is", "of", "or", "the", "to", "via", "with"}
@@ -64,7 +36,8 @@ class _Subject:
 class Namer:
     """Names the topics of one window in turn. No two get names with the same stems."""
 
-    def __init__(self, window: Window, vocabulary: Vocabulary) -> None:
+    def __init__(self, window: Window, vocabulary: Vocabulary, tuning: Naming, phrasing: Phrasing) -> None:
+        self._tuning, self._phrasing = tuning, phrasing
         self._window, self._vocabulary, self._casing = window, vocabulary, Casing(window)
         shares = document_frequencies(window.counts) / (len(window.documents) + 10)
         self._usual = dict(zip(window.stems, shares.tolist(), strict=True))
@@ -79,20 +52,22 @@ class Namer:
         distinct: dict[frozenset[str], int] = {}
         for wording, member in zip(wordings, members, strict=True):
             distinct.setdefault(wording, member)
-        are_posts = not any(window.documents[member].title for member in members[:_HEADLINES])
+        are_posts = not any(window.documents[member].title for member in members[: self._tuning.headlines])
         commonest, copies = Counter(wordings).most_common(1)[0]
-        if copies > max(_ONE_REPORT * len(members), 2):
-            distinct = {wording: member for wording, member in distinct.items() if _is_like(wording, commonest)}
-        subject = self._subject(list(distinct), _STRAY_IN_POST if are_posts else _STRAY_WORD)
+        if copies > max(self._tuning.one_report * len(members), 2):
+            distinct = {
+                wording: member for wording, member in distinct.items() if _is_like(wording, commonest, self._tuning)
+            }
+        subject = self._subject(list(distinct), self._tuning.stray_in_post if are_posts else self._tuning.stray_word)
         headlines = list(distinct.values())
 
         shared = self._shared(headlines, subject)
-        main = next(shared, None) if len(distinct) >= _VARIED else None
+        main = next(shared, None) if len(distinct) >= self._tuning.varied else None
         if phrase := self._best_phrase(headlines, subject, terms, main):
             return self._unique(self._casing.as_sentence(phrase.text, phrase.words))
         if main := main or next(shared, None):
-            return self._unique(self._by_subject(main, shared, subject, min(len(headlines), _SAMPLE)))
-        listed = ", ".join(self._casing.spell(term.word) for term in terms[: _ASPECTS + 1])
+            return self._unique(self._by_subject(main, shared, subject, min(len(headlines), self._tuning.sample)))
+        listed = ", ".join(self._casing.spell(term.word) for term in terms[: self._tuning.aspects + 1])
         return self._unique(self._casing.as_sentence(listed or "Untitled posts", ()))
 
     def _best_phrase(
@@ -102,18 +77,18 @@ class Namer:
         known = {word.stem for word in main.words} if main else set()
         given = known | self._window.keywords
         is_lasting = main is not None and not self._is_event(headlines)
-        least = _LEAST_NEWS if is_lasting else _LEAST_NEWS_OF_EVENT if main else 0
+        least = self._tuning.least_news if is_lasting else self._tuning.least_news_of_event if main else 0
 
         def has_news(stems: Iterable[str]) -> bool:
             return not least or math.fsum(subject.shares.get(stem, 0) for stem in {*stems} - given) >= least
 
-        best = [n for n in headlines[:_HEADLINES] if has_news(word.stem for word in self._window.words[n])]
-        scored = [(_score(phrase, subject, terms), phrase) for phrase in self._phrases(best, subject)]
+        best = [n for n in headlines[: self._tuning.headlines] if has_news(word.stem for word in self._window.words[n])]
+        scored = [(_score(phrase, subject, terms, self._tuning), phrase) for phrase in self._phrases(best, subject)]
         for score, phrase in sorted(scored, key=lambda pair: -pair[0]):
-            if score < _LEAST_SCORE and len(headlines) >= _BROAD:
+            if score < self._tuning.least_score and len(headlines) >= self._tuning.broad:
                 break
             stems = frozenset(word.stem for word in phrase.words if word.stem)
-            if is_lasting and any(subject.shares.get(stem, 0) < _LEAST_LASTING for stem in stems):
+            if is_lasting and any(subject.shares.get(stem, 0) < self._tuning.least_lasting for stem in stems):
                 continue
             if (
                 stems not in self._taken
@@ -132,7 +107,7 @@ class Namer:
         window = self._window
         strongest = sorted(subject.values, key=subject.values.__getitem__, reverse=True)
         stems = (stem for stem in strongest if stem not in window.keywords and not self._vocabulary.is_filler(stem))
-        sample = [(window.headlines[n], window.headline_words[n]) for n in spread(headlines, _SAMPLE)]
+        sample = [(window.headlines[n], window.headline_words[n]) for n in spread(headlines, self._tuning.sample)]
         outlets = Counter(window.documents[n].outlet for n in headlines)
         mastheads = {_letters(outlet) for outlet, count in outlets.items() if 2 * count > len(headlines)}
         yield from (one for one in shared_words(stems, sample) if not mastheads or _letters(one.text) not in mastheads)
@@ -140,9 +115,9 @@ class Namer:
     def _by_subject(self, main: Shared, others: Iterator[Shared], subject: _Subject, size: int) -> str:
         """Such as "Apple: FBI, iPhone", or "Floods, rains, rivers" where no one subject leads."""
         name = self._casing.as_sentence(main.text, main.words)
-        leads = max(subject.shares[word.stem] for word in main.words) >= _CORE_SHARE
-        least = max(_ASPECT_SHARE * size, 3) if leads and name.casefold() not in self._given else 1
-        found = [self._aspect(one, main) for one in islice(others, _ASPECTS) if len(one.uses) >= least]
+        leads = max(subject.shares[word.stem] for word in main.words) >= self._tuning.core_share
+        least = max(self._tuning.aspect_share * size, 3) if leads and name.casefold() not in self._given else 1
+        found = [self._aspect(one, main) for one in islice(others, self._tuning.aspects) if len(one.uses) >= least]
         # Of "KitKat" and "KitKat update", the second says both.
         aspects = [one for one in found if not any(set(one.split()) < set(other.split()) for other in found)]
         return f"{name}{': ' if leads else ', '}{', '.join(aspects)}" if aspects else name
@@ -158,25 +133,30 @@ class Namer:
         counts, others = Counter(sorted(chain.from_iterable(headlines))), len(headlines) - 1
         shares = {stem: (count - 1 + 0.1) / (others + 0.1) for stem, count in counts.items()}
         values = {stem: share * (1 - self._usual[stem]) for stem, share in shares.items()}
-        total = sum(nlargest(_KEY_STEMS, values.values())) or 1
+        total = sum(nlargest(self._tuning.key_stems, values.values())) or 1
         stray_cost = stray_word * math.log2(len(headlines) + 1)
         # Among many headlines, a word that only one of them has is its own detail, and costs double.
-        lone_cost = stray_cost if len(headlines) >= 2 * _BROAD else 0
+        lone_cost = stray_cost if len(headlines) >= 2 * self._tuning.broad else 0
         worth = {
-            stem: values[stem] / total - stray_cost * max(1 - share / _CORE_SHARE, 0) - lone_cost * (counts[stem] == 1)
+            stem: values[stem] / total
+            - stray_cost * max(1 - share / self._tuning.core_share, 0)
+            - lone_cost * (counts[stem] == 1)
             for stem, share in shares.items()
         }
         return _Subject(shares, values, worth, stray_cost)
 
     def _phrases(self, members: Sequence[int], subject: _Subject) -> list[Phrase]:
         def is_core(stem: str) -> bool:
-            return subject.shares.get(stem, 0) >= _CORE_SHARE
+            return subject.shares.get(stem, 0) >= self._tuning.core_share
 
-        found = [list(phrases(self._window.headlines[n], self._window.languages[n], is_core)) for n in members]
+        found = [
+            list(phrases(self._window.headlines[n], self._window.languages[n], is_core, self._phrasing))
+            for n in members
+        ]
         uses = Counter(text for own in found for text in {phrase.text for phrase in own})
         # What several writers cut out alike is a set phrase, whatever its edges.
         return [
-            phrase._replace(cost=phrase.cost / 2) if uses[phrase.text] >= _SET_PHRASE else phrase
+            phrase._replace(cost=phrase.cost / 2) if uses[phrase.text] >= self._tuning.set_phrase else phrase
             for phrase in chain.from_iterable(found)
         ]
 
@@ -195,29 +175,29 @@ class Namer:
         return numbered
 
 
-def _score(phrase: Phrase, subject: _Subject, terms: Sequence[Term]) -> float:
+def _score(phrase: Phrase, subject: _Subject, terms: Sequence[Term], tuning: Naming) -> float:
     words = phrase.words
     stems = [word.stem for word in words if word.stem]
     distinct = dict.fromkeys(stems)
     score = sum(map(subject.worth.get, distinct, repeat(-subject.stray_cost))) - phrase.cost
-    score -= _REPEATED_WORD * (len(stems) - len(distinct))
-    score -= _LONG * max(len(words) - _EASY_LENGTH, 0) + _SHORT.get(len(stems), 0)
+    score -= tuning.repeated_word * (len(stems) - len(distinct))
+    score -= tuning.long * max(len(words) - tuning.easy_length, 0) + dict(enumerate(tuning.short, 1)).get(len(stems), 0)
     if not is_sentence_case(words):
-        score -= _TITLE_CASE
+        score -= tuning.title_case
     lower = {word.lower for word in words}
-    for cost, term in zip(_MISSED_TERMS, terms, strict=False):
+    for cost, term in zip(tuning.missed_terms, terms, strict=False):
         score -= cost * lower.isdisjoint(term.forms)
     if not lower.isdisjoint(CALENDAR_WORDS):
-        score -= _DATED
+        score -= tuning.dated
     if not lower.isdisjoint(_CHATTY_WORDS):
-        score -= _CHATTY
+        score -= tuning.chatty
     if words[0].lower in _LOOSE_START or words[-1].lower in _LOOSE_END:
-        score -= _LOOSE
+        score -= tuning.loose
     return score
 
 
-def _is_like(wording: frozenset[str], other: frozenset[str]) -> bool:
-    return len(wording & other) >= _CORE_SHARE * len(other)
+def _is_like(wording: frozenset[str], other: frozenset[str], tuning: Naming) -> bool:
+    return len(wording & other) >= tuning.core_share * len(other)
 
 
 def _letters(name: str) -> str:

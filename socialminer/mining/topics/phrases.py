@@ -7,17 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from socialminer.mining.text.words import Word, read_word, word_spans
-
-_MAX_WORDS = 11
-_MAX_LENGTH = 68
-
-# How much each kind of edge spoils a phrase. A whole clause costs nothing.
-_AFTER_COMMA = 0.2
-_BEFORE_COMMA = 0.05
-_BEFORE_STOP_WORD = 0.2
-_QUESTION = 0.1
-_FRAGMENT = 0.3
-_SHORTENED = 0.45
+from socialminer.mining.topics.tuning import Phrasing
 
 _BREAK = re.compile(r"[:;|()\[\]{}<>?!…—–•：；（）【】？！。，]|\.\.|--|https?:|www\.|\n")
 _ASIDE = re.compile(r" \([^()]{1,20}\)")  # Such as a ticker symbol.
@@ -49,28 +39,33 @@ class _Token(NamedTuple):
     gap: str  # What stands between it and the next word.
 
 
-def phrases(headline: str, language: str, is_core: Callable[[str], bool]) -> Iterator[Phrase]:
+def phrases(headline: str, language: str, is_core: Callable[[str], bool], tuning: Phrasing) -> Iterator[Phrase]:
     """Clauses, clauses cut short at a natural edge, and runs of words whose stems are at the core of the topic."""
     headline = without_asides(headline)
-    for clause, edged in _read(headline, language):
+    for clause, edged in _read(headline, language, tuning):
         yield from edged
-        yield from _cut(headline, clause, _core_spans(clause, language, is_core))
+        yield from _cut(headline, clause, _core_spans(clause, language, is_core, tuning), tuning)
 
 
 @lru_cache(maxsize=2000)  # Windows overlap, and the next has many of the same best headlines.
-def _read(headline: str, language: str) -> list[tuple[list[_Token], list[Phrase]]]:
+def _read(headline: str, language: str, tuning: Phrasing) -> list[tuple[list[_Token], list[Phrase]]]:
     """Each clause, with those of its phrases that do not depend on the topic."""
     found = []
     for clause in _clauses(headline, language):
-        shortened, edged = _shortened(headline, clause), list(_cut(headline, clause, _edged_spans(clause, language)))
+        shortened, edged = (
+            _shortened(headline, clause, tuning),
+            list(_cut(headline, clause, _edged_spans(clause, language, tuning), tuning)),
+        )
         found.append((clause, [shortened, *edged] if shortened else edged))
     return found
 
 
-def _cut(headline: str, clause: list[_Token], spans: Iterator[tuple[int, int, float]]) -> Iterator[Phrase]:
+def _cut(
+    headline: str, clause: list[_Token], spans: Iterator[tuple[int, int, float]], tuning: Phrasing
+) -> Iterator[Phrase]:
     for first, last, cost in spans:
         start, end = clause[first].start, clause[last].end
-        if last - first < _MAX_WORDS and end - start <= _MAX_LENGTH:
+        if last - first < tuning.max_words and end - start <= tuning.max_length:
             if first == 0 and clause[last].gap.lstrip().startswith("?"):
                 end = headline.index("?", end) + 1
             yield Phrase(_text(headline, start, end), tuple([token.word for token in clause[first : last + 1]]), cost)
@@ -80,14 +75,16 @@ def without_asides(headline: str) -> str:
     return _ASIDE.sub("", headline) or headline
 
 
-def _shortened(headline: str, clause: list[_Token]) -> Phrase | None:
+def _shortened(headline: str, clause: list[_Token], tuning: Phrasing) -> Phrase | None:
     """The last resort for a clause that is too long: its beginning, marked as such."""
-    kept = [token for token in clause[: _MAX_WORDS - 2] if token.end - clause[0].start < _MAX_LENGTH]
+    kept = [token for token in clause[: tuning.max_words - 2] if token.end - clause[0].start < tuning.max_length]
     while kept and not kept[-1].word.stem:
         kept.pop()
-    if not kept or (len(clause) <= _MAX_WORDS and clause[-1].end - clause[0].start <= _MAX_LENGTH):
+    if not kept or (len(clause) <= tuning.max_words and clause[-1].end - clause[0].start <= tuning.max_length):
         return None
-    return Phrase(f"{_text(headline, kept[0].start, kept[-1].end)}…", tuple(token.word for token in kept), _SHORTENED)
+    return Phrase(
+        f"{_text(headline, kept[0].start, kept[-1].end)}…", tuple(token.word for token in kept), tuning.shortened
+    )
 
 
 def _is_english(language: str) -> bool:
@@ -116,33 +113,33 @@ def _ends_clause(text: str, gap: str, next_letter: str, language: str) -> bool:
     return ends_sentence or _BREAK.search(gap) is not None
 
 
-def _edged_spans(clause: list[_Token], language: str) -> Iterator[tuple[int, int, float]]:
-    starts = [(0, 0.0)] + [(n + 1, _AFTER_COMMA) for n, token in enumerate(clause[:-1]) if "," in token.gap]
+def _edged_spans(clause: list[_Token], language: str, tuning: Phrasing) -> Iterator[tuple[int, int, float]]:
+    starts = [(0, 0.0)] + [(n + 1, tuning.after_comma) for n, token in enumerate(clause[:-1]) if "," in token.gap]
     cost: float | None
     for last, token in enumerate(clause):
         if last == len(clause) - 1:
             if ".." in token.gap or "…" in token.gap:  # The source cut the title off.
                 continue
-            cost = _QUESTION if "?" in token.gap else _FRAGMENT if "@" in token.gap else 0.0
+            cost = tuning.question if "?" in token.gap else tuning.fragment if "@" in token.gap else 0.0
         elif not token.word.stem:
             continue
         elif "," in token.gap:
-            cost = _BEFORE_COMMA
+            cost = tuning.before_comma
         elif token.gap == " - ":  # A dash, or a hyphen as GDELT writes it.
-            cost = _FRAGMENT
+            cost = tuning.fragment
         else:
-            cost = _cost_of_stopping_before(clause, last + 1, language)
+            cost = _cost_of_stopping_before(clause, last + 1, language, tuning)
         if cost is not None:
             yield from ((first, last, cost + more) for first, more in starts if first < last)
 
 
-def _cost_of_stopping_before(clause: list[_Token], position: int, language: str) -> float | None:
+def _cost_of_stopping_before(clause: list[_Token], position: int, language: str, tuning: Phrasing) -> float | None:
     """None where the words so far cannot stand without the rest."""
     word = clause[position].word
     if word.stem or position < 3 or sum([token.word.stem != "" for token in clause[:position]]) < 3:
         return None
     if not _is_english(language):
-        return _BEFORE_STOP_WORD if clause[position - 1].gap else _FRAGMENT
+        return tuning.before_stop_word if clause[position - 1].gap else tuning.fragment
     if any(token.word.lower in _OPENS_CLAUSE or "," in token.gap for token in clause[1:position][-4:]):
         return None  # A second clause has only just begun.
     if clause[position - 2].word.lower in _WANTS_OBJECT or "-" in clause[position - 1].gap + clause[position].gap:
@@ -151,7 +148,7 @@ def _cost_of_stopping_before(clause: list[_Token], position: int, language: str)
 
 
 def _core_spans(
-    clause: list[_Token], language: str, is_core: Callable[[str], bool]
+    clause: list[_Token], language: str, is_core: Callable[[str], bool], tuning: Phrasing
 ) -> Iterator[tuple[int, int, float]]:
     run: list[int] = []
     for position, token in enumerate(clause):
@@ -163,7 +160,7 @@ def _core_spans(
         else:
             ends = bool(token.word.stem) or (_is_english(language) and token.word.lower not in _JOINING_WORDS)
         if run and (ends or position == len(clause) - 1):
-            yield *_whole_compounds(clause, run[0], run[-1]), _FRAGMENT
+            yield *_whole_compounds(clause, run[0], run[-1]), tuning.fragment
             run = []
 
 

@@ -9,18 +9,8 @@ from scipy import sparse
 
 from socialminer.mining.text.embedding import Encoders, Vectors, unit_rows
 from socialminer.mining.topics.links import link_features, link_matrix
+from socialminer.mining.topics.tuning import Similarity
 from socialminer.mining.topics.window import Window, document_frequencies, pool_columns, row_numbers, weigh
-
-_MEANING_SHARE = 0.5  # Of a similarity; the rest comes from shared words.
-_LINK_BONUS = 0.35  # Added for two documents with the same links.
-_CENTRING = 0.5  # Taking away the whole mean would split a story that fills most of its window.
-_IDF_POWER = 0.8
-_SPECIFICITY_POWER = 0.25
-_UNSHARED = 0.8  # A word that no other document has only dilutes the similarities.
-_NUMBER = 0.4
-_UBIQUITY_POWER = 10
-# A small window says little about what is common, so its counts are padded with this many unrelated documents.
-_PADDING = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +52,7 @@ class Space:
     crowding: float  # The mean likeness of two points: near 0 for general news, 0.3 for news of one brand.
 
 
-def place(window: Window, encoders: Encoders) -> Space:
+def place(window: Window, encoders: Encoders, tuning: Similarity) -> Space:
     links = link_features(window.documents)
     point_of, firsts = _distinct(window, links)
     size = len(firsts)
@@ -74,25 +64,27 @@ def place(window: Window, encoders: Encoders) -> Space:
     stem_of = np.array([column_of[stem] for _, stem in words], np.intp)
     vectors = encoders.words([lower for lower, _ in words])
     has_word = uses.sign()
-    specificity = _specificity(vectors, stem_of, len(window.stems))
+    specificity = _specificity(vectors, stem_of, len(window.stems), tuning)
 
-    distinctive = _distinctiveness(window, frequencies, size)
-    weights = _idf(frequencies, size) * specificity * distinctive * np.where(frequencies > 1, 1, _UNSHARED)
+    distinctive = _distinctiveness(window, frequencies, size, tuning)
+    weights = (
+        _idf(frequencies, size, tuning) * specificity * distinctive * np.where(frequencies > 1, 1, tuning.unshared)
+    )
     tf_idf = weigh(present, weights)
 
     languages = np.array(window.languages)[firsts]
     # To the model, one number is much like another.
-    meaningful = distinctive[stem_of] * np.array([_NUMBER if lower[0].isdigit() else 1 for lower, _ in words])
-    meaning = _centred(unit_rows(weigh(has_word, meaningful) @ vectors), languages, _CENTRING)
+    meaningful = distinctive[stem_of] * np.array([tuning.number if lower[0].isdigit() else 1 for lower, _ in words])
+    meaning = _centred(unit_rows(weigh(has_word, meaningful) @ vectors), languages, tuning.centring, tuning)
     if encoders.sentences:
-        sentences = _centred(unit_rows(encoders.sentences([window.headlines[n] for n in firsts])), languages, 1)
+        sentences = _centred(unit_rows(encoders.sentences([window.headlines[n] for n in firsts])), languages, 1, tuning)
         meaning = np.hstack([meaning, sentences]) * np.float32(0.5**0.5)
 
-    exact = tf_idf * np.float32((1 - _MEANING_SHARE) ** 0.5)
-    cited = link_matrix(links, point_of, meaning)
+    exact = tf_idf * np.float32((1 - tuning.meaning_share) ** 0.5)
+    cited = link_matrix(links, point_of, meaning, tuning)
     if cited.nnz:
-        exact = sparse.hstack([exact, cited * np.float32(_LINK_BONUS**0.5)], format="csr")
-    points = Points(exact, meaning * np.float32(_MEANING_SHARE**0.5))
+        exact = sparse.hstack([exact, cited * np.float32(tuning.link_bonus**0.5)], format="csr")
+    points = Points(exact, meaning * np.float32(tuning.meaning_share**0.5))
     return Space(point_of, points, present, tf_idf, cited, specificity, _mean_likeness(unit_rows(has_word @ vectors)))
 
 
@@ -108,17 +100,19 @@ def _distinct(window: Window, links: list[tuple[int, ...]]) -> tuple[NDArray[np.
     return np.array([number[key] for key in keys], np.intp), np.array(list(first_of.values()), np.intp)
 
 
-def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int) -> NDArray[np.floating]:
+def _specificity(vectors: Vectors, stem_of: NDArray[np.intp], stems: int, tuning: Similarity) -> NDArray[np.floating]:
     """A static vector's length stands in for the word's rarity in the language, which one window cannot show."""
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     mean = np.bincount(stem_of, norms, stems) / np.maximum(np.bincount(stem_of, minlength=stems), 1)
-    return mean**_SPECIFICITY_POWER
+    return mean**tuning.specificity_power
 
 
-def _distinctiveness(window: Window, frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
+def _distinctiveness(
+    window: Window, frequencies: NDArray[np.intp], size: int, tuning: Similarity
+) -> NDArray[np.floating]:
     """Near 0 for a stem that almost every document has, else 1. In a small window, that only holds for keywords."""
-    padding = np.array([0 if stem in window.keywords else _PADDING for stem in window.stems])
-    distinctive = np.maximum(1 - (frequencies / (size + padding)) ** _UBIQUITY_POWER, 0.05)
+    padding = np.array([0 if stem in window.keywords else tuning.padding for stem in window.stems])
+    distinctive = np.maximum(1 - (frequencies / (size + padding)) ** tuning.ubiquity_power, 0.05)
     is_one_story = distinctive @ frequencies < frequencies.sum() / 2  # Such stems are most of what is said.
     return np.ones_like(distinctive) if is_one_story else distinctive
 
@@ -128,15 +122,15 @@ def _mean_likeness(vectors: Vectors) -> float:
     return max(float(total @ total) - size, 0) / max(size * (size - 1), 1)
 
 
-def _idf(frequencies: NDArray[np.intp], size: int) -> NDArray[np.floating]:
-    return np.log((size + _PADDING) / (frequencies + 0.5)) ** _IDF_POWER
+def _idf(frequencies: NDArray[np.intp], size: int, tuning: Similarity) -> NDArray[np.floating]:
+    return np.log((size + tuning.padding) / (frequencies + 0.5)) ** tuning.idf_power
 
 
-def _centred(vectors: Vectors, languages: NDArray[np.str_], share: float) -> Vectors:
+def _centred(vectors: Vectors, languages: NDArray[np.str_], share: float, tuning: Similarity) -> Vectors:
     """Take away `share` of the mean. A language has a flavour of its own, so all but English lose the whole mean."""
     centred = np.empty_like(vectors)
     for language in np.unique(languages):
         rows = languages == language
         taken = share if language == "en" else 1
-        centred[rows] = vectors[rows] - vectors[rows].sum(axis=0) * np.float32(taken / (rows.sum() + _PADDING))
+        centred[rows] = vectors[rows] - vectors[rows].sum(axis=0) * np.float32(taken / (rows.sum() + tuning.padding))
     return unit_rows(centred) * vectors.any(axis=1, keepdims=True)

@@ -12,48 +12,40 @@ from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.grouping import agglomerate, averaging, renumber, split_by, whole_groups
 from socialminer.mining.topics.points import Points, Space, place
 from socialminer.mining.topics.refining import MIN_TOPIC_SIZE, refine
+from socialminer.mining.topics.tuning import Grouping, TopicTuning
 from socialminer.mining.topics.types import TopicSettings
 from socialminer.mining.topics.window import Window, row_numbers, weigh
 
-_CUT = 0.062
-# Where all articles are alike, as in the news of one brand, two must be more alike to share a topic.
-_CUT_PER_CROWDING = 0.5
-_MAX_CROWDING = 0.25
-# Likewise in a large window, where any article has near neighbours by chance.
-_SMALL_WINDOW = 400
-_MAX_DOUBLINGS = 3
-_CUT_PER_DOUBLING = 0.03
-_MEMBERSHIP = 0.6
-_MEMBERSHIP_PER_DOUBLING = 0.07
-_GRANULARITY = {1: 0.5, 2: 0.7, 3: 1.0, 4: 1.5, 5: 2.4}  # Multiples of the cut.
-_NMF_STEPS = 3
-_RIVALRY = 0.6
-_LEAST_FIT = 0.01
 
-
-def seeded_factors(window: Window, settings: TopicSettings, encoders: Encoders) -> list[Factor]:
+def seeded_factors(window: Window, settings: TopicSettings, encoders: Encoders, tuning: TopicTuning) -> list[Factor]:
     """Topics of at least three documents. The other documents have no topic."""
     if len(window.documents) < MIN_TOPIC_SIZE:
         return []
-    space = place(window, encoders)
-    cut, membership = _thresholds(space, settings.granularity)
-    labels = refine(space, agglomerate(space.points, cut), membership)
+    space = place(window, encoders, tuning.similarity)
+    cut, membership = _thresholds(space, settings.granularity, tuning.grouping)
+    labels = refine(space, agglomerate(space.points, cut), membership, tuning.refining)
     groups = [group for group in split_by(labels[space.point_of]) if len(group) >= MIN_TOPIC_SIZE]
-    return [factor for factor in _factorise(space, groups) if len(factor.columns)]
+    return [factor for factor in _factorise(space, groups, tuning.grouping) if len(factor.columns)]
 
 
-def given_factors(window: Window, groups: Sequence[NDArray[np.intp]], encode: Encoder) -> list[Factor]:
-    return _factorise(place(window, Encoders(encode)), groups)
+def given_factors(
+    window: Window, groups: Sequence[NDArray[np.intp]], encode: Encoder, tuning: TopicTuning
+) -> list[Factor]:
+    return _factorise(place(window, Encoders(encode), tuning.similarity), groups, tuning.grouping)
 
 
-def _thresholds(space: Space, granularity: int) -> tuple[float, float]:
-    doublings = min(max(math.log2(len(space.points) / _SMALL_WINDOW), 0), _MAX_DOUBLINGS)
-    cut = _CUT + _CUT_PER_CROWDING * min(space.crowding, _MAX_CROWDING) + _CUT_PER_DOUBLING * doublings
-    multiple = _GRANULARITY[granularity]
-    return cut * multiple, (_MEMBERSHIP + _MEMBERSHIP_PER_DOUBLING * doublings) * min(multiple, 1) ** 0.5
+def _thresholds(space: Space, granularity: int, tuning: Grouping) -> tuple[float, float]:
+    doublings = min(max(math.log2(len(space.points) / tuning.small_window), 0), tuning.max_doublings)
+    cut = (
+        tuning.cut
+        + tuning.cut_per_crowding * min(space.crowding, tuning.max_crowding)
+        + tuning.cut_per_doubling * doublings
+    )
+    multiple = tuning.granularity[granularity - 1]
+    return cut * multiple, (tuning.membership + tuning.membership_per_doubling * doublings) * min(multiple, 1) ** 0.5
 
 
-def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]:
+def _factorise(space: Space, groups: Sequence[NDArray[np.intp]], tuning: Grouping) -> list[Factor]:
     """NMF of TF-IDF ≈ W H by alternating least squares, with each row of W held to its own group.
 
     Letting W move documents between groups loses small topics. Held so, the updates need no clipping, and H stays
@@ -66,10 +58,10 @@ def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]
     ends = np.cumsum([0, *(len(points) for points, _ in distinct)])
     loadings = sparse.csr_array((np.ones(len(rows), np.float32), rows, ends), (len(groups), len(space.points)))
     group_of = row_numbers(loadings)
-    fits = _fits(space.points.take(rows), group_of)
+    fits = _fits(space.points.take(rows), group_of, tuning)
 
     tf_idf, unweighted = space.tf_idf[rows], np.ones(space.tf_idf.shape[1])
-    for _ in range(_NMF_STEPS):
+    for _ in range(tuning.nmf_steps):
         terms = weigh(loadings @ space.tf_idf, unweighted)
         loadings.data = _paired_products(tf_idf, terms, group_of)
     terms.sort_indices()
@@ -80,7 +72,7 @@ def _factorise(space: Space, groups: Sequence[NDArray[np.intp]]) -> list[Factor]
     return factors
 
 
-def _fits(points: Points, group_of: NDArray[np.intp]) -> NDArray[np.floating]:
+def _fits(points: Points, group_of: NDArray[np.intp], tuning: Grouping) -> NDArray[np.floating]:
     """A point's mean similarity to its group, less part of that to the nearest other: a round-up fits neither well."""
     fits = np.empty(len(points))
     for rows in whole_groups(points.meaning, group_of):
@@ -89,8 +81,8 @@ def _fits(points: Points, group_of: NDArray[np.intp]) -> NDArray[np.floating]:
         own = np.arange(len(rows)), labels
         fits[rows] = similarities[own]
         similarities[own] = 0
-        fits[rows] -= _RIVALRY * similarities.max(axis=1)
-    return fits.clip(_LEAST_FIT, 1)
+        fits[rows] -= tuning.rivalry * similarities.max(axis=1)
+    return fits.clip(tuning.least_fit, 1)
 
 
 def _paired_products(
