@@ -44,7 +44,7 @@ class Feed(Server):
     def publish(self) -> None:
         """A post of 300 words. One in ten is on the subject."""
         vocabulary = [*WORDS, "the", "and", "with", *(f"word{self.random.randrange(5000)}" for _ in range(60))]
-        title = " ".join(self.random.sample(WORDS, 5)) + " voltra" * (self.random.random() < 0.1)
+        title = " ".join(self.random.sample(WORDS, 5)) + (" voltra" if self.random.random() < 0.1 else "")
         text = " ".join(self.random.choices(vocabulary, k=300))
         published, url = ago(hours=self.random.uniform(0, 24 * 14)), f"{self.url}/post-{len(self.items)}"
         self.items.insert(0, item(Post("", title, f"The talk of the town and more: {text}", published, url=url)))

@@ -16,7 +16,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from socialminer.inference.static import encode_words
 from socialminer.mining.sentiment import LABELS
 from socialminer.mining.sentiment.languages import can_judge
-from socialminer.mining.sentiment.learning import BACKGROUND, Learned, learn, probabilities
+from socialminer.mining.sentiment.learning import BACKGROUND, LearnedWeights, learn, probabilities
 from socialminer.mining.text.language import detect_languages
 
 CORRECTIONS = 200
@@ -42,7 +42,7 @@ def main(folder: Path) -> None:
     # The features and constants were chosen while looking at the other half.
     untouched = np.isin(np.arange(len(rows)), np.random.default_rng(0).permutation(len(rows))[len(rows) // 2 :])
 
-    def ours(learned: Learned | None = None) -> np.ndarray:
+    def ours(learned: LearnedWeights | None = None) -> np.ndarray:
         return np.where(rated, probabilities(texts, encode_words, learned).argmax(axis=1), NOT_RATED)
 
     untaught, baseline = ours(), vader(texts)

@@ -49,7 +49,7 @@ def test_an_option_past_a_limit_is_refused(capped, option, value, cause):
 @pytest.mark.processes
 def test_a_thread_of_any_depth_and_dates_of_any_age_are_taken(capped):
     replies = [f"{n},,Reply,{n - 1},2024-01-02" for n in range(10_000, 0, -1)]
-    strays = ["a,Early,,,0001-01-01", "b,Late,,,9999-12-31", "c,Old,,,1971-01-01"]
-    rows = ["id,title,text,parent,published", *replies, "0,Opener,,,2024-01-02", *strays]
+    outliers = ["a,Early,,,0001-01-01", "b,Late,,,9999-12-31", "c,Old,,,1971-01-01"]
+    rows = ["id,title,text,parent,published", *replies, "0,Opener,,,2024-01-02", *outliers]
     (capped.folder / "a.csv").write_text("\n".join(rows))
     assert len(capped.json("report", "a.csv", "--from", "1900-01-01", "--to", "2099-12-31")["articles"]) == 10_002

@@ -22,7 +22,7 @@ from socialminer.mining.conversations.analysis import analyse_conversations, fit
 from socialminer.mining.conversations.baselines import divergences, reply_network
 from socialminer.mining.conversations.describe import strongest
 from socialminer.mining.conversations.periods import split_time, suitable_grain
-from socialminer.mining.conversations.talk import Talk, read_talk
+from socialminer.mining.conversations.talk import Discussion, read_discussion
 from socialminer.mining.conversations.tensor import Floats
 from socialminer.mining.conversations.tuning import DEFAULTS
 from socialminer.mining.conversations.types import METHODS, Message, Settings
@@ -63,7 +63,7 @@ def f_scores(found: dict[int, int], truth: dict[int, str]) -> str:
     return f"macro F {macro:.2f}, micro F {micro:.2f}"
 
 
-def score_communities(messages: list[Message], truth: dict[int, str], talk: Talk) -> None:
+def score_communities(messages: list[Message], truth: dict[int, str], discussion: Discussion) -> None:
     count = len(set(truth.values()))
     for settings in (Settings(rank=count), Settings(), Settings("classic", count)):
         began = time.process_time()
@@ -71,40 +71,41 @@ def score_communities(messages: list[Message], truth: dict[int, str], talk: Talk
         found = {thread: n for n, community in enumerate(communities) for thread in community.threads}
         told = f"{settings.method}, {len(communities)} communities{'' if settings.rank else ' chosen from the data'}"
         print(f"  {told}: {f_scores(found, truth)} ({time.process_time() - began:.1f} s with themes and experts)")
-    words = talk.thread_words.copy()
+    words = discussion.thread_words.copy()
     words.indices, words.indptr = words.indices.astype(np.int32), words.indptr.astype(np.int32)
     labels = BisectingKMeans(count, random_state=0, bisecting_strategy="largest_cluster").fit_predict(words)
-    print(
-        f"  bisecting k-means on the text: {f_scores(dict(zip(talk.keys(talk.openers), labels, strict=True)), truth)}"
-    )
+    by_thread = dict(zip(discussion.keys(discussion.openers), labels, strict=True))
+    print(f"  bisecting k-means on the text: {f_scores(by_thread, truth)}")
 
 
-def tensor_rankings(talk: Talk, method: str) -> tuple[Floats, Floats]:
+def tensor_rankings(discussion: Discussion, method: str) -> tuple[Floats, Floats]:
     """(people, factors) hub and authority weights of the replies tensor."""
-    days = [message.day for message in talk.messages]
+    days = [message.day for message in discussion.messages]
     periods = split_time(days, "day" if method == "classic" else suitable_grain(days))
-    return fit_tensors(talk, periods, Settings(method, FACTORS))[-1].factors.modes[:2]
+    return fit_tensors(discussion, periods, Settings(method, FACTORS))[-1].factors.modes[:2]
 
 
-def hits_rankings(talk: Talk) -> tuple[Floats, Floats]:
+def hits_rankings(discussion: Discussion) -> tuple[Floats, Floats]:
     """The paper takes the further singular vectors as HITS's further factors."""
-    hubs, strengths, authorities = svds(reply_network(talk, *talk.exchanges), FACTORS, rng=0)
+    hubs, strengths, authorities = svds(reply_network(discussion, *discussion.exchanges), FACTORS, rng=0)
     order = np.argsort(-strengths)
     return np.abs(hubs[:, order]), np.abs(authorities.T[:, order])
 
 
-def keyword_hubs(talk: Talk) -> Floats:
+def keyword_hubs(discussion: Discussion) -> Floats:
     """For each LSI factor of the replies, HITS on those that hold one of its ten leading words."""
-    source, target = talk.exchanges
+    source, target = discussion.exchanges
     hubs = []
-    for axis in randomized_svd(talk.tfidf[np.unique(source)], FACTORS, random_state=0)[2]:
-        holding = talk.counts[source][:, strongest(np.abs(axis), TOP)].sum(axis=1) > 0
-        hubs.append(hits(reply_network(talk, source[holding], target[holding]), DEFAULTS.hits_steps)[0])
+    for axis in randomized_svd(discussion.tfidf[np.unique(source)], FACTORS, random_state=0)[2]:
+        holding = discussion.counts[source][:, strongest(np.abs(axis), TOP)].sum(axis=1) > 0
+        hubs.append(hits(reply_network(discussion, source[holding], target[holding]), DEFAULTS.hits_steps)[0])
     return np.column_stack(hubs)
 
 
-def compare_hubs(talk: Talk, tensors: dict[str, tuple[Floats, Floats]], plain: tuple[Floats, Floats]) -> None:
-    divergence, replies = divergences(talk), talk.per_person(talk.exchanges[0])
+def compare_hubs(
+    discussion: Discussion, tensors: dict[str, tuple[Floats, Floats]], plain: tuple[Floats, Floats]
+) -> None:
+    divergence, replies = divergences(discussion), discussion.per_person(discussion.exchanges[0])
     # More replies make a smoother distribution, and so a lower divergence, whatever they say.
     known = np.isfinite(divergence)
     by_volume = np.polynomial.Polynomial.fit(np.log(replies[known]), divergence[known], 3)
@@ -112,7 +113,7 @@ def compare_hubs(talk: Talk, tensors: dict[str, tuple[Floats, Floats]], plain: t
     print("  Mean KL divergence of each factor's top 1, 5 and 10 hubs (2 standard errors);")
     print("  that of the top 10, less what is usual for their number of replies; their median number of replies")
     rankings = {f"tensor, {method}": hubs for method, (hubs, _) in tensors.items()}
-    for name, hubs in (rankings | {"keyword HITS": keyword_hubs(talk), "HITS": plain[0]}).items():
+    for name, hubs in (rankings | {"keyword HITS": keyword_hubs(discussion), "HITS": plain[0]}).items():
         cells = []
         for values, count in ((divergence, 1), (divergence, 5), (divergence, TOP), (beyond_volume, TOP)):
             tops = [strongest(column * known, count) for column in hubs.T]
@@ -121,10 +122,12 @@ def compare_hubs(talk: Talk, tensors: dict[str, tuple[Floats, Floats]], plain: t
         print(f"    {name:16}", *cells, f"{np.median(replies[np.concatenate(tops)]):.0f}", sep="   ")
 
 
-def compare_overlaps(talk: Talk, tensors: dict[str, tuple[Floats, Floats]], plain: tuple[Floats, Floats]) -> None:
+def compare_overlaps(
+    discussion: Discussion, tensors: dict[str, tuple[Floats, Floats]], plain: tuple[Floats, Floats]
+) -> None:
     print("  People in common between top tens, for each factor, then their mean")
     for side, (role, busiest) in enumerate((("hubs", "most vocal"), ("authorities", "most answered"))):
-        lists = {busiest: [set(strongest(talk.per_person(talk.exchanges[side]), TOP))] * FACTORS}
+        lists = {busiest: [set(strongest(discussion.per_person(discussion.exchanges[side]), TOP))] * FACTORS}
         for name, modes in {"HITS": plain, **tensors}.items():
             lists[name] = [set(strongest(column, TOP)) for column in modes[side].T]
         for one, other in [("HITS", busiest), *((method, other) for method in tensors for other in (busiest, "HITS"))]:
@@ -138,12 +141,12 @@ def main() -> None:
     for path in sorted(parser.parse_args().folder.glob("communities_*.csv")):
         print(path.name)
         messages, truth = read_labelled(path)
-        talks = {method: read_talk(messages, keep_signatures=method == "classic") for method in METHODS}
-        score_communities(messages, truth, talks["classic"])
-        tensors = {method: tensor_rankings(talk, method) for method, talk in talks.items()}
-        plain = hits_rankings(talks["classic"])
-        compare_hubs(talks["classic"], tensors, plain)
-        compare_overlaps(talks["classic"], tensors, plain)
+        discussions = {method: read_discussion(messages, keep_signatures=method == "classic") for method in METHODS}
+        score_communities(messages, truth, discussions["classic"])
+        tensors = {method: tensor_rankings(discussion, method) for method, discussion in discussions.items()}
+        plain = hits_rankings(discussions["classic"])
+        compare_hubs(discussions["classic"], tensors, plain)
+        compare_overlaps(discussions["classic"], tensors, plain)
 
 
 if __name__ == "__main__":

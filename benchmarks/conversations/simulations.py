@@ -20,7 +20,7 @@ from socialminer.mining.conversations.analysis import analyse_conversations
 from socialminer.mining.conversations.describe import strongest
 from socialminer.mining.conversations.fitting import tensor_entries
 from socialminer.mining.conversations.periods import split_time
-from socialminer.mining.conversations.talk import read_talk
+from socialminer.mining.conversations.talk import read_discussion
 from socialminer.mining.conversations.types import Settings
 
 SCENARIOS: dict[str, Callable[[int], Simulation]] = {
@@ -32,12 +32,12 @@ Rankings = tuple[list[list[str]], list[list[str]]]  # Each factor's authors, and
 
 
 def als_on_counts(simulation: Simulation, starts: int) -> Rankings:
-    talk = read_talk(simulation.messages, keep_signatures=True)
+    discussion = read_discussion(simulation.messages, keep_signatures=True)
     days = split_time([message.day for message in simulation.messages], "day")
-    tensor = tensor_entries(talk, days)[-1].summed(talk.counts)
+    tensor = tensor_entries(discussion, days)[-1].summed(discussion.counts)
     modes = best_parafac(tensor, TOPICS, starts).modes
-    authors = [[talk.people[n] for n in strongest(column)] for column in modes[0].T]
-    return authors, [[talk.terms[n] for n in strongest(column)] for column in modes[-1].T]
+    authors = [[discussion.people[n] for n in strongest(column)] for column in modes[0].T]
+    return authors, [[discussion.terms[n] for n in strongest(column)] for column in modes[-1].T]
 
 
 def default(simulation: Simulation, rank: int | None) -> Rankings:

@@ -6,7 +6,7 @@ import numpy as np
 from django.db.models import F, Q, QuerySet
 
 from socialminer.corpus import columns
-from socialminer.corpus.columns import Numbers, Table
+from socialminer.corpus.columns import ColumnTable, Numbers
 from socialminer.corpus.models import Article, BlogrollLink, Domain, Link, Outlet, Standing
 from socialminer.corpus.sql import id_arrays, id_list
 
@@ -37,7 +37,7 @@ def citations(domain: Domain, *conditions: Q) -> Citations:
     return Citations(table.ids[rows[counting]], outlets[counting])
 
 
-def rows_in(table: Table, pairs: Numbers) -> Numbers:
+def rows_in(table: ColumnTable, pairs: Numbers) -> Numbers:
     """Pairs of ids as pairs of rows, less those with an article that came or went since the table was read."""
     return np.searchsorted(table.ids, pairs[np.isin(pairs, table.ids).all(axis=1)])
 

@@ -10,13 +10,13 @@ from socialminer.corpus.models import Article, Link
 from socialminer.mining.topics.types import Document
 
 
-class Entry(NamedTuple):
+class DocumentEntry(NamedTuple):
     article_id: int
     day: date | None
     document: Document
 
 
-def load_documents(articles: QuerySet[Article]) -> list[Entry]:
+def load_documents(articles: QuerySet[Article]) -> list[DocumentEntry]:
     """Sorted by content, so that the order of arrival cannot matter. A reply in a thread that we hold is left out."""
     links = defaultdict(set)
     cited = Link.objects.filter(source__in=articles.values("pk"), kind=Link.Kind.CITES)
@@ -41,5 +41,5 @@ def load_documents(articles: QuerySet[Article]) -> list[Entry]:
             moment = when.timestamp() if when else 0.0
             document = Document(title, lead, outlet or "", language, moment, address, tuple(sorted(links.get(pk, ()))))
             # The file's id only orders rows that are the same in every other way.
-            keyed.append(((title, lead, moment, address or 0, outlet or "", own_id), Entry(pk, day, document)))
+            keyed.append(((title, lead, moment, address or 0, outlet or "", own_id), DocumentEntry(pk, day, document)))
     return [entry for _, entry in sorted(keyed, key=lambda pair: pair[0])]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from socialminer.analysis.documents import Entry, load_documents
-from socialminer.analysis.models import Membership, Profile, Run, Topic
+from socialminer.analysis.documents import DocumentEntry, load_documents
+from socialminer.analysis.models import Profile, Run, Topic, TopicMembership
 from socialminer.analysis.work import FIT, WINDOWS_PER_BLOCK
 from socialminer.corpus.bulk import delete_rows, insert_rows
 from socialminer.corpus.keys import hashed
@@ -73,7 +73,7 @@ def _refit(assignment: Assignment, run: Run, profile: Profile) -> None:
         _store_topics(run, found, entries)
 
 
-def _store_topics(run: Run, found: Sequence[FoundTopic], entries: Sequence[Entry]) -> None:
+def _store_topics(run: Run, found: Sequence[FoundTopic], entries: Sequence[DocumentEntry]) -> None:
     topics = Topic.objects.bulk_create(
         Topic(
             run=run,
@@ -89,4 +89,4 @@ def _store_topics(run: Run, found: Sequence[FoundTopic], entries: Sequence[Entry
         for row, topic in zip(topics, found, strict=True)
         for position, (member, fit) in enumerate(zip(topic.members, topic.fits, strict=True))
     ]
-    insert_rows(Membership, ["topic", "article", "position", "fit"], members)
+    insert_rows(TopicMembership, ["topic", "article", "position", "fit"], members)

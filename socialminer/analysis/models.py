@@ -2,7 +2,7 @@ from django.db import models
 
 from socialminer.corpus.domains import read_topic_settings
 from socialminer.corpus.models import Article, Domain, Story
-from socialminer.mining.topics.types import Term, TopicSettings
+from socialminer.mining.topics.types import TopicSettings, TopicTerm
 
 
 class Profile(models.Model):
@@ -59,11 +59,11 @@ class Topic(models.Model):
         return self.name
 
     @property
-    def terms(self) -> list[Term]:
-        return [Term(word, relevance, tuple(forms)) for word, relevance, forms in self.stored_terms]
+    def terms(self) -> list[TopicTerm]:
+        return [TopicTerm(word, relevance, tuple(forms)) for word, relevance, forms in self.stored_terms]
 
 
-class Membership(models.Model):
+class TopicMembership(models.Model):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="memberships")
     article = models.ForeignKey(Article, models.CASCADE, related_name="memberships")
     position = models.PositiveIntegerField()  # From 0, best fit first.

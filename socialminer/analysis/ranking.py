@@ -48,7 +48,7 @@ def _rank_articles(assignment: Assignment, domain: Domain) -> Counter[int]:
     return Counter(dict(table.take(edges[:, 1], ["outlet"]).largest("outlet")))
 
 
-def _stored_counts(domain: Domain, table: columns.Table) -> NDArray[np.float64]:
+def _stored_counts(domain: Domain, table: columns.ColumnTable) -> NDArray[np.float64]:
     ids, counts = id_arrays(domain.articles.filter(cited_by__gt=0).values("pk", "cited_by"))
     held = np.isin(ids, table.ids)
     return _by_row(dict(zip(np.searchsorted(table.ids, ids[held]), counts[held], strict=True)), len(table))

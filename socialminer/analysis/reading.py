@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from socialminer.analysis.models import Membership, Run, Topic
+from socialminer.analysis.models import Run, Topic, TopicMembership
 from socialminer.analysis.runs import window_of
 from socialminer.corpus import columns
-from socialminer.corpus.columns import Mask, Table
+from socialminer.corpus.columns import ColumnTable, Mask
 from socialminer.corpus.models import AUTHORITY, Article, Domain
 from socialminer.corpus.paging import authorities, in_order
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import by_code_point, id_list
 from socialminer.mining.query.compose import from_groups
-from socialminer.mining.reading import Candidate, Pick, ReadingOrder, Standings, reading_order
-from socialminer.mining.topics.types import Term
+from socialminer.mining.reading import Pick, ReadingCandidate, ReadingOrder, ReadingRanks, reading_order
+from socialminer.mining.topics.types import TopicTerm
 
 CANDIDATE_COLUMNS = ("title", "lead", "copy_key", "published", AUTHORITY, "cited_by", "outlet__listed_by", "engagement")
 READING_FIELDS = ("day", "outlet", "family", "link_authority", "engagement", "fit", "in_thread")
@@ -27,7 +27,7 @@ _SPARE = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadingItem:
     article: Article
     copies: tuple[int, ...]  # The ids of its other copies in the list.
     reason: str
@@ -44,24 +44,24 @@ class ReadingList:
     A Paginator can take it.
     """
 
-    def __init__(self, domain: Domain, table: Table) -> None:
+    def __init__(self, domain: Domain, table: ColumnTable) -> None:
         """The table has the READING_FIELDS."""
         self._table = table
-        self._standings = Standings(table["family"], authorities(domain, table), table["fit"], table["engagement"])
+        self._standings = ReadingRanks(table["family"], authorities(domain, table), table["fit"], table["engagement"])
         self._order: ReadingOrder | None = None
         self.total = len(table)  # Copies included.
 
     def __len__(self) -> int:
         return len(self._standings)
 
-    def __iter__(self) -> Iterator[Reading]:
+    def __iter__(self) -> Iterator[ReadingItem]:
         return iter(self[:])
 
-    def __getitem__(self, part: slice) -> list[Reading]:
+    def __getitem__(self, part: slice) -> list[ReadingItem]:
         picks = self._picks(part.indices(len(self))[1])[part]
         articles = {article.pk: article for article in in_order([pick.candidate.id for pick in picks])}
         return [
-            Reading(article, pick.copies, pick.reason, self)
+            ReadingItem(article, pick.copies, pick.reason, self)
             for pick in picks
             if (article := articles.get(pick.candidate.id))
         ]
@@ -96,7 +96,7 @@ class ReadingList:
         return self._order
 
 
-def terms_query(terms: Sequence[Term], *, require_all: bool = True) -> str:
+def terms_query(terms: Sequence[TopicTerm], *, require_all: bool = True) -> str:
     return from_groups([term.forms for term in terms], require_all=require_all)
 
 
@@ -114,22 +114,22 @@ def reading_list_of(selection: Selection) -> ReadingList:
     return ReadingList(selection.domain, reading_table(selection))
 
 
-@remembered
-def reading_table(selection: Selection) -> Table:
+@cached_per_request
+def reading_table(selection: Selection) -> ColumnTable:
     """In two steps, because these columns are wide and a story often lies in few blocks."""
     return columns.extend(selection.domain.pk, selection.table("day", "story"), *READING_FIELDS)
 
 
-def reading_orders(run: Run, candidates: Mapping[int, Candidate]) -> dict[int, ReadingOrder]:
+def reading_orders(run: Run, candidates: Mapping[int, ReadingCandidate]) -> dict[int, ReadingOrder]:
     """By topic id, the order of each of the run's topics that holds some of these articles."""
     members = defaultdict(list)
-    for topic, article, fit in Membership.objects.filter(topic__run=run).values_list("topic", "article", "fit"):
+    for topic, article, fit in TopicMembership.objects.filter(topic__run=run).values_list("topic", "article", "fit"):
         if one := candidates.get(article):
             members[topic].append(one._replace(fit=fit))
     return {topic: reading_order(held) for topic, held in members.items()}
 
 
-def candidate(pk: int, values: Sequence[Any]) -> Candidate:
+def candidate(pk: int, values: Sequence[Any]) -> ReadingCandidate:
     """From the values of CANDIDATE_COLUMNS."""
     title, lead, copy_key, published, authority, cited_by, listed_by, engagement = values
-    return Candidate(pk, title or lead, copy_key, published, authority, cited_by, listed_by or 0, 0, engagement)
+    return ReadingCandidate(pk, title or lead, copy_key, published, authority, cited_by, listed_by or 0, 0, engagement)

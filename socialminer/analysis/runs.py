@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from socialminer.analysis.models import Membership, Run
+from socialminer.analysis.models import Run, TopicMembership
 from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.selection import Selection
 
@@ -26,4 +26,4 @@ def is_finished(domain: Domain, run: Run) -> bool:
 
 
 def without_topic(run: Run, articles: QuerySet[Article]) -> QuerySet[Article]:
-    return articles.exclude(pk__in=Membership.objects.filter(topic__run=run).values("article"))
+    return articles.exclude(pk__in=TopicMembership.objects.filter(topic__run=run).values("article"))

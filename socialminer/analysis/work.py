@@ -14,7 +14,7 @@ from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
 from socialminer.jobs.outages import contained
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 from socialminer.mining.query.compose import keywords
 from socialminer.mining.query.parser import parse
 from socialminer.mining.topics.types import ALGORITHM_VERSION
@@ -62,13 +62,13 @@ def _plan_domain(domain: Domain) -> None:
     version = f"{profile.pk}:{domain.revision}"
     # The newest first: they are what the analyst is waiting to see.
     fits = [
-        Wanted(f"{domain.pk}:{block}", domain.pk, version, {"profile_id": profile.pk, "block": block})
+        JobRequest(f"{domain.pk}:{block}", domain.pk, version, {"profile_id": profile.pk, "block": block})
         for block in sorted(blocks, reverse=True)
     ]
     request_all(FIT, fits)
-    request_all(AUTHORITY, [Wanted(str(domain.pk), domain.pk, str(domain.revision))])
+    request_all(AUTHORITY, [JobRequest(str(domain.pk), domain.pk, str(domain.revision))])
     arguments = {"profile_id": profile.pk, "revision": domain.revision}
-    request_all(PUBLISH, [Wanted(str(domain.pk), domain.pk, version, arguments)])
+    request_all(PUBLISH, [JobRequest(str(domain.pk), domain.pk, version, arguments)])
     Profile.objects.filter(pk=profile.pk).update(planned_revision=domain.revision)
 
 

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _check_data(repairing: bool) -> tuple[list[str], list[str]]:
     """The sentences on what was repaired, and on what is still wrong."""
-    from socialminer.corpus.audit import Problem, audit, repair
+    from socialminer.corpus.audit import DataProblem, audit, repair
 
     with _reading("Checking") as progress:
         found = left = audit(progress)
@@ -46,8 +46,8 @@ def _check_data(repairing: bool) -> tuple[list[str], list[str]]:
             repair(found, progress)
         with _reading("Checking again") as progress:
             left = audit(progress)
-    repaired = [f"Repaired: {one.sentence(found[one])}" for one in Problem if found[one] and not left[one]]
-    damage = [one.sentence(left[one]) for one in Problem if left[one]]
+    repaired = [f"Repaired: {one.sentence(found[one])}" for one in DataProblem if found[one] and not left[one]]
+    damage = [one.sentence(left[one]) for one in DataProblem if left[one]]
     if damage and repairing:
         damage.append("This could not be repaired; restore a backup.")
     elif damage:

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     elif args.feed or args.opml or args.service or args.language or chosen_settings(args, {}):
         raise UserError("Say which domain this is for, with --domain NAME.")
     else:
-        domains = list(Domain.objects.filter(schedule__paused=False).order_by("name"))
+        domains = list(Domain.objects.filter(poll_schedule__paused=False).order_by("name"))
         if not domains:
             raise UserError("No domain is monitored yet. Start one with --domain NAME --query Q.")
     if unserved := [domain.name for domain in domains if not _collect(domain)]:
@@ -57,8 +57,8 @@ def _set_up(args: argparse.Namespace) -> "Domain":
     from socialminer.accounts.teams import first_team
     from socialminer.corpus.domains import LONGEST_NAME, create_domain, find_domain, set_query, update_domain
     from socialminer.monitoring import subscriptions
-    from socialminer.monitoring.health import State, health_of
-    from socialminer.monitoring.models import Schedule
+    from socialminer.monitoring.health import SourceState, health_of
+    from socialminer.monitoring.models import PollSchedule
     from socialminer.sources.blogs.opml import listed_addresses
     from socialminer.sources.locales import language_code
 
@@ -70,7 +70,7 @@ def _set_up(args: argparse.Namespace) -> "Domain":
             raise UserError(f"“{args.language}” is no language; use a code such as en or de.")
         settings["language"] = code
     update_domain(domain, **settings)
-    had_searches = bool(domain.query_text) and Schedule.objects.filter(domain=domain).exists()
+    had_searches = bool(domain.query_text) and PollSchedule.objects.filter(domain=domain).exists()
     if args.query:
         set_query(domain, args.query)
     # Services that the analyst has removed from a monitored domain stay removed.
@@ -81,9 +81,9 @@ def _set_up(args: argparse.Namespace) -> "Domain":
         domain, [*args.feed, *(url for path in args.opml for url in listed_addresses(path.read_bytes()))]
     )
 
-    if Schedule.objects.get(domain=domain).paused:
+    if PollSchedule.objects.get(domain=domain).paused:
         raise UserError(f"Monitoring of “{domain.name}” is paused. Resume it on its Sources page.")
-    if health_of([domain])[domain.pk].state is State.OFF:
+    if health_of([domain])[domain.pk].state is SourceState.OFF:
         remedy = (
             "Add --feed URL, or allow a service in SOCIALMINER_SERVICES"
             if domain.query_text
@@ -99,14 +99,16 @@ def _collect(domain: "Domain") -> bool:
     from socialminer.cli.steps import analyse, print_holdings, refuse_if_any
     from socialminer.corpus.selection import Selection
     from socialminer.jobs.kinds import FETCH
-    from socialminer.monitoring.health import State, health_of
+    from socialminer.monitoring.health import SourceState, health_of
     from socialminer.monitoring.now import collect_now
 
     before = Selection(domain).count()
     with progress_bar(domain.pk, [FETCH]):
         failed = collect_now(domain)
-    sources = [source for source in health_of([domain])[domain.pk].sources if source.state is not State.OFF]
-    shown = sources if len(sources) <= 20 else [s for s in sources if s.state not in (State.FINE, State.QUIET)]
+    sources = [source for source in health_of([domain])[domain.pk].sources if source.state is not SourceState.OFF]
+    shown = (
+        sources if len(sources) <= 20 else [s for s in sources if s.state not in (SourceState.FINE, SourceState.QUIET)]
+    )
     for source in shown:
         note(f"{source.name}: {source.state}. {source.message}".strip())
     if len(shown) < len(sources):

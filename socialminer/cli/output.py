@@ -28,7 +28,9 @@ def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
         raise UserError(f"“{path}” is one of the files to read; the result would replace it.")
     if path.name.startswith(("socialminer.sqlite3", "secret.key")):
         raise UserError(f"“{path}” is named like a part of the store; choose another name.")
-    needed = [path] * path.exists() + [path.resolve().parent] * (path.is_file() or not path.exists())
+    needed = [path] if path.exists() else []
+    if path.is_file() or not path.exists():
+        needed.append(path.resolve().parent)
     if not all(os.access(place, os.W_OK) for place in needed):
         raise UserError(f"There is no permission to write “{path}”.")
 

@@ -17,7 +17,7 @@ from socialminer.cli.subject import (
 )
 from socialminer.errors import UserError
 from socialminer.reports.design import SECTIONS, Design, checked_sections, checked_title
-from socialminer.reports.formats.table import FORMATS, Format
+from socialminer.reports.formats.table import FORMATS, ReportFormat
 from socialminer.reports.style import checked_color, checked_logo
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
                 chosen.write(LiveContents(selection.but(domain=domain), design), out)
 
 
-def _format(name: str | None, path: Path | None) -> Format:
+def _format(name: str | None, path: Path | None) -> ReportFormat:
     extension = path.suffix.lower().removeprefix(".") if path else ""
     implied = "html" if extension == "htm" else extension
     if name and implied in FORMATS and implied != name:
@@ -69,7 +69,7 @@ def _format(name: str | None, path: Path | None) -> Format:
     return FORMATS[name or implied or "json"]
 
 
-def _check(args: argparse.Namespace, chosen: Format, path: Path | None) -> None:
+def _check(args: argparse.Namespace, chosen: ReportFormat, path: Path | None) -> None:
     """All that can be refused before the slow work."""
     check_selection(args)
     if args.layout and not args.domain:
@@ -89,7 +89,7 @@ def _is_terminal(path: Path | None) -> bool:
         return device.isatty()
 
 
-def _design_options(args: argparse.Namespace, chosen: Format) -> dict[str, Any]:
+def _design_options(args: argparse.Namespace, chosen: ReportFormat) -> dict[str, Any]:
     options: dict[str, Any] = {"title": checked_title(args.title)} if args.title else {}
     if args.sections is not None:
         options["sections"] = checked_sections(args.sections.split(","))

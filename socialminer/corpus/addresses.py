@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 
 from socialminer.corpus.keys import may_share_address
 from socialminer.corpus.names import are_strangers, channel_of
-from socialminer.corpus.sightings import Seen, as_moment, precedence
+from socialminer.corpus.sightings import SightingData, as_moment, precedence
 from socialminer.mining.text.titles import bare_title, copy_key
 from socialminer.sources.records import KINDS_OF_SITE, Record
 
@@ -21,7 +21,7 @@ _PIECE, _MOST_PIECES = 12, 50
 _MOST_COMPARED = 8  # Keeps the work linear where thousands of rows repeat one address.
 
 
-def borrowers(sightings: Sequence[Seen]) -> Iterator[int]:
+def sightings_at_shared_urls(sightings: Sequence[SightingData]) -> Iterator[int]:
     """The places of the sightings whose address is another text's. The order in which they come does not matter."""
     at_address = defaultdict(list)
     for place, seen in enumerate(sightings):
@@ -40,7 +40,7 @@ def borrowers(sightings: Sequence[Seen]) -> Iterator[int]:
                 holders.append(seen)
 
 
-def are_different(one: Seen, other: Seen) -> bool:
+def are_different(one: SightingData, other: SightingData) -> bool:
     a, b = one.record, other.record
     if a.vendor_id and a.vendor_id == b.vendor_id:
         return False

@@ -9,7 +9,7 @@ from socialminer.corpus.changes import Change
 from socialminer.corpus.judging import keeps
 from socialminer.corpus.models import Article, Body, Domain, Link
 from socialminer.corpus.names import author_ids, byline_key, channel_of, outlet_ids, outlet_key
-from socialminer.corpus.sightings import Seen, Settled, as_moment, day_of, settle, stored_sightings
+from socialminer.corpus.sightings import SettledArticle, SightingData, as_moment, day_of, settle, stored_sightings
 from socialminer.mining.query.matcher import Candidate
 from socialminer.mining.query.parser import parse
 from socialminer.mining.text.titles import copy_key
@@ -23,7 +23,7 @@ _COLUMNS = (
 )
 
 
-def create_articles(change: Change, sightings: Mapping[int, Sequence[Seen]]) -> None:
+def create_articles(change: Change, sightings: Mapping[int, Sequence[SightingData]]) -> None:
     """`sightings` is keyed by reserved ids."""
     settled = {pk: settle(seen) for pk, seen in sightings.items()}
     insert_rows(Article, [*_COLUMNS, "id"], _rows(change, settled))
@@ -41,7 +41,7 @@ def rewrite_articles(change: Change, ids: Iterable[int]) -> None:
         _write_parts(change.domain, settled)
 
 
-def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
+def _rows(change: Change, settled: Mapping[int, SettledArticle]) -> list[tuple]:
     domain, zone = change.domain, change.domain.zone
     query = parse(domain.query_text) if domain.query_text else None
     channels = {pk: channel_of(one.record, one.outlet) for pk, one in settled.items()}
@@ -92,7 +92,7 @@ def _rows(change: Change, settled: Mapping[int, Settled]) -> list[tuple]:
     return rows
 
 
-def _write_parts(domain: Domain, settled: Mapping[int, Settled]) -> None:
+def _write_parts(domain: Domain, settled: Mapping[int, SettledArticle]) -> None:
     insert_rows(Body, ["article", "text"], [(pk, one.record.text) for pk, one in settled.items() if one.record.text])
     links = [(domain.pk, pk, *reference) for pk, one in settled.items() for reference in one.references]
     insert_rows(Link, ["domain", "source", "kind", "target_key", "url"], links)

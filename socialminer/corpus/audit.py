@@ -25,7 +25,7 @@ _BLOCKS_A_STRETCH = 8
 _LAST_ID = 2**63 - 1
 
 
-class Problem(Enum):
+class DataProblem(Enum):
     DAY_COUNT = "The count of mentions is wrong for {}.", "day"
     BLOCK = "The copy that charts and filters count from is unreadable in {}.", "place"
     COLUMNS = "The copy that charts and filters count from is wrong for {}.", "article"
@@ -40,30 +40,30 @@ class Problem(Enum):
 
 
 Progress = Callable[[int], object]  # It is told how many more articles have been read.
-Wrong = dict[Problem, set[int]]  # The ids of the articles that have each problem.
+Wrong = dict[DataProblem, set[int]]  # The ids of the articles that have each problem.
 
 
-def audit(progress: Progress = lambda _: None) -> Counter[Problem]:
+def audit(progress: Progress = lambda _: None) -> Counter[DataProblem]:
     """How often each problem occurs. Deleted domains are left out: they are taken apart without keeping counts."""
-    found: Counter[Problem] = Counter()
+    found: Counter[DataProblem] = Counter()
     for domain in Domain.objects.all():
         with snapshot():
             if Domain.objects.filter(pk=domain.pk).exists():
-                found[Problem.DAY_COUNT] += len(_wrong_day_counts(domain))
-                found[Problem.BLOCK] += len(_unreadable_blocks(domain))
+                found[DataProblem.DAY_COUNT] += len(_wrong_day_counts(domain))
+                found[DataProblem.BLOCK] += len(_unreadable_blocks(domain))
     with snapshot():
-        found[Problem.WORDS] = index.lost_words()
+        found[DataProblem.WORDS] = index.lost_words()
     for by_domain, stray in _stretches(progress):
-        found[Problem.STRAY_ENTRY] += len(stray)
+        found[DataProblem.STRAY_ENTRY] += len(stray)
         for wrong in by_domain.values():
             found.update({problem: len(ids) for problem, ids in wrong.items()})
     return +found
 
 
-def repair(found: Counter[Problem], progress: Progress = lambda _: None) -> None:
+def repair(found: Counter[DataProblem], progress: Progress = lambda _: None) -> None:
     """After an audit that found these problems. It is safe to repeat."""
     # Days and blocks come first, because any change to an article builds on them.
-    for domain in Domain.objects.all() if found[Problem.DAY_COUNT] or found[Problem.BLOCK] else ():
+    for domain in Domain.objects.all() if found[DataProblem.DAY_COUNT] or found[DataProblem.BLOCK] else ():
         with changing(domain) as change:
             for day, mentions in _wrong_day_counts(domain).items():
                 Day.objects.update_or_create(
@@ -72,7 +72,7 @@ def repair(found: Counter[Problem], progress: Progress = lambda _: None) -> None
                 change.happened = True
             # Their articles are then found to be missing, and are added.
             Column.objects.filter(domain=domain, block__in=_unreadable_blocks(domain)).delete()
-    if found[Problem.WORDS] or found[Problem.INDEX] or found[Problem.STRAY_ENTRY]:
+    if found[DataProblem.WORDS] or found[DataProblem.INDEX] or found[DataProblem.STRAY_ENTRY]:
         index.rebuild_words()
     for by_domain, stray in _stretches(progress):
         if stray:
@@ -80,7 +80,7 @@ def repair(found: Counter[Problem], progress: Progress = lambda _: None) -> None
         for domain, wrong in by_domain.items():
             if any(wrong.values()):
                 _repair_articles(domain, wrong)
-    if found[Problem.STRAY_ENTRY]:
+    if found[DataProblem.STRAY_ENTRY]:
         index.purge()  # They may be of articles that were erased.
 
 
@@ -109,7 +109,7 @@ def _stretches(progress: Progress) -> Iterator[tuple[dict[Domain, Wrong], set[in
             entries = index.entries(low, high)
             by_domain = {
                 domain: _wrong_articles(domain, held[domain.pk], entries)
-                | {Problem.COLUMNS: _wrong_in_columns(domain, held[domain.pk], blocks, range(low + 1, high + 1))}
+                | {DataProblem.COLUMNS: _wrong_in_columns(domain, held[domain.pk], blocks, range(low + 1, high + 1))}
                 for domain in Domain.objects.filter(pk__in=id_list({*held, *blocks.values_list("domain", flat=True)}))
             }
         yield by_domain, entries.keys() - {pk for ids in held.values() for pk in ids}
@@ -127,10 +127,10 @@ def _end_of_stretch(low: int) -> int:
 def _wrong_articles(domain: Domain, ids: list[int], entries: Mapping[int, index.Entry | None]) -> Wrong:
     articles, wanted = Article.objects.filter(pk__in=id_list(ids)), index.entries_for(ids)
     return {
-        Problem.STANDING: set(articles.exclude(standing=STANDING).values_list("pk", flat=True)),
-        Problem.DAY: {pk for _, pk in _wrong_days(domain, articles)},
-        Problem.INDEX: {pk for pk, entry in wanted.items() if entries.get(pk) != entry},
-        Problem.STRAY_ENTRY: {pk for pk in ids if pk in entries and pk not in wanted},
+        DataProblem.STANDING: set(articles.exclude(standing=STANDING).values_list("pk", flat=True)),
+        DataProblem.DAY: {pk for _, pk in _wrong_days(domain, articles)},
+        DataProblem.INDEX: {pk for pk, entry in wanted.items() if entries.get(pk) != entry},
+        DataProblem.STRAY_ENTRY: {pk for pk in ids if pk in entries and pk not in wanted},
     }
 
 
@@ -156,5 +156,5 @@ def _repair_articles(domain: Domain, wrong: Wrong) -> None:
         change.include_ids(set().union(*wrong.values()))
         change.happened = True
         update_rows(Article, ["day"], _wrong_days(change.domain, change.articles))
-        index.refresh(wrong[Problem.INDEX] | wrong[Problem.STRAY_ENTRY])
-        columns.refresh(domain.pk, wrong[Problem.COLUMNS])
+        index.refresh(wrong[DataProblem.INDEX] | wrong[DataProblem.STRAY_ENTRY])
+        columns.refresh(domain.pk, wrong[DataProblem.COLUMNS])

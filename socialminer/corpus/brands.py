@@ -17,7 +17,7 @@ from socialminer.corpus import clauses
 from socialminer.corpus.changes import changing
 from socialminer.corpus.clauses import Clause
 from socialminer.corpus.models import Domain
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 from socialminer.corpus.workbench.models import Rival, RowBrand, SourceBrand
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
@@ -49,7 +49,7 @@ class Brand:
         return any(_finds(text, words) for text in (self.query_text, compose.quote(self.name)) if text)
 
 
-@remembered
+@cached_per_request
 def brands_of(domain: Domain) -> list[Brand]:
     """The own brand first. In a domain with no query, it is whatever mentions the domain's name."""
     rivals, shared = list(domain.rivals.order_by("pk")), exclusions_in(domain.query_text)
@@ -72,7 +72,7 @@ def brand_of(domain: Domain, key: str) -> Brand:
     raise UserError("That brand is no longer compared in this domain.")
 
 
-@remembered
+@cached_per_request
 def source_brands(domain: Domain) -> dict[int, SourceBrand]:
     """By the source's id."""
     return SourceBrand.objects.filter(source__domain=domain).in_bulk()
@@ -179,7 +179,7 @@ def _finds(query: str, words: str) -> bool:
     return bool(spans(parse(query), words, is_title=True))
 
 
-@remembered
+@cached_per_request
 def _without_naming(domain: Domain, brand: Brand) -> list[Clause]:
     """The ways in which articles are about it whatever their text says."""
     sources, rows = own_sources(domain, brand), credited_rows(domain).filter(brand=brand.key)

@@ -12,7 +12,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.models import Article, Day, Domain, Outlet, Standing
-from socialminer.corpus.remembering import forget
+from socialminer.corpus.remembering import clear_request_cache
 from socialminer.jobs.requests import wake
 
 STANDING = Case(
@@ -55,7 +55,7 @@ class Change:
         self.articles.exclude(standing=STANDING).update(standing=STANDING)
         self._count_days(self._mentions_by_day(self.articles))
         columns.refresh(self.domain.pk, self._touched)
-        forget()
+        clear_request_cache()
         Domain.objects.filter(pk=self.domain.pk).update(revision=self.revision)
         self.domain.revision = self.revision
         wake()

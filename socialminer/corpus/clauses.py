@@ -10,14 +10,14 @@ from typing import Any
 from django.db.models import QuerySet
 
 from socialminer.corpus import columns, index
-from socialminer.corpus.columns import Mask, Numbers, Table, tone_towards
+from socialminer.corpus.columns import ColumnTable, Mask, Numbers, tone_towards
 from socialminer.corpus.sql import id_array
 from socialminer.mining.query.tree import Query
 
 
 @dataclass(frozen=True)
 class Clause:
-    mask: Callable[[Table], Mask]
+    mask: Callable[[ColumnTable], Mask]
     reads: tuple[str, ...] = ()
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # Nothing outside these passes.
 
@@ -31,7 +31,7 @@ class Clause:
         return Clause(lambda table: self.mask(table) | other.mask(table), self.reads + other.reads)
 
 
-def passing(domain_id: int, clauses: Iterable[Clause], *names: str) -> Table:
+def passing(domain_id: int, clauses: Iterable[Clause], *names: str) -> ColumnTable:
     """The ids and the named fields of the articles that pass them all.
 
     Inside a `changing` block, the columns still show the change's own articles as they were before it.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Count, Min, QuerySet
 
-from socialminer.corpus.columns import Table
+from socialminer.corpus.columns import ColumnTable
 from socialminer.corpus.models import LEADS_OUTSIDE, Article, Author, Link, Outlet, Story
 from socialminer.corpus.selection import UNKNOWN, Selection
 from socialminer.corpus.sql import id_arrays, id_list
@@ -82,7 +82,7 @@ def _by_tags(selection: Selection, tags: QuerySet[Tag], limit: int) -> list[Part
     if not tags.exists():
         return []
     given, tagged = id_arrays(Tagging.objects.filter(tag__in=tags, removed=False).values("tag", "article"))
-    counts = Table({"id": tagged, "tag": given}, {}).take(np.isin(tagged, _table(selection).ids))
+    counts = ColumnTable({"id": tagged, "tag": given}, {}).take(np.isin(tagged, _table(selection).ids))
     return named(selection, "tag", tags, counts.largest("tag", limit))
 
 
@@ -102,7 +102,7 @@ def outside_links(selection: Selection, limit: int) -> list[Part]:
     rows = np.searchsorted(table.ids, citers)
     selected = table.ids[rows] == citers
     distinct, places = np.unique(keys[selected], return_inverse=True)
-    cited = Table({"id": citers[selected], "key": places, "outlet": table["outlet"][rows[selected]]}, {})
+    cited = ColumnTable({"id": citers[selected], "key": places, "outlet": table["outlet"][rows[selected]]}, {})
     (by_article, _), _ = cited.groups("key", "id")
     (by_outlet, _), _ = cited.take(cited["outlet"] > 0).groups("key", "outlet")
     articles, outlets = (np.bincount(found, minlength=len(distinct)) for found in (by_article, by_outlet))
@@ -127,7 +127,7 @@ def copies_of(articles: Iterable[Article], among: Selection) -> dict[int, Part]:
     }
 
 
-def _table(selection: Selection) -> Table:
+def _table(selection: Selection) -> ColumnTable:
     """One for all the facets, so that a page reads it once."""
     return selection.table("story", "outlet", "author", "sources", *_PROPERTIES)
 

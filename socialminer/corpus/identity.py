@@ -17,12 +17,12 @@ from datetime import UTC, datetime
 from django.db.models import Exists, F, OuterRef
 
 from socialminer.corpus import index, keys
-from socialminer.corpus.addresses import borrowers
+from socialminer.corpus.addresses import sightings_at_shared_urls
 from socialminer.corpus.changes import Change
 from socialminer.corpus.marks import move_work
 from socialminer.corpus.models import Article, ArticleKey, Batch, Link, Sighting, Source, Standing
 from socialminer.corpus.names import IN_FILE, is_common, is_signed
-from socialminer.corpus.sightings import Seen, precedence, stored_sightings
+from socialminer.corpus.sightings import SightingData, precedence, stored_sightings
 from socialminer.corpus.sql import id_list
 from socialminer.sources.dates import time_zone
 from socialminer.sources.records import Record, Row
@@ -34,7 +34,7 @@ _LONGEST_SHARED_ANSWER = 200  # Characters. Two strangers do not write more than
 class Arrival:
     """A sighting on its way to an article. Without a batch, it is a stored one that is placed again."""
 
-    seen: Seen
+    seen: SightingData
     batch: Batch | None = None
     row: int = 0  # Its place in its batch.
     sighting: int | None = None  # The stored row that it is, or that it replaces.
@@ -54,7 +54,7 @@ class Arrival:
 
 
 @dataclass(slots=True)
-class Group:
+class ArrivalGroup:
     """Arrivals that are one article, with the stored articles that they are too."""
 
     stored: set[int] = field(default_factory=set)
@@ -83,7 +83,7 @@ def scope_bylines(rows: Iterable[Row], source: Source) -> Iterator[Row]:
         yield row
 
 
-def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[Group], dict[int, int]]:
+def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[ArrivalGroup], dict[int, int]]:
     """The articles that the arrivals are, and the stored article of each of their keys that has one.
 
     An article whose sighting is read again, or loses its address, is taken apart, and its sightings are placed anew.
@@ -97,8 +97,8 @@ def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[Group], dict
         if seen.pk not in replaced
     ]
     everyone = [*arrivals, *stored]
-    for place in borrowers([arrival.seen for arrival in everyone]):
-        everyone[place].amend(borrowed_url=True)
+    for place in sightings_at_shared_urls([arrival.seen for arrival in everyone]):
+        everyone[place].amend(url_is_shared=True)
         if article := everyone[place].article:
             reopened.add(article)
     if reopened:
@@ -192,7 +192,7 @@ def _recognise_rows_in_other_zones(change: Change, arrivals: list[Arrival]) -> N
             former[key].identity.append(key)
 
 
-def _group(arrivals: list[Arrival], known: dict[int, int]) -> list[Group]:
+def _group(arrivals: list[Arrival], known: dict[int, int]) -> list[ArrivalGroup]:
     """Join arrivals through any chain of shared keys."""
     leader: dict[object, object] = {}
 
@@ -209,7 +209,7 @@ def _group(arrivals: list[Arrival], known: dict[int, int]) -> list[Group]:
             others.append((arrival.article, record.title, record.text, record.author))
         for other in others:
             leader[find(other)] = find(first)
-    groups: dict[object, Group] = defaultdict(Group)
+    groups: dict[object, ArrivalGroup] = defaultdict(ArrivalGroup)
     for arrival in arrivals:
         group = groups[find(arrival.identity[0])]
         group.stored.update(known[key] for key in arrival.identity if key in known)

@@ -26,7 +26,7 @@ from socialminer.corpus.work import IMPORT, IMPORT_LINKS, UNDO_IMPORT
 from socialminer.corpus.workbench.models import BrandFilter
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
-from socialminer.jobs.requests import Wanted, request
+from socialminer.jobs.requests import JobRequest, request
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.reader import read_file
 from socialminer.sources.records import Citation, Remark, Row
@@ -49,7 +49,7 @@ def start_import(
         reading = f"{hashed(repr((options, filtered))):+x}"
         batch = Batch.objects.create(source=source, reading=reading, zone=options.zone or options.local_zone)
         arguments = {"batch_id": batch.pk, "upload": kept.name, "options": options.to_json(), "filtered": filtered}
-        request(IMPORT, Wanted(str(batch.pk), domain.pk, arguments=arguments))
+        request(IMPORT, JobRequest(str(batch.pk), domain.pk, arguments=arguments))
     return batch
 
 
@@ -67,7 +67,7 @@ def undo_import(source: Source, *, keep_work: bool = True) -> None:
         # The same file may be uploaded again before the job has run, and must then be a source of its own.
         Source.objects.filter(pk=source.pk).update(key=f"undone-{source.pk}/{source.key.rpartition('/')[2]}")
         arguments = {"source_id": source.pk, "keep_work": keep_work}
-        request(UNDO_IMPORT, Wanted(str(source.pk), source.domain_id, arguments=arguments))
+        request(UNDO_IMPORT, JobRequest(str(source.pk), source.domain_id, arguments=arguments))
 
 
 def describe(batch: Batch) -> str:
@@ -99,7 +99,7 @@ def run_import(
             rows = islice(read(), batch.read, None)
             first = list(islice(rows, 1))
             if first and isinstance(first[0], Citation) and assignment.job.kind == IMPORT.name:
-                request(IMPORT_LINKS, Wanted(str(batch.pk), assignment.job.domain_id, "", assignment.job.arguments))
+                request(IMPORT_LINKS, JobRequest(str(batch.pk), assignment.job.domain_id, "", assignment.job.arguments))
                 return
             is_correction = earlier_readings(batch).exists()
             if is_correction and not batch.read:

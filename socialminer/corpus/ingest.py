@@ -15,10 +15,10 @@ from socialminer.corpus.articles import create_articles, rewrite_articles
 from socialminer.corpus.bulk import chunks, insert_rows, reserve_ids, update_rows
 from socialminer.corpus.changes import Change, changing
 from socialminer.corpus.connecting import connect
-from socialminer.corpus.identity import Arrival, Group, identify, merge
+from socialminer.corpus.identity import Arrival, ArrivalGroup, identify, merge
 from socialminer.corpus.models import Article, ArticleKey, Batch, Sighting, SkippedRow
 from socialminer.corpus.recording import distinct, record_sightings
-from socialminer.corpus.sightings import Seen, day_of
+from socialminer.corpus.sightings import SightingData, day_of
 from socialminer.corpus.sql import id_list
 from socialminer.mining.text.language import detect_languages
 from socialminer.sources.records import Citation, ListedOutlet, Record, Remark, Row, Skipped
@@ -83,7 +83,7 @@ def _prepare(records: Sequence[tuple[Batch, Record]]) -> list[Arrival]:
     arrivals = []
     for batch, record in records:
         record = record if record.language else replace(record, language=next(languages))
-        arrivals.append(Arrival(Seen.of(record, batch.source_id, batch.source.filtered), batch))
+        arrivals.append(Arrival(SightingData.of(record, batch.source_id, batch.source.filtered), batch))
     return arrivals
 
 
@@ -146,7 +146,7 @@ def _store_other_rows(change: Change, batch: Batch, rows: Sequence[Row]) -> None
     batch.skipped += len(skipped)
 
 
-def _count(groups: list[Group], zone: tzinfo) -> None:
+def _count(groups: list[ArrivalGroup], zone: tzinfo) -> None:
     """A row is added if nothing else had supplied its article. A batch covers the days of its duplicates too."""
     stored = {pk for group in groups for pk in group.stored}
     sightings = Sighting.objects.filter(article__in=id_list(stored)) if stored else Sighting.objects.none()

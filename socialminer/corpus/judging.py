@@ -8,7 +8,7 @@ import numpy as np
 from socialminer.corpus import clauses, index
 from socialminer.corpus.brands import OWN
 from socialminer.corpus.clauses import Clause
-from socialminer.corpus.columns import Mask, Table
+from socialminer.corpus.columns import ColumnTable, Mask
 from socialminer.corpus.workbench.models import RowBrand
 from socialminer.mining.query.matcher import Candidate, matches
 from socialminer.mining.query.parser import parse
@@ -31,7 +31,7 @@ def kept_by(domain_id: int, text: str) -> Clause:
     own_rows = RowBrand.objects.filter(source__domain=domain_id, source__brand_filter__asked=False, brand=OWN)
     credited = clauses.listed(own_rows.filter(source__brand__every_row=False), "sighting__article")
 
-    def mask(table: Table) -> Mask:
+    def mask(table: ColumnTable) -> Mask:
         believed = (table["matched_by_source"] > 0) | credited.mask(table)
         return _kept(query, lambda part: index.mask(domain_id, part, table), believed)
 

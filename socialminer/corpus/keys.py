@@ -69,7 +69,7 @@ def reference_key(record: Record, name: str, source_id: int) -> int | None:
 
 def address_key(record: Record) -> int | None:
     """The key of the record's URL, unless that URL may stand for something else as well."""
-    if not record.url or record.borrowed_url or is_home_page(record.url):
+    if not record.url or record.url_is_shared or is_home_page(record.url):
         return None
     address = url_key(record.url)
     # A comment is often given the address of its thread.
@@ -86,7 +86,7 @@ def may_share_address(record: Record, outlet: OutletRef | None) -> bool:
 def identity_keys(record: Record, address: int | None, outlet: OutletRef | None, source_id: int) -> list[int]:
     """Two records that share any of these are one article."""
     keys = [] if address is None else [address]
-    aliases = () if record.borrowed_url else record.aliases
+    aliases = () if record.url_is_shared else record.aliases
     keys += [key for alias in aliases if not is_home_page(alias) and (key := url_key(alias)) is not None]
     if record.vendor_id:
         keys.append(vendor_key(record.vendor_id))

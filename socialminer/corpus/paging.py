@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
-from socialminer.corpus.columns import Numbers, Table
+from socialminer.corpus.columns import ColumnTable, Numbers
 from socialminer.corpus.models import AUTHORITY, Article, Domain, mean_authority
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
@@ -28,12 +28,14 @@ _KEYS: dict[str, tuple[Any, ...]] = {
 
 
 @dataclass(frozen=True)
-class Page:
+class ArticlePage:
     articles: list[Article]
     next_after: int | None  # What to pass for the following page.
 
 
-def page_of(selection: Selection, order: str = "newest", after: int | None = None, size: int = PAGE_SIZE) -> Page:
+def page_of(
+    selection: Selection, order: str = "newest", after: int | None = None, size: int = PAGE_SIZE
+) -> ArticlePage:
     if order not in ORDERS:
         raise UserError(f"Articles can be ordered by {', '.join(ORDERS)}.")
     place = _place(selection, _KEYS[order], after)
@@ -45,7 +47,7 @@ def page_of(selection: Selection, order: str = "newest", after: int | None = Non
     else:
         table = selection.table("engagement")
         ids = _highest(table.ids, table["engagement"], place, size + 1)
-    return Page(in_order(ids[:size]), ids[size - 1] if len(ids) > size else None)
+    return ArticlePage(in_order(ids[:size]), ids[size - 1] if len(ids) > size else None)
 
 
 def spread_ids(selection: Selection, size: int) -> list[int]:
@@ -55,7 +57,7 @@ def spread_ids(selection: Selection, size: int) -> list[int]:
     return table.ids[newest_first[list(spread(range(len(table)), size))]].tolist()
 
 
-def authorities(domain: Domain, table: Table) -> NDArray[np.float64]:
+def authorities(domain: Domain, table: ColumnTable) -> NDArray[np.float64]:
     """`Article.authority` for a table that has the outlet and the link authority."""
     of_outlet = np.zeros(1)
     if listed := sorted(domain.outlets.filter(listed_by__gt=0).values_list("pk", "authority")):

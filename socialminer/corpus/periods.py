@@ -62,7 +62,7 @@ def buckets(period: Period, unit: str) -> list[Period]:
 
 
 def main_period(counts: Mapping[date, int]) -> Period | None:
-    """From the first day with a count to the last, less strays: under 1% of the whole, over a year from the rest."""
+    """From the first day with a count to the last, less outliers: under 1% of the whole, over a year from the rest."""
     days, allowance = sorted(counts), max(sum(counts.values()) // 100, 1)
 
     def edge(ordered: list[date]) -> date:

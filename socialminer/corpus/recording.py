@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from socialminer.corpus.bulk import insert_rows, update_rows
 from socialminer.corpus.identity import Arrival
 from socialminer.corpus.models import Sighting, Source
-from socialminer.corpus.sightings import Seen, as_moment, stored_sightings
+from socialminer.corpus.sightings import SightingData, as_moment, stored_sightings
 from socialminer.corpus.sql import id_list
 
 ByArticle = Mapping[int, Sequence[Arrival]]
@@ -85,7 +85,7 @@ def _is_entry(arrival: Arrival) -> bool:
     return bool(arrival.batch and arrival.batch.source.kind == Source.FEED and not arrival.seen.record.from_page)
 
 
-def _wording(seen: Seen) -> tuple[str, str, str]:
+def _wording(seen: SightingData) -> tuple[str, str, str]:
     return seen.record.title, seen.record.text, seen.record.author
 
 

@@ -13,7 +13,7 @@ _known: ContextVar[dict[Hashable, Any] | None] = ContextVar("known", default=Non
 
 
 @contextmanager
-def remembering() -> Iterator[None]:
+def request_cache() -> Iterator[None]:
     token = _known.set({})
     try:
         yield
@@ -21,7 +21,7 @@ def remembering() -> Iterator[None]:
         _known.reset(token)
 
 
-def remembered(function: Callable[P, T]) -> Callable[P, T]:
+def cached_per_request(function: Callable[P, T]) -> Callable[P, T]:
     """Its arguments must be hashable, and its callers must not alter the result."""
 
     @wraps(function)
@@ -36,7 +36,7 @@ def remembered(function: Callable[P, T]) -> Callable[P, T]:
     return recall
 
 
-def forget() -> None:
+def clear_request_cache() -> None:
     """After a change."""
     if known := _known.get():
         known.clear()

@@ -15,10 +15,10 @@ from django.db.models.functions import RowNumber
 
 from socialminer.corpus import brands, clauses
 from socialminer.corpus.clauses import Clause
-from socialminer.corpus.columns import Numbers, Table
+from socialminer.corpus.columns import ColumnTable, Numbers
 from socialminer.corpus.judging import kept_by
 from socialminer.corpus.models import Article, Author, Domain, Link, Outlet, Standing
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 from socialminer.corpus.sql import id_array, id_list
 from socialminer.corpus.workbench.models import Note, ReadMark, RivalStory, Star, Tagging
 from socialminer.errors import UserError
@@ -131,8 +131,8 @@ class Selection:
         ids = table.ids if among is None else table.ids[table.holding(np.fromiter(among, np.int64))]
         return Article.objects.filter(pk__in=id_list(ids.tolist()))
 
-    @remembered
-    def table(self, *names: str) -> Table:
+    @cached_per_request
+    def table(self, *names: str) -> ColumnTable:
         """The same articles as columns, for counting: their ids and the named fields."""
         chosen = chain(self._dates(), self._scope(), self._facts(), self._marks())
         return clauses.passing(self.domain.pk, chosen, *names)
@@ -143,7 +143,7 @@ class Selection:
             return sum(self.daily_counts().values()) + undated
         return len(self.table("day"))
 
-    @remembered
+    @cached_per_request
     def daily_counts(self) -> dict[date, int]:
         """Oldest first. Days without mentions, and undated articles, are left out."""
         if self.has_only_dates():
@@ -210,7 +210,7 @@ class Selection:
         if self.ids:
             yield clauses.one_of("id", self.ids)
 
-    @remembered
+    @cached_per_request
     def _copies_or_originals(self) -> Numbers:
         """An earlier copy that is not counted for this brand, or on these sources, cannot stand for the later ones."""
         chosen = self.without("copies").table("family")

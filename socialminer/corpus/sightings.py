@@ -16,14 +16,16 @@ from socialminer.sources.outlets import OutletRef, outlet_of
 from socialminer.sources.records import DateOrigin, Record
 
 _STORED = [field for field in fields(Record) if field.name != "engagement"]
-_STORED_NAMES = {field.name for field in _STORED}  # A stored sighting may have fields that are no longer read.
+# The digests of stored sightings depend on their keys, so a key outlives the name of its field.
+_KEYS = {field.name: field.name for field in _STORED} | {"url_is_shared": "borrowed_url"}
+_FIELDS = {key: name for name, key in _KEYS.items()}  # A stored sighting may have keys that are no longer read.
 _stored_values = attrgetter(*(field.name for field in _STORED))
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()).encode
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(slots=True)
-class Seen:
+class SightingData:
     """A sighting in memory."""
 
     record: Record
@@ -38,15 +40,15 @@ class Seen:
     revised: bool = False
 
     @classmethod
-    def of(cls, record: Record, source_id: int, filtered: bool) -> "Seen":
+    def of(cls, record: Record, source_id: int, filtered: bool) -> "SightingData":
         pairs = zip(_STORED, _stored_values(record), strict=True)
-        stored = _encode({field.name: value for field, value in pairs if value != field.default})
+        stored = _encode({_KEYS[field.name]: value for field, value in pairs if value != field.default})
         outlet = outlet_of(record.url, record.site, record.outlet_url)
         address = keys.address_key(record)
         return cls(record, source_id, filtered, record.engagement, stored, keys.hashed(stored), outlet, address)
 
-    def amended(self, **fields: Any) -> "Seen":
-        amended = Seen.of(replace(self.record, **fields), self.source_id, self.filtered)
+    def amended(self, **fields: Any) -> "SightingData":
+        amended = SightingData.of(replace(self.record, **fields), self.source_id, self.filtered)
         return replace(amended, pk=self.pk, revised=self.revised)
 
     def identity(self) -> list[int]:
@@ -70,7 +72,7 @@ class Seen:
 
 def read_record(stored: str, engagement: int | None = None) -> Record:
     """The Record that a Sighting row holds."""
-    values = {name: value for name, value in json.loads(stored).items() if name in _STORED_NAMES}
+    values = {_FIELDS[key]: value for key, value in json.loads(stored).items() if key in _FIELDS}
     if when := values.get("published"):
         values["published"] = datetime.fromisoformat(when) if "T" in when else date.fromisoformat(when)
     values["date_origin"] = DateOrigin(values.get("date_origin", DateOrigin.FILE))
@@ -78,12 +80,12 @@ def read_record(stored: str, engagement: int | None = None) -> Record:
     return Record(**values, engagement=engagement)
 
 
-def stored_sightings(article_ids: Sequence[int]) -> dict[int, list[Seen]]:
-    sightings: dict[int, list[Seen]] = defaultdict(list)
+def stored_sightings(article_ids: Sequence[int]) -> dict[int, list[SightingData]]:
+    sightings: dict[int, list[SightingData]] = defaultdict(list)
     rows = Sighting.objects.filter(article__in=id_list(article_ids)) if article_ids else Sighting.objects.none()
     columns = ("article", "source", "source__filtered", "record", "engagement", "pk", "revised")
     for article, source, filtered, stored, engagement, pk, revised in rows.values_list(*columns):
-        seen = Seen.of(read_record(stored, engagement), source, filtered)
+        seen = SightingData.of(read_record(stored, engagement), source, filtered)
         seen.pk, seen.revised = pk, revised
         sightings[article].append(seen)
     return sightings
@@ -98,7 +100,7 @@ def day_of(when: datetime | date | None, zone: tzinfo) -> date | None:
 
 
 @dataclass(slots=True)
-class Settled:
+class SettledArticle:
     record: Record
     outlet: OutletRef | None
     address: int | None
@@ -106,11 +108,13 @@ class Settled:
     references: list[tuple[int, int, str]]
 
 
-def settle(sightings: Sequence[Seen]) -> Settled:
+def settle(sightings: Sequence[SightingData]) -> SettledArticle:
     """Each field comes from the first sighting that has it: the outlet's own feed, then the earliest date."""
     if len(sightings) == 1:
         only = sightings[0]
-        return Settled(only.record, only.outlet, only.address, not only.filtered, _distinct_references(sightings))
+        return SettledArticle(
+            only.record, only.outlet, only.address, not only.filtered, _distinct_references(sightings)
+        )
     ranked = sorted(sightings, key=precedence)
     records = [seen.record for seen in ranked]
     values: dict[str, Any] = {
@@ -131,7 +135,7 @@ def settle(sightings: Sequence[Seen]) -> Settled:
         # One source that found it valid outweighs those that did not.
         "rejected": values["rejected"] if all(record.rejected for record in records) else "",
     }
-    return Settled(
+    return SettledArticle(
         Record(**values),
         _outlet(ranked),
         _first((seen.address for seen in ranked), None),
@@ -140,7 +144,7 @@ def settle(sightings: Sequence[Seen]) -> Settled:
     )
 
 
-def precedence(seen: Seen) -> tuple[Any, ...]:
+def precedence(seen: SightingData) -> tuple[Any, ...]:
     record, when = seen.record, seen.record.published
     moment = as_moment(when).astimezone(UTC) if when else _NEVER
     # Within one day a real time beats a bare date, which would otherwise always look earliest.
@@ -149,7 +153,7 @@ def precedence(seen: Seen) -> tuple[Any, ...]:
     return (bool(record.rejected), not seen.revised, not is_own, earliest, -len(record.text), seen.digest)
 
 
-def _fullest(ranked: Sequence[Seen]) -> Record:
+def _fullest(ranked: Sequence[SightingData]) -> Record:
     """Most sources give an excerpt. Once a feed has corrected its entry, what the others saw is out of date."""
     first = ranked[0]
     valid = [seen for seen in ranked if seen.record.rejected == first.record.rejected]
@@ -161,7 +165,7 @@ def _fullest(ranked: Sequence[Seen]) -> Record:
     return max((seen.record for seen in current), key=lambda record: len(record.text))
 
 
-def _outlet(ranked: Sequence[Seen]) -> OutletRef | None:
+def _outlet(ranked: Sequence[SightingData]) -> OutletRef | None:
     """The first that a source stated, else the first that an address implies; in its best spelling."""
     outlets = [seen.outlet for seen in sorted(ranked, key=lambda seen: not seen.record.outlet_url) if seen.outlet]
     spellings = (outlet for outlet in outlets if outlet.key == outlets[0].key)
@@ -172,7 +176,7 @@ def _first(values: Iterable[Any], default: Any) -> Any:
     return next(filter(None, values), default)
 
 
-def _distinct_references(sightings: Sequence[Seen]) -> list[tuple[int, int, str]]:
+def _distinct_references(sightings: Sequence[SightingData]) -> list[tuple[int, int, str]]:
     found: dict[tuple[int, int], tuple[int, int, str]] = {}
     for seen in sightings:
         for reference in seen.references():

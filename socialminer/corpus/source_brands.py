@@ -54,7 +54,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Guess:
+class BrandGuess:
     brands: list[str]
     every_row: bool = False
 
@@ -150,8 +150,8 @@ def infer_brands(assignment: Assignment) -> None:
         follow_brands(change)
 
 
-def _guesses(domain: Domain, brands: Sequence[Brand]) -> dict[int, Guess]:
-    chosen = {pk: Guess(one.brands) for pk, one in source_brands(domain).items() if one.chosen}
+def _guesses(domain: Domain, brands: Sequence[Brand]) -> dict[int, BrandGuess]:
+    chosen = {pk: BrandGuess(one.brands) for pk, one in source_brands(domain).items() if one.chosen}
     files = list(files_of(domain).exclude(pk__in=chosen)) if brands[0].is_named else []
     evidence = _evidence(domain, brands, files) if files else {}
     sifted = imported_filtered(domain)
@@ -164,12 +164,12 @@ def _guesses(domain: Domain, brands: Sequence[Brand]) -> dict[int, Guess]:
     return {pk: guess for pk, one in evidence.items() if (guess := _general_guess(one))} | plain
 
 
-def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand], filtered: bool) -> Guess | None:
+def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand], filtered: bool) -> BrandGuess | None:
     by_name = _named_in(file.name, found, brands)
     credited = [brand.key for brand in brands if found.credited[brand.key]]
     # Where the file is named after a brand, a column that seldom names one holds something else, such as employers.
     if credited and (not by_name or sum(found.credited[key] for key in credited) >= SOME * found.rows):
-        return Guess(credited)
+        return BrandGuess(credited)
     keys = by_name or _searched_for(found, brands)
     is_feedback = 2 * found.reviews > found.rows
     if by_name and not is_feedback:  # A survey's answers come from no outlet, and seldom name what they are about.
@@ -178,7 +178,7 @@ def _plain_guess(file: Source, found: Evidence, brands: Sequence[Brand], filtere
         # Reviewers name other brands as readily as the one that they review, so only the timing can tell.
         came_first = all(one.rival.created_at > file.created_at for one in brands if one.rival)
         keys = [OWN] if came_first and not (filtered or found.credited) and keys in ([], [OWN]) else []
-    return Guess(keys, is_feedback and len(keys) == 1) if keys else None
+    return BrandGuess(keys, is_feedback and len(keys) == 1) if keys else None
 
 
 def _named_in(file_name: str, found: Evidence, brands: Sequence[Brand]) -> list[str]:
@@ -202,11 +202,11 @@ def _searched_for(found: Evidence, brands: Sequence[Brand]) -> list[str]:
     return [leader] if leads and found.naming[leader] >= SOME * found.rows else []
 
 
-def _general_guess(found: Evidence) -> Guess | None:
+def _general_guess(found: Evidence) -> BrandGuess | None:
     """A file on a whole field, in which several brands have a like place."""
     most = max(found.naming_alone.values(), default=0)
     keys = [key for key, count in found.naming_alone.items() if count and LEAD * count > most]
-    return Guess(keys) if len(keys) > 1 and 2 * found.reviews <= found.rows else None
+    return BrandGuess(keys) if len(keys) > 1 and 2 * found.reviews <= found.rows else None
 
 
 def _evidence(domain: Domain, brands: Sequence[Brand], files: Sequence[Source]) -> dict[int, Evidence]:

@@ -46,7 +46,7 @@ class Job(models.Model):
         ]
 
 
-class Pulse(models.Model):
+class Heartbeat(models.Model):
     """When the scheduler, or a worker of a queue, was last seen alive."""
 
     name = models.CharField(max_length=30, primary_key=True)

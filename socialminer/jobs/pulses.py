@@ -5,17 +5,17 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from socialminer.jobs.models import Pulse
+from socialminer.jobs.models import Heartbeat
 
-SCHEDULER_PULSE = "scheduler"
-PULSE_SECONDS = 10
-_SILENCE = timedelta(seconds=6 * PULSE_SECONDS)
+SCHEDULER_HEARTBEAT = "scheduler"
+HEARTBEAT_SECONDS = 10
+_SILENCE = timedelta(seconds=6 * HEARTBEAT_SECONDS)
 
 
-def pulse(names: Sequence[str]) -> None:
-    pulses = [Pulse(name=name, at=timezone.now()) for name in names]
-    Pulse.objects.bulk_create(pulses, update_conflicts=True, unique_fields=["name"], update_fields=["at"])
+def record_heartbeats(names: Sequence[str]) -> None:
+    heartbeats = [Heartbeat(name=name, at=timezone.now()) for name in names]
+    Heartbeat.objects.bulk_create(heartbeats, update_conflicts=True, unique_fields=["name"], update_fields=["at"])
 
 
 def alive() -> set[str]:
-    return set(Pulse.objects.filter(at__gte=timezone.now() - _SILENCE).values_list("name", flat=True))
+    return set(Heartbeat.objects.filter(at__gte=timezone.now() - _SILENCE).values_list("name", flat=True))

@@ -18,7 +18,7 @@ wakers: list[Callable[[], None]] = []
 
 
 @dataclass(frozen=True)
-class Wanted:
+class JobRequest:
     key: str
     domain_id: int | None = None
     version: str = ""
@@ -27,14 +27,14 @@ class Wanted:
     user_id: int | None = None
 
 
-def request(kind: JobKind, wanted: Wanted) -> Job:
+def request(kind: JobKind, wanted: JobRequest) -> Job:
     """Ask for one job on a user's behalf. Nothing happens if that version was asked for before."""
     request_all(kind, [wanted])
     wake()
     return Job.objects.get(kind=kind.name, key=wanted.key)
 
 
-def request_all(kind: JobKind, wanted: Iterable[Wanted]) -> None:
+def request_all(kind: JobKind, wanted: Iterable[JobRequest]) -> None:
     """For planners: one read, and no write, when every version was asked for before."""
     by_key = {want.key: want for want in wanted}
     if not by_key:
@@ -83,7 +83,7 @@ def wake() -> None:
         transaction.on_commit(waker, robust=True)
 
 
-def _fields(want: Wanted, now: datetime) -> dict[str, Any]:
+def _fields(want: JobRequest, now: datetime) -> dict[str, Any]:
     return {
         "domain_id": want.domain_id,
         "version": want.version,

@@ -13,7 +13,7 @@ from django.db import connection
 from socialminer.jobs.celery import SLOTS, app, outlasting_outages, send_sweep, waking_workers
 from socialminer.jobs.kinds import QUEUES
 from socialminer.jobs.leases import free_abandoned, stopping
-from socialminer.jobs.pulses import PULSE_SECONDS, SCHEDULER_PULSE, pulse
+from socialminer.jobs.pulses import HEARTBEAT_SECONDS, SCHEDULER_HEARTBEAT, record_heartbeats
 
 
 @signals.setup_logging.connect
@@ -27,13 +27,13 @@ def _interrupt_jobs(**_: Any) -> None:
 
 
 def run_worker(queues: Sequence[str]) -> None:
-    _keep_pulse(queues)
+    _keep_heartbeat(queues)
     app.Worker(**_worker_options(queues), quiet=True, redirect_stdouts=False).start()
 
 
 def run_scheduler() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    _keep_pulse([SCHEDULER_PULSE])
+    _keep_heartbeat([SCHEDULER_HEARTBEAT])
     _scheduler().start()
 
 
@@ -42,10 +42,10 @@ def working_in_process() -> Iterator[None]:
     """Both run in threads. Beat cannot be a child process, because the memory broker is not shared."""
     stopping.clear()
     worker, scheduler = app.WorkController(**_worker_options(QUEUES)), _scheduler()
-    for service, names in ((worker, QUEUES), (scheduler, [SCHEDULER_PULSE])):
+    for service, names in ((worker, QUEUES), (scheduler, [SCHEDULER_HEARTBEAT])):
         thread = threading.Thread(target=service.start, daemon=True)
         thread.start()
-        _keep_pulse(names, thread.is_alive)
+        _keep_heartbeat(names, thread.is_alive)
     try:
         with waking_workers():
             send_sweep()
@@ -72,13 +72,13 @@ def _scheduler() -> Any:
     return beat.Service(app, max_interval=1, scheduler_cls="celery.beat:Scheduler")
 
 
-def _keep_pulse(names: Sequence[str], is_alive: Callable[[], bool] = lambda: True) -> None:
+def _keep_heartbeat(names: Sequence[str], is_alive: Callable[[], bool] = lambda: True) -> None:
     def keep() -> None:
         while is_alive() and not stopping.is_set():
             with outlasting_outages():
-                pulse(names)
+                record_heartbeats(names)
                 free_abandoned()  # Sweeps may never reach this process, and only it knows what it has dropped.
-            stopping.wait(PULSE_SECONDS)
+            stopping.wait(HEARTBEAT_SECONDS)
         connection.close()
 
     threading.Thread(target=keep, daemon=True).start()

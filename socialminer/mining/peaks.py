@@ -35,7 +35,7 @@ class Surge:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class SeriesReading:
     usual: tuple[float | None, ...]  # For a whole day; None where too little is known.
     surges: tuple[Surge, ...]
 
@@ -48,7 +48,7 @@ def read_series(
     today: int = -1,
     elapsed: float = 1.0,
     short: Sequence[int] = (),
-) -> Reading:
+) -> SeriesReading:
     """Judge consecutive days from position `since` to before `until`. None is a day that nothing covered.
 
     Of the day at position `today`, only the share `elapsed` has passed. Neither it nor the days at `short`,
@@ -63,12 +63,12 @@ def read_series(
         share[today] = min(1.0, elapsed + 0.25)  # Posting is uneven, so allow for a busy morning.
     judged = since + np.flatnonzero(~np.isnan(series[since:until]))
     if known.sum() <= MIN_REFERENCE_DAYS or not len(judged):
-        return Reading((None,) * len(series), ())
+        return SeriesReading((None,) * len(series), ())
 
     usual, spread = np.full(len(series), np.nan), np.ones(len(series))
     usual[judged], spread[judged] = _usual_levels(series, np.flatnonzero(known), judged)
     levels = tuple(None if np.isnan(level) else float(level) for level in usual)
-    return Reading(levels, _surges(series, usual * share, spread))
+    return SeriesReading(levels, _surges(series, usual * share, spread))
 
 
 def _reference_days(known: NDArray[np.intp], days: NDArray[np.intp], length: int) -> NDArray[np.intp]:

@@ -21,7 +21,7 @@ _KEPT_VARIED = 20  # Further down, nobody reads in order.
 _WORD_START = re.compile(r"[\u3041-\u9fff]|\b\w{3,5}|\b\d+")
 
 
-class Candidate(NamedTuple):
+class ReadingCandidate(NamedTuple):
     id: int
     headline: str
     copy_key: int | None = None
@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    candidate: Candidate
+    candidate: ReadingCandidate
     copies: tuple[int, ...]  # The ids of its other copies in the list, earliest first.
     fit: float  # As a share of the list's best.
     engagement: int  # Over all copies.
@@ -83,10 +83,10 @@ class ReadingOrder:
         return f"Links do not separate these articles, so they are ranked by {measures}."
 
 
-def reading_order(candidates: Iterable[Candidate]) -> ReadingOrder:
+def reading_order(candidates: Iterable[ReadingCandidate]) -> ReadingOrder:
     """Authority first; among equals, fit, copies and engagement. Copies appear once, as the most cited or the first."""
     by_date = sorted(candidates, key=_date_order)
-    families: dict[int | str | tuple[int], list[Candidate]] = defaultdict(list)
+    families: dict[int | str | tuple[int], list[ReadingCandidate]] = defaultdict(list)
     for one in by_date:
         families[family_of(one.id, one.headline, one.copy_key)].append(one)
     best_fit = max((one.fit for one in by_date), default=0) or 1
@@ -106,7 +106,7 @@ def family_of(article: int, headline: str, copy_key: int | None) -> int | str | 
     return (headline.casefold().strip() or (article,)) if copy_key is None else copy_key
 
 
-class Standings:
+class ReadingRanks:
     """The order of a long list, worked out from numbers alone, so that only its head need be read.
 
     Each array has a value for each article.
@@ -145,11 +145,11 @@ class Standings:
         return np.isin(self._family, self._extremes)
 
 
-def _date_order(one: Candidate) -> tuple[float, str, int]:
+def _date_order(one: ReadingCandidate) -> tuple[float, str, int]:
     return one.published.timestamp() if one.published else math.inf, one.headline, one.id
 
 
-def _pick(family: Sequence[Candidate], best_fit: float) -> Pick:
+def _pick(family: Sequence[ReadingCandidate], best_fit: float) -> Pick:
     shown = max(family, key=lambda one: one.authority)
     copies = tuple(one.id for one in family if one is not shown)
     engagement = sum(max(one.engagement or 0, 0) for one in family)

@@ -10,7 +10,7 @@ from socialminer.mining.text.embedding import Encoder, unit_rows
 from socialminer.mining.text.words import content_words
 
 MIN_TEXTS = 30
-STRAY_SHARE = 0.15
+OUTLIER_SHARE = 0.15
 MIN_RATIO = 12
 CANDIDATES = 40
 # An unusual story about the subject still uses the subject's everyday words. Another sense uses under this share of
@@ -18,7 +18,7 @@ CANDIDATES = 40
 MAX_FAMILIARITY = 0.4
 
 
-def stray_terms(
+def outlier_terms(
     texts: Iterable[str], language: str, subject: list[str], limit: int, encode: Encoder
 ) -> list[Distinctive]:
     """Strangest first. `subject` holds the words that the texts were chosen by, which say nothing of their sense."""
@@ -30,7 +30,7 @@ def stray_terms(
     vectors = unit_rows(encode([" ".join(word.lower for word in row) for row in words]))
     order = np.argsort(np.where(vectors.any(axis=1), vectors @ vectors.mean(axis=0), np.inf), kind="stable")
     ordered, stems = [distinct[at] for at in order], [{word.stem for word in words[at]} for at in order]
-    cut, half = int(STRAY_SHARE * len(order)), len(order) // 2
+    cut, half = int(OUTLIER_SHARE * len(order)), len(order) // 2
     everyday = set().union(*stems[half:])
 
     def familiarity(rows: Iterable[set[str]]) -> float:

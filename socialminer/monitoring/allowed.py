@@ -20,7 +20,7 @@ def is_allowed(kind: str) -> bool:
 
 def working(source: str) -> Q:
     """The condition that the Source at this path is to be collected from now."""
-    switched_on = Q(**{f"{source}__collector__enabled": True, f"{source}__domain__schedule__paused": False})
+    switched_on = Q(**{f"{source}__collector__enabled": True, f"{source}__domain__poll_schedule__paused": False})
     switched_on &= Q(**{f"{source}__domain__deleted_at": None})
     listed = listed_services()
     return switched_on if listed is None else switched_on & Q(**{f"{source}__kind__in": [FEED, LINKS, *listed]})

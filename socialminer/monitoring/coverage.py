@@ -14,7 +14,7 @@ from django.utils import timezone
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import Period
 from socialminer.monitoring.allowed import is_allowed
-from socialminer.monitoring.models import FEED, LINKS, Errand, Event, Schedule, Track
+from socialminer.monitoring.models import FEED, LINKS, Event, FetchTask, PollSchedule, Track
 
 ADDED = "added"
 
@@ -62,7 +62,7 @@ def coverage(domain: Domain, brand: str = "") -> list[SourceCoverage]:
     ]
     tracks = Track.objects.filter(collector__source__domain=domain).defer("position")
     unchecked = _unchecked_days(domain)
-    paused = Schedule.objects.filter(domain=domain, paused=True).exists()
+    paused = PollSchedule.objects.filter(domain=domain, paused=True).exists()
     for track in tracks.select_related("collector__source"):
         # A feed serves every brand, unless it is an alert, which searches for the own one.
         serves_all = track.collector.source.kind == FEED and not track.collector.is_alert
@@ -132,7 +132,9 @@ def is_overdue(track: Track, now: datetime) -> bool:
 
 def _unchecked_days(domain: Domain) -> dict[int, set[date]]:
     """For each source, the days that have results which are found but not yet counted."""
-    waiting = Errand.objects.filter(source__domain=domain, kind=Errand.Kind.CHECK, due_at__isnull=False, verdict="")
+    waiting = FetchTask.objects.filter(
+        source__domain=domain, kind=FetchTask.Kind.CHECK, due_at__isnull=False, verdict=""
+    )
     days = defaultdict(set)
     for source, day in waiting.values_list("source", TruncDate("dated", tzinfo=domain.zone)).distinct():
         days[source].add(day)

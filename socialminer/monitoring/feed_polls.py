@@ -10,9 +10,9 @@ from socialminer.corpus.bulk import update_rows
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
-from socialminer.monitoring.gathering import Mishap, gather, store_apart
-from socialminer.monitoring.harvest import Harvest
-from socialminer.monitoring.models import FEED, Collector, Errand, Event, Poll, Track
+from socialminer.monitoring.gathering import UnexpectedError, gather, store_apart
+from socialminer.monitoring.harvest import ResultBuffer
+from socialminer.monitoring.models import FEED, Collector, Event, FetchTask, Poll, Track
 from socialminer.monitoring.outcomes import conclude, note_results, save_tracks, spans
 from socialminer.monitoring.pacing import shared_client
 from socialminer.monitoring.subscriptions import address_key
@@ -21,7 +21,7 @@ from socialminer.monitoring.work import FEEDS_PER_JOB
 from socialminer.sources.blogs.refresh import Refresh, refresh_feed
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.outlets import outlet_of
-from socialminer.sources.services.types import Outcome, Period, Status
+from socialminer.sources.services.types import Outcome, Status, TimeRange
 from socialminer.sources.urls import split_url
 
 THREADS = 125
@@ -33,7 +33,7 @@ Fetched = list[tuple[Track, Refresh | UserError]]
 
 def poll_feeds(assignment: Assignment, first_id: int) -> None:
     now, client = timezone.now(), shared_client()
-    domain = Domain.objects.select_related("schedule", "query").get(pk=assignment.domain_id)
+    domain = Domain.objects.select_related("poll_schedule", "query").get(pk=assignment.domain_id)
     due = due_tracks(now).filter(collector__source__domain=domain, collector__source__kind=FEED)
     block = due.filter(pk__gte=first_id, pk__lt=first_id + FEEDS_PER_JOB)
     tracks = list(block.select_related("collector__source").order_by("due_at", "pk"))
@@ -45,13 +45,13 @@ def poll_feeds(assignment: Assignment, first_id: int) -> None:
 
     done = 0
     for fetched in gather(tracks, lambda track: track.collector.host, fetch, THREADS):
-        store_apart(lambda some: _store(assignment, domain, now, some), fetched, Mishap)
+        store_apart(lambda some: _store(assignment, domain, now, some), fetched, UnexpectedError)
         done += len(fetched)
         assignment.report(done, len(tracks))
 
 
 def _store(assignment: Assignment, domain: Domain, now: datetime, fetched: Fetched) -> None:
-    harvest = Harvest(domain, assignment)
+    buffer = ResultBuffer(domain, assignment)
     twins = _twins(domain, fetched)
     # Copies, because a failed attempt must move no position.
     fetched = [(copy(track), result) for track, result in fetched if track.collector_id not in twins]
@@ -59,13 +59,13 @@ def _store(assignment: Assignment, domain: Domain, now: datetime, fetched: Fetch
     batches = {track: Batch(source=track.collector.source, finished_at=now) for track, _ in fruitful}
     Batch.objects.bulk_create(batches.values())
     for track, found in fruitful:
-        _gather_entries(harvest, batches[track], track.collector, found)
-    harvest.store()
+        _gather_entries(buffer, batches[track], track.collector, found)
+    buffer.store()
 
     polls, events = [], []
     for track, result in fetched:
-        outcome = _advance(harvest, track, result, now) if isinstance(result, Refresh) else _failure(result)
-        events += conclude(track, outcome, now, domain.schedule.pause_after(now))
+        outcome = _advance(buffer, track, result, now) if isinstance(result, Refresh) else _failure(result)
+        events += conclude(track, outcome, now, domain.poll_schedule.pause_after(now))
         if isinstance(result, FetchError) and result.problem is Problem.GONE:
             track.due_at = None
         poll = Poll(source_id=track.collector_id, batch=batches.get(track), started_at=now, status=outcome.status)
@@ -95,25 +95,25 @@ def _twins(domain: Domain, fetched: Fetched) -> set[int]:
     return twins
 
 
-def _gather_entries(harvest: Harvest, batch: Batch, collector: Collector, found: Refresh) -> None:
+def _gather_entries(buffer: ResultBuffer, batch: Batch, collector: Collector, found: Refresh) -> None:
     assert found.feed
     for entry in found.entries:
         outlet = outlet_of(entry.record.url)
         channel = (outlet.channel if outlet else "") or ("" if found.feed.is_alert else collector.channel)
         record = replace(entry.record, channel=channel)
         if record.url and not entry.own:
-            harvest.visit(Errand.Kind.CHECK, batch, record, brand="", vouched=not found.feed.is_alert)
+            buffer.visit(FetchTask.Kind.CHECK, batch, record, brand="", vouched=not found.feed.is_alert)
             continue
-        if harvest.keep(batch, record, blogroll=found.feed.blogroll) and entry.page:
-            harvest.watch(collector.source, record, entry.comment_count, feed=entry.comments)
+        if buffer.keep(batch, record, blogroll=found.feed.blogroll) and entry.page:
+            buffer.watch(collector.source, record, entry.comment_count, feed=entry.comments)
         if entry in found.reworded:
-            harvest.forget_reading(collector.source, record)
+            buffer.forget_reading(collector.source, record)
         if entry.page and not (entry.full and record.published):  # A summary may leave out the very mention.
-            harvest.visit(Errand.Kind.READ, batch, record, comments=entry.comments, replies=entry.comment_count)
-    harvest.skip(batch, found.feed.unreadable, "The entry has neither a title nor a text.")
+            buffer.visit(FetchTask.Kind.READ, batch, record, comments=entry.comments, replies=entry.comment_count)
+    buffer.skip(batch, found.feed.unreadable, "The entry has neither a title nor a text.")
 
 
-def _advance(harvest: Harvest, track: Track, found: Refresh, now: datetime) -> Outcome:
+def _advance(buffer: ResultBuffer, track: Track, found: Refresh, now: datetime) -> Outcome:
     before, resumed = track.succeeded_at, min(found.oldest or now, now)
     last_full, track.position = track.position.get("last_full"), found.position
     if before and found.feed and not found.feed.entries:
@@ -122,14 +122,14 @@ def _advance(harvest: Harvest, track: Track, found: Refresh, now: datetime) -> O
         before and last_full and resumed <= before
     ):  # It had entries while it showed none, so those polls read nothing.
         before = datetime.fromisoformat(last_full)
-    note_results(track, [harvest.dated(entry.record) for entry in found.entries])
+    note_results(track, [buffer.dated(entry.record) for entry in found.entries])
     if before is None:
-        track.covered = spans([Period(resumed, now)])
+        track.covered = spans([TimeRange(resumed, now)])
     elif found.overlaps or resumed <= before:
         track.covered = [*track.covered[:-1], [track.covered[-1][0], int(now.timestamp())]]
     else:
-        track.capped = track.capped + spans([Period(before, resumed)])
-        track.covered = track.covered + spans([Period(resumed, now)])
+        track.capped = track.capped + spans([TimeRange(before, resumed)])
+        track.covered = track.covered + spans([TimeRange(resumed, now)])
         return Outcome(Status.CAPPED, _OVERFLOWED)
     return Outcome(Status.COMPLETE, retry_after=found.fresh_for)
 

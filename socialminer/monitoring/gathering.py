@@ -24,7 +24,7 @@ SLICE_SECONDS = 30
 _STORE_EVERY_SECONDS = 1.0
 
 
-class Mishap(UserError):
+class UnexpectedError(UserError):
     """An error that nobody foresaw. Its own message may quote an address or a key, so only the log has it."""
 
     def __init__(self, error: Exception):
@@ -111,4 +111,4 @@ def _attempt(fetch: Callable[[Item], Result], item: Item) -> Result | UserError:
         if is_interruption(error):
             raise
         log.exception("item=%s could not be fetched", item)
-        return Mishap(error)
+        return UnexpectedError(error)

@@ -13,11 +13,11 @@ from socialminer.corpus.bulk import chunks
 from socialminer.corpus.ingest import ingest_together
 from socialminer.corpus.models import ArticleKey, Batch, Domain, Source
 from socialminer.corpus.names import outlet_key
-from socialminer.corpus.sightings import Seen, as_moment
+from socialminer.corpus.sightings import SightingData, as_moment
 from socialminer.corpus.sql import id_list
 from socialminer.jobs.leases import Assignment
-from socialminer.monitoring.gathering import Mishap, store_apart
-from socialminer.monitoring.models import LINKS, Errand
+from socialminer.monitoring.gathering import UnexpectedError, store_apart
+from socialminer.monitoring.models import LINKS, FetchTask
 from socialminer.monitoring.subject import Subject
 from socialminer.sources.blogs.documents import resolve
 from socialminer.sources.blogs.validation import judge_address
@@ -34,7 +34,7 @@ _NO_ARTICLES = re.compile(r"(?:^|\.)(?:wikipedia\.org|github\.com|gitlab\.com|am
 _CLOCK_SLACK = timedelta(days=1)
 
 
-class Harvest:
+class ResultBuffer:
     """Collects in memory; `store` writes. Everything here is safe to repeat."""
 
     def __init__(self, domain: Domain, assignment: Assignment):
@@ -44,7 +44,7 @@ class Harvest:
         self._assignment = assignment
         self._links = Source.objects.filter(domain=domain, kind=LINKS, collector__enabled=True).first()
         self._rows: list[tuple[Batch, Row]] = []
-        self._errands: dict[tuple[int, str, int], Errand] = {}
+        self._tasks: dict[tuple[int, str, int], FetchTask] = {}
         self._outdated: dict[int, list[int]] = defaultdict(list)  # By source, the keys of pages to read anew.
 
     def dated(self, record: Record) -> datetime:
@@ -65,13 +65,15 @@ class Harvest:
     def skip(self, batch: Batch, count: int, reason: str) -> None:
         self._rows += [(batch, Skipped(0, reason))] * count
 
-    def visit(self, kind: Errand.Kind, batch: Batch, record: Record, **details: Any) -> None:
+    def visit(self, kind: FetchTask.Kind, batch: Batch, record: Record, **details: Any) -> None:
         """Have a result checked, or an entry's page read."""
         # A feed that lists other sites' articles tells of a correction by a new headline.
         key = _page_key(record, record.title if details.get("vouched") else details.get("brand", ""))
-        details |= {"record": Seen.of(record, batch.source_id, True).stored, "engagement": record.engagement}
+        details |= {"record": SightingData.of(record, batch.source_id, True).stored, "engagement": record.engagement}
         host, dated = split_url(record.url)[0], self.dated(record)
-        self._add(Errand(source=batch.source, batch=batch, kind=kind, key=key, host=host, dated=dated, details=details))
+        self._add(
+            FetchTask(source=batch.source, batch=batch, kind=kind, key=key, host=host, dated=dated, details=details)
+        )
 
     def forget_reading(self, source: Source, record: Record) -> None:
         """The entry has changed, so a visit to its page, whether made or waiting, is out of date."""
@@ -82,69 +84,73 @@ class Harvest:
         dated = self.dated(opener)
         due_at = self.now if replies != 0 else next_visit(dated, self.now)
         if due_at and (thread or (feed and opener.url)):
-            errand = Errand(source=source, kind=Errand.Kind.THREAD, key=keys.hashed(thread or feed), dated=dated)
-            errand.host, errand.due_at = split_url(feed)[0] or f"source {source.pk}", due_at
-            errand.details = {"thread": thread, "feed": feed, "opener": opener.url, "channel": opener.channel}
-            errand.details["replies"] = replies or 0
-            self._add(errand)
+            task = FetchTask(source=source, kind=FetchTask.Kind.THREAD, key=keys.hashed(thread or feed), dated=dated)
+            task.host, task.due_at = split_url(feed)[0] or f"source {source.pk}", due_at
+            task.details = {"thread": thread, "feed": feed, "opener": opener.url, "channel": opener.channel}
+            task.details["replies"] = replies or 0
+            self._add(task)
 
     def follow(self, urls: tuple[str, ...], dated: datetime, steps: int) -> None:
         if not (urls and self._links and "" in self.subject.queries and steps < MOST_STEPS):
             return
         for url in [url for url in urls if _may_be_an_article(url)][:LINKS_PER_ARTICLE]:
             key, details = keys.url_key(url) or 0, {"url": url, "steps": steps + 1}
-            errand = Errand(source=self._links, kind=Errand.Kind.LINK, key=key, host=split_url(url)[0], dated=dated)
-            errand.details = details
-            self._add(errand)
+            task = FetchTask(source=self._links, kind=FetchTask.Kind.LINK, key=key, host=split_url(url)[0], dated=dated)
+            task.details = details
+            self._add(task)
 
     def store(self) -> None:
-        store_apart(self._ingest, self._rows, lambda error: Skipped(0, str(Mishap(error))))
-        if self._errands or self._outdated:
-            errands = self._within_bounds(list(self._errands.values()))
+        store_apart(self._ingest, self._rows, lambda error: Skipped(0, str(UnexpectedError(error))))
+        if self._tasks or self._outdated:
+            tasks = self._within_bounds(list(self._tasks.values()))
             with self._assignment.publishing():
                 for source, outdated in self._outdated.items():
-                    Errand.objects.filter(source=source, kind=Errand.Kind.READ, key__in=id_list(outdated)).delete()
-                self._reopen_grown_threads([errand for errand in errands if errand.details.get("replies")])
-                Errand.objects.bulk_create(errands, ignore_conflicts=True)
+                    FetchTask.objects.filter(
+                        source=source, kind=FetchTask.Kind.READ, key__in=id_list(outdated)
+                    ).delete()
+                self._reopen_grown_threads([task for task in tasks if task.details.get("replies")])
+                FetchTask.objects.bulk_create(tasks, ignore_conflicts=True)
         self._rows.clear()
-        self._errands.clear()
+        self._tasks.clear()
         self._outdated.clear()
 
     def _ingest(self, rows: list[tuple[Batch, Row]]) -> None:
         ingest_together(((batch, [row]) for batch, row in rows), self._assignment.publishing)
 
-    def _add(self, errand: Errand) -> None:
-        self._errands.setdefault((errand.source_id, errand.kind, errand.key), errand)
+    def _add(self, task: FetchTask) -> None:
+        self._tasks.setdefault((task.source_id, task.kind, task.key), task)
 
     def _note_blog(self, record: Record, named_by_feed: str) -> None:
         outlet = outlet_of(record.url, record.site, record.outlet_url)
         if not (self._links and outlet and outlet.channel in ("", "blog")):
             return
-        kind, key = Errand.Kind.BLOGROLL, keys.hashed(outlet.key)
-        if (self._links.pk, kind, key) not in self._errands:
+        kind, key = FetchTask.Kind.BLOGROLL, keys.hashed(outlet.key)
+        if (self._links.pk, kind, key) not in self._tasks:
             home = record.outlet_url or (resolve(record.url, "/") if outlet.key == outlet.host else outlet.url)
             details = {"outlet": outlet_key(outlet), "home": home, "feed": named_by_feed}
-            self._add(Errand(source=self._links, kind=kind, key=key, host=outlet.host, dated=self.now, details=details))
+            self._add(
+                FetchTask(source=self._links, kind=kind, key=key, host=outlet.host, dated=self.now, details=details)
+            )
 
-    def _within_bounds(self, errands: list[Errand]) -> list[Errand]:
-        links = {errand.key: errand for errand in errands if errand.kind == Errand.Kind.LINK}
+    def _within_bounds(self, tasks: list[FetchTask]) -> list[FetchTask]:
+        links = {task.key: task for task in tasks if task.kind == FetchTask.Kind.LINK}
         if not links:
-            return errands
-        earlier = Errand.objects.filter(source=self._links, kind=Errand.Kind.LINK)
+            return tasks
+        earlier = FetchTask.objects.filter(source=self._links, kind=FetchTask.Kind.LINK)
         for chunk in chunks(list(links)):
             for known in (earlier, ArticleKey.objects.filter(domain=self.domain)):
                 for key in known.filter(key__in=chunk).values_list("key", flat=True):
                     links.pop(key, None)
         left = LINKS_PER_DAY - earlier.filter(created_at__gt=self.now - timedelta(days=1)).count()
-        return [errand for errand in errands if errand.kind != Errand.Kind.LINK] + list(links.values())[: max(left, 0)]
+        return [task for task in tasks if task.kind != FetchTask.Kind.LINK] + list(links.values())[: max(left, 0)]
 
-    def _reopen_grown_threads(self, threads: list[Errand]) -> None:
-        fresh = {(errand.source_id, errand.key): errand for errand in threads}
-        sources, wanted = {errand.source_id for errand in threads}, {errand.key for errand in threads}
-        for stored in Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, key__in=wanted):
-            errand = fresh.get((stored.source_id, stored.key))
-            if errand and errand.details["replies"] > stored.details["replies"]:
-                stored.details["replies"], stored.due_at = errand.details["replies"], self.now
+    def _reopen_grown_threads(self, threads: list[FetchTask]) -> None:
+        fresh = {(task.source_id, task.key): task for task in threads}
+        sources, wanted = {task.source_id for task in threads}, {task.key for task in threads}
+        for stored in FetchTask.objects.filter(source__in=sources, kind=FetchTask.Kind.THREAD, key__in=wanted):
+            task = fresh.get((stored.source_id, stored.key))
+            if task and task.details["replies"] > stored.details["replies"]:
+                stored.details["replies"], stored.due_at = task.details["replies"], self.now
                 stored.save(update_fields=["details", "due_at"])
 
 

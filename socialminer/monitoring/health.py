@@ -11,7 +11,7 @@ from django.utils import timezone
 from socialminer.corpus.models import Domain
 from socialminer.monitoring.allowed import is_allowed, working
 from socialminer.monitoring.coverage import is_overdue
-from socialminer.monitoring.models import FEED, LINKS, Collector, Errand, Schedule, Track
+from socialminer.monitoring.models import FEED, LINKS, Collector, FetchTask, PollSchedule, Track
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.wording import listed
 
@@ -20,7 +20,7 @@ FIRST_ROUND = timedelta(minutes=50)
 _MOST_NAMED = 3
 
 
-class State(StrEnum):
+class SourceState(StrEnum):
     """From the worst to the best."""
 
     NEEDS_CREDENTIALS = "needs credentials"
@@ -35,16 +35,16 @@ class State(StrEnum):
 
     @property
     def is_trouble(self) -> bool:
-        return self in (State.NEEDS_CREDENTIALS, State.FAILING, State.OVERDUE, State.THROTTLED)
+        return self in (SourceState.NEEDS_CREDENTIALS, SourceState.FAILING, SourceState.OVERDUE, SourceState.THROTTLED)
 
 
-_RANK = list(State).index
+_RANK = list(SourceState).index
 _STATES = {
-    "": State.STARTING,
-    "complete": State.FINE,
-    "capped": State.CAPPED,
-    "throttled": State.THROTTLED,
-    "needs credentials": State.NEEDS_CREDENTIALS,
+    "": SourceState.STARTING,
+    "complete": SourceState.FINE,
+    "capped": SourceState.CAPPED,
+    "throttled": SourceState.THROTTLED,
+    "needs credentials": SourceState.NEEDS_CREDENTIALS,
 }
 
 
@@ -56,14 +56,14 @@ class SourceHealth:
     host: str
     enabled: bool
     is_alert: bool
-    state: State
+    state: SourceState
     message: str = ""
     last_success: datetime | None = None
     next_poll: datetime | None = None
 
     @property
     def may_be_mistyped(self) -> bool:
-        return self.kind == FEED and self.last_success is None and self.state is not State.STARTING
+        return self.kind == FEED and self.last_success is None and self.state is not SourceState.STARTING
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +71,8 @@ class DomainHealth:
     sources: tuple[SourceHealth, ...]  # The worst first.
 
     @property
-    def state(self) -> State:
-        return self.sources[0].state if self.sources else State.OFF
+    def state(self) -> SourceState:
+        return self.sources[0].state if self.sources else SourceState.OFF
 
     @property
     def last_success(self) -> datetime | None:
@@ -91,7 +91,7 @@ class DomainHealth:
 def health_of(domains: Iterable[Domain]) -> dict[int, DomainHealth]:
     """By domain id, in three queries. Domains that are not monitored are left out."""
     now = timezone.now()
-    schedules = Schedule.objects.in_bulk([domain.pk for domain in domains])
+    schedules = PollSchedule.objects.in_bulk([domain.pk for domain in domains])
     tracks = defaultdict(list)
     for track in Track.objects.filter(collector__source__domain__in=schedules).defer("position", "covered", "capped"):
         tracks[track.collector_id].append(track)
@@ -107,19 +107,19 @@ def health_of(domains: Iterable[Domain]) -> dict[int, DomainHealth]:
 
 
 def is_filling(domain: Domain) -> bool:
-    """Whether new sources are on their first round, which is worth watching. Routine polls are not."""
+    """Whether new sources are on their first round, which is worth watching. Later polls are not."""
     now = timezone.now()
     new = domain.sources.filter(collector__enabled=True, created_at__gt=now - FIRST_ROUND)
-    results = Errand.objects.filter(working("source"), source__in=new, kind=Errand.Kind.CHECK, due_at__lte=now)
+    results = FetchTask.objects.filter(working("source"), source__in=new, kind=FetchTask.Kind.CHECK, due_at__lte=now)
     return due_tracks(now).filter(collector__source__in=new).exists() or results.exists()
 
 
-def _of_source(collector: Collector, schedule: Schedule, tracks: list[Track], now: datetime) -> SourceHealth:
+def _of_source(collector: Collector, schedule: PollSchedule, tracks: list[Track], now: datetime) -> SourceHealth:
     source = collector.source
     state, message = min((_of_track(track, now) for track in tracks), key=lambda one: _RANK(one[0]), default=(None, ""))
     next_poll = min((track.due_at for track in tracks if track.due_at), default=None)
     if not collector.enabled:
-        state, message = None, message if state in (State.FINE, State.FAILING) else ""
+        state, message = None, message if state in (SourceState.FINE, SourceState.FAILING) else ""
     elif not is_allowed(source.kind):
         state, message = None, "SOCIALMINER_SERVICES does not allow this service."
     elif schedule.paused:
@@ -133,29 +133,29 @@ def _of_source(collector: Collector, schedule: Schedule, tracks: list[Track], no
         host=collector.host,
         enabled=collector.enabled,
         is_alert=collector.is_alert,
-        state=state or State.OFF,
+        state=state or SourceState.OFF,
         message=message,
         last_success=max((track.succeeded_at for track in tracks if track.succeeded_at), default=None),
         next_poll=next_poll if state else None,
     )
 
 
-def _of_track(track: Track, now: datetime) -> tuple[State, str]:
-    state = _STATES.get(track.status, State.FAILING)
+def _of_track(track: Track, now: datetime) -> tuple[SourceState, str]:
+    state = _STATES.get(track.status, SourceState.FAILING)
     if not state.is_trouble and is_overdue(track, now):
-        return State.OVERDUE, "Its poll is late. It catches up as soon as the program and its workers run."
-    if state is State.FINE and (track.newest_at is None or now - track.newest_at > QUIET_AFTER):
+        return SourceState.OVERDUE, "Its poll is late. It catches up as soon as the program and its workers run."
+    if state is SourceState.FINE and (track.newest_at is None or now - track.newest_at > QUIET_AFTER):
         days = (now - track.newest_at).days if track.newest_at else 0
         return (
-            State.QUIET,
+            SourceState.QUIET,
             f"It answers, but its newest item is {days:,} days old." if days else "It answers, with nothing yet.",
         )
     return state, track.message
 
 
-def _sentence(state: State, sources: list[SourceHealth]) -> str:
+def _sentence(state: SourceState, sources: list[SourceHealth]) -> str:
     several = len(sources) > 1
-    if state is State.NEEDS_CREDENTIALS:
+    if state is SourceState.NEEDS_CREDENTIALS:
         predicate = "need credentials" if several else "needs credentials"
     else:
         predicate = f"{'are' if several else 'is'} {state}"

@@ -11,7 +11,7 @@ FEED = "feed"
 LINKS = "links"
 
 
-class Schedule(models.Model):
+class PollSchedule(models.Model):
     """A domain that has one is monitored."""
 
     class Interval(models.IntegerChoices):
@@ -20,7 +20,7 @@ class Schedule(models.Model):
         SIX_HOURS = 360, "Every 6 hours"
         DAY = 1440, "Once a day"
 
-    domain = models.OneToOneField(Domain, models.CASCADE, primary_key=True, related_name="schedule")
+    domain = models.OneToOneField(Domain, models.CASCADE, primary_key=True, related_name="poll_schedule")
     minutes = models.PositiveIntegerField(choices=Interval, default=Interval.HOUR)
     paused = models.BooleanField(default=False)
     started_at = models.DateTimeField(default=timezone.now)
@@ -100,7 +100,7 @@ class Event(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
 
-class Errand(models.Model):
+class FetchTask(models.Model):
     """A page or thread to visit. The row stays afterwards, so that it is not visited again."""
 
     class Kind(models.TextChoices):
@@ -110,7 +110,7 @@ class Errand(models.Model):
         THREAD = "thread"
         BLOGROLL = "blogroll"
 
-    source = models.ForeignKey(Source, models.CASCADE, related_name="errands", db_index=False)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="fetch_tasks", db_index=False)
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")  # The poll that a result is from.
     kind = models.CharField(max_length=10, choices=Kind)
     key = models.BigIntegerField()
@@ -123,10 +123,10 @@ class Errand(models.Model):
     verdict = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["source", "kind", "key"], name="one_errand_per_key")]
+        constraints = [models.UniqueConstraint(fields=["source", "kind", "key"], name="one_fetch_task_per_key")]
         indexes = [
-            models.Index(fields=["due_at"], name="errand_by_due", condition=models.Q(due_at__isnull=False)),
-            models.Index(fields=["source", "kind", "created_at"], name="errand_by_age"),
+            models.Index(fields=["due_at"], name="fetch_task_by_due", condition=models.Q(due_at__isnull=False)),
+            models.Index(fields=["source", "kind", "created_at"], name="fetch_task_by_age"),
         ]
 
 

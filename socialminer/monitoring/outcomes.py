@@ -8,7 +8,7 @@ from django.utils import timezone
 from socialminer.jobs.leases import Assignment
 from socialminer.monitoring.models import Event, HostTurn, Poll, Track
 from socialminer.sources.http.pacing import backoff
-from socialminer.sources.services.types import Outcome, Period, Status
+from socialminer.sources.services.types import Outcome, Status, TimeRange
 
 SUCCESSES = (Status.COMPLETE, Status.CAPPED)
 FIRST_RETRY = timedelta(minutes=5)
@@ -47,7 +47,7 @@ def note_results(track: Track, dates: Sequence[datetime]) -> None:
     track.newest_at = max(filter(None, (track.newest_at, *dates)), default=None)
 
 
-def spans(periods: Iterable[Period]) -> list[list[int]]:
+def spans(periods: Iterable[TimeRange]) -> list[list[int]]:
     return [[int(start.timestamp()), int(end.timestamp())] for start, end in periods]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import BigIntegerField, Case, Count, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
 
 from socialminer.corpus.models import Article, Domain, Sighting, Source, Standing
-from socialminer.monitoring.models import FEED, LINKS, Errand
+from socialminer.monitoring.models import FEED, LINKS, FetchTask
 from socialminer.sources.blogs.checking import Listing
 
 OFF_SUBJECT = "Does not match the query"
@@ -15,7 +15,7 @@ _FEEDS = 0  # In place of a source's id: the ordinary feeds, taken together.
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class SourceReach:
     """As in section 3.1 of the paper. Shares are of all the mentions that live sources found."""
 
     source: Source | None  # None for the feeds.
@@ -26,7 +26,7 @@ class Reach:
     dropped: int
 
 
-def reach_of(domain: Domain) -> list[Reach]:
+def reach_of(domain: Domain) -> list[SourceReach]:
     """The widest reach first."""
     live = {source.pk: source for source in domain.sources.filter(collector__isnull=False).select_related("collector")}
     group_of = {pk: _FEEDS if s.kind == FEED and not s.collector.is_alert else pk for pk, s in live.items()}
@@ -47,7 +47,7 @@ def reach_of(domain: Domain) -> list[Reach]:
         valid, dropped = counts[group, Standing.MENTION], sum(counts[group, standing] for standing in _DROPPED)
         validity = valid / (valid + dropped) if valid + dropped else None
         shares = found[group] / everything, alone[group] / everything
-        rows.append(Reach(live.get(group), found[group], *shares, validity, dropped))
+        rows.append(SourceReach(live.get(group), found[group], *shares, validity, dropped))
     return sorted(rows, key=lambda row: (-row.mentions, row.source.name if row.source else ""))
 
 
@@ -58,7 +58,7 @@ def mentions_by_source(source_ids: list[int]) -> dict[int, int]:
 
 def feed_verdicts(source: Source) -> list[tuple[str, int]]:
     """How many of a service's valid results their blogs' feeds confirmed, no longer held, left out, or lacked."""
-    checked = source.errands.filter(kind=Errand.Kind.CHECK, verdict__in=list(Listing))
+    checked = source.fetch_tasks.filter(kind=FetchTask.Kind.CHECK, verdict__in=list(Listing))
     counts = dict(checked.values_list("verdict").annotate(Count("pk")))
     return [(listing, counts[listing]) for listing in Listing if listing in counts]
 

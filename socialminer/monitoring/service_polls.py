@@ -11,14 +11,14 @@ from socialminer.corpus.models import Batch
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.query.parser import parse
 from socialminer.monitoring.credentials import connect
-from socialminer.monitoring.gathering import Mishap, is_interruption
-from socialminer.monitoring.harvest import Harvest
-from socialminer.monitoring.models import Errand, Event, Poll, Track
+from socialminer.monitoring.gathering import UnexpectedError, is_interruption
+from socialminer.monitoring.harvest import ResultBuffer
+from socialminer.monitoring.models import Event, FetchTask, Poll, Track
 from socialminer.monitoring.outcomes import SUCCESSES, conclude, note_results, save_tracks, spans
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.polling import run_poll
-from socialminer.sources.services.types import Outcome, Page, Search, Status
+from socialminer.sources.services.types import Outcome, ResultPage, Search, Status
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ FEW_RESULTS = 2000
 
 def poll_service(assignment: Assignment, track_id: int) -> None:
     now = timezone.now()
-    track = due_tracks(now).select_related("collector__source__domain__schedule").filter(pk=track_id).first()
+    track = due_tracks(now).select_related("collector__source__domain__poll_schedule").filter(pk=track_id).first()
     if track is None:
         return
     source = track.collector.source
@@ -41,8 +41,8 @@ def poll_service(assignment: Assignment, track_id: int) -> None:
         if is_interruption(error):
             raise
         log.exception("source=%s poll failed", source.pk)
-        outcome = Outcome(Status.FAILED, str(Mishap(error)))
-    events = conclude(track, outcome, now, source.domain.schedule.pause_after(now))
+        outcome = Outcome(Status.FAILED, str(UnexpectedError(error)))
+    events = conclude(track, outcome, now, source.domain.poll_schedule.pause_after(now))
     if _can_reach_further(service, track, outcome):
         track.horizon, track.due_at = track.horizon + 1, timezone.now()
     poll.status, poll.message = outcome.status, outcome.message
@@ -69,33 +69,31 @@ def _read_pages(assignment: Assignment, service: Service, track: Track, poll: Po
     raise AssertionError("A poll ends with its outcome.")
 
 
-def _steps(service: Service, track: Track, now: datetime) -> Iterator[Page | Outcome]:
+def _steps(service: Service, track: Track, now: datetime) -> Iterator[ResultPage | Outcome]:
     domain = track.collector.source.domain
-    since = domain.schedule.started_at - timedelta(days=HORIZONS[track.horizon])
+    since = domain.poll_schedule.started_at - timedelta(days=HORIZONS[track.horizon])
     return run_poll(service, Search(parse(track.query), since, now, domain.language), track.position)
 
 
-def _store(assignment: Assignment, service: Service, track: Track, poll: Poll, page: Page) -> None:
+def _store(assignment: Assignment, service: Service, track: Track, poll: Poll, page: ResultPage) -> None:
     source = track.collector.source
     if poll.batch is None:
         poll.batch = Batch.objects.create(source=source)
         poll.save()
-    harvest = Harvest(source.domain, assignment)
+    buffer = ResultBuffer(source.domain, assignment)
     for hit in page.hits:
         if service.reads_pages:
             details = {"brand": track.brand, "thread": hit.thread, "replies": hit.replies}
-            harvest.visit(Errand.Kind.CHECK, poll.batch, hit.record, **details)
-        elif (
-            harvest.keep(poll.batch, harvest.subject.trusting(hit.record, track.brand)) or hit.record.matched_by_source
-        ):
+            buffer.visit(FetchTask.Kind.CHECK, poll.batch, hit.record, **details)
+        elif buffer.keep(poll.batch, buffer.subject.trusting(hit.record, track.brand)) or hit.record.matched_by_source:
             # An extract is replaced by the whole post when its thread is read.
             replies = None if hit.record.matched_by_source else hit.replies
-            harvest.watch(source, hit.record, replies, thread=hit.thread)
-    harvest.skip(poll.batch, page.unreadable, "The service sent it in a shape that cannot be read.")
-    harvest.skip(poll.batch, page.withheld, "Its author asks not to be indexed.")
-    harvest.store()
+            buffer.watch(source, hit.record, replies, thread=hit.thread)
+    buffer.skip(poll.batch, page.unreadable, "The service sent it in a shape that cannot be read.")
+    buffer.skip(poll.batch, page.withheld, "Its author asks not to be indexed.")
+    buffer.store()
     poll.found += len(page.hits)
-    note_results(track, [harvest.dated(hit.record) for hit in page.hits])
+    note_results(track, [buffer.dated(hit.record) for hit in page.hits])
 
 
 def _can_reach_further(service: Service, track: Track, outcome: Outcome) -> bool:

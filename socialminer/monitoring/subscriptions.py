@@ -13,10 +13,10 @@ from socialminer.accounts.models import Team
 from socialminer.corpus.models import Domain, Source
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, interrupt, request, wake
+from socialminer.jobs.requests import JobRequest, interrupt, request, wake
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.credentials import site_address, source_name, usual_services
-from socialminer.monitoring.models import FEED, LINKS, Collector, Errand, Event, Schedule, Track
+from socialminer.monitoring.models import FEED, LINKS, Collector, Event, FetchTask, PollSchedule, Track
 from socialminer.monitoring.tracks import sync_tracks
 from socialminer.monitoring.work import FETCHING, REMOVE
 from socialminer.sources.blogs.opml import feed_address
@@ -146,12 +146,12 @@ def remove(source: Source) -> None:
         _interrupt_polls(source)
         Collector.objects.filter(source=source).delete()
         Source.objects.filter(pk=source.pk).update(key=f"removed:{source.pk}")  # It may be added again at once.
-        request(REMOVE, Wanted(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
+        request(REMOVE, JobRequest(str(source.pk), source.domain_id, arguments={"source_id": source.pk}))
 
 
 def set_schedule(domain: Domain, minutes: int, *, paused: bool) -> None:
     with transaction.atomic():
-        Schedule.objects.filter(domain=domain).update(minutes=minutes, paused=paused)
+        PollSchedule.objects.filter(domain=domain).update(minutes=minutes, paused=paused)
         soon = timezone.now() + timedelta(minutes=minutes)
         _tracks(domain).filter(failures=0, due_at__gt=soon).update(due_at=soon)
         wake()
@@ -163,8 +163,10 @@ def poll_soon(domain: Domain, source: Source | None = None) -> None:
     sources = domain.sources.filter(pk=source.pk) if source else domain.sources.all()
     with transaction.atomic():
         Track.objects.filter(collector__source__in=sources).update(due_at=now)
-        young = Errand.objects.filter(source__in=sources, kind=Errand.Kind.THREAD, due_at__gt=now).order_by("-dated")
-        Errand.objects.filter(pk__in=young.values("pk")[:_THREADS_ON_REQUEST]).update(due_at=now)
+        young = FetchTask.objects.filter(source__in=sources, kind=FetchTask.Kind.THREAD, due_at__gt=now).order_by(
+            "-dated"
+        )
+        FetchTask.objects.filter(pk__in=young.values("pk")[:_THREADS_ON_REQUEST]).update(due_at=now)
         wake()
 
 
@@ -181,10 +183,10 @@ def _tracks(domain: Domain) -> QuerySet[Track]:
     return Track.objects.filter(collector__source__domain=domain)
 
 
-def _schedule(domain: Domain) -> Schedule:
+def _schedule(domain: Domain) -> PollSchedule:
     if domain.is_example:
         raise UserError("The example is invented, and collects nothing. Monitor a subject of your own instead.")
-    schedule, created = Schedule.objects.select_for_update().get_or_create(domain=domain)
+    schedule, created = PollSchedule.objects.select_for_update().get_or_create(domain=domain)
     schedule.domain = domain
     if created:
         Collector.objects.create(source=Source.objects.create(domain=domain, kind=LINKS, name="Links from articles"))

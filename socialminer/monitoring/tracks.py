@@ -7,19 +7,19 @@ from django.db.models import F, Q, QuerySet
 
 from socialminer.corpus.brands import collection_queries
 from socialminer.monitoring.allowed import working
-from socialminer.monitoring.models import FEED, LINKS, Collector, Schedule, Track
+from socialminer.monitoring.models import FEED, LINKS, Collector, PollSchedule, Track
 
 
-def queries_of(schedule: Schedule) -> dict[str, str]:
+def queries_of(schedule: PollSchedule) -> dict[str, str]:
     return {brand: query for brand, _, query in collection_queries(schedule.domain)}
 
 
-def sync_tracks(schedule: Schedule) -> None:
+def sync_tracks(schedule: PollSchedule) -> None:
     queries = queries_of(schedule)
     services = Collector.objects.filter(source__domain=schedule.pk).exclude(source__kind__in=(FEED, LINKS))
     tracks = Track.objects.filter(collector__in=services)
     with transaction.atomic():
-        Schedule.objects.filter(pk=schedule.pk).update(queries=queries)
+        PollSchedule.objects.filter(pk=schedule.pk).update(queries=queries)
         tracks.exclude(brand__in=queries).delete()
         for brand, query in queries.items():
             tracks.filter(brand=brand).exclude(query=query).update(query=query)

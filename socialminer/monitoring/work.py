@@ -9,16 +9,16 @@ from django.utils import timezone
 
 from socialminer.jobs.kinds import FETCH, JobKind
 from socialminer.jobs.outages import contained
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 from socialminer.monitoring.allowed import working
-from socialminer.monitoring.models import FEED, Errand, Schedule
+from socialminer.monitoring.models import FEED, FetchTask, PollSchedule
 from socialminer.monitoring.tracks import due_tracks, queries_of, sync_tracks
 
 _HERE = "socialminer.monitoring"
 
 SEARCH = JobKind("monitoring.search", "Searching", f"{_HERE}.service_polls.poll_service", FETCH)
 FEEDS = JobKind("monitoring.feeds", "Reading feeds", f"{_HERE}.feed_polls.poll_feeds", FETCH, urgent=True)
-CHECK = JobKind("monitoring.check", "Checking results", f"{_HERE}.errands.running.run_errands", FETCH, urgent=True)
+CHECK = JobKind("monitoring.check", "Checking results", f"{_HERE}.errands.running.run_fetch_tasks", FETCH, urgent=True)
 READ = JobKind("monitoring.read", "Reading pages", CHECK.handler, FETCH, after=(FEEDS,))
 # A link often leads to a result that is waiting for its check, which then saves the visit.
 LINK = JobKind("monitoring.link", "Following links", CHECK.handler, FETCH, after=(FEEDS, CHECK))
@@ -32,11 +32,11 @@ KINDS = (*FETCHING, REMOVE, TIDY)
 
 # A job for each feed would cost more than its poll does; one for all would leave the other workers idle.
 FEEDS_PER_JOB = 250
-_ERRAND_JOBS = {kind.name.removeprefix("monitoring."): kind for kind in (CHECK, READ, LINK, THREAD, BLOGROLL)}
+_TASK_JOBS = {kind.name.removeprefix("monitoring."): kind for kind in (CHECK, READ, LINK, THREAD, BLOGROLL)}
 
 
 def plan() -> None:
-    schedules = list(Schedule.objects.filter(paused=False, domain__deleted_at=None).select_related("domain__query"))
+    schedules = list(PollSchedule.objects.filter(paused=False, domain__deleted_at=None).select_related("domain__query"))
     if not schedules:
         return
     for schedule in schedules:
@@ -45,8 +45,8 @@ def plan() -> None:
                 sync_tracks(schedule)
     now = timezone.now()
     _plan_polls(now)
-    _plan_errands(now)
-    request_all(TIDY, [Wanted("polls", version=str(now.date()))])
+    _plan_fetch_tasks(now)
+    request_all(TIDY, [JobRequest("polls", version=str(now.date()))])
 
 
 def _plan_polls(now: datetime) -> None:
@@ -58,19 +58,19 @@ def _plan_polls(now: datetime) -> None:
         if kind == FEED:
             blocks[domain, pk // FEEDS_PER_JOB].append((pk, state))
         else:
-            searches.append(Wanted(str(pk), domain, _version(now, state), {"track_id": pk}))
+            searches.append(JobRequest(str(pk), domain, _version(now, state), {"track_id": pk}))
     request_all(SEARCH, searches)
     feeds = [
-        Wanted(f"{domain}:{block}", domain, _version(now, tracks), {"first_id": block * FEEDS_PER_JOB})
+        JobRequest(f"{domain}:{block}", domain, _version(now, tracks), {"first_id": block * FEEDS_PER_JOB})
         for (domain, block), tracks in blocks.items()
     ]
     request_all(FEEDS, feeds)
 
 
-def _plan_errands(now: datetime) -> None:
-    due = Errand.objects.filter(working("source"), due_at__lte=now).values_list("source__domain", "kind")
+def _plan_fetch_tasks(now: datetime) -> None:
+    due = FetchTask.objects.filter(working("source"), due_at__lte=now).values_list("source__domain", "kind")
     for domain, kind, *state in due.annotate(Count("pk"), Max("pk"), Min("due_at")):
-        request_all(_ERRAND_JOBS[kind], [Wanted(str(domain), domain, _version(now, state), {"kind": kind})])
+        request_all(_TASK_JOBS[kind], [JobRequest(str(domain), domain, _version(now, state), {"kind": kind})])
 
 
 def _version(now: datetime, state: object) -> str:

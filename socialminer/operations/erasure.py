@@ -19,8 +19,8 @@ from socialminer.corpus.sightings import read_record
 from socialminer.corpus.sql import id_list
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, interrupt, request
-from socialminer.monitoring.models import Errand
+from socialminer.jobs.requests import JobRequest, interrupt, request
+from socialminer.monitoring.models import FetchTask
 from socialminer.operations.forgetting import forget
 from socialminer.operations.work import ERASE
 from socialminer.reports.erasing import erase_author
@@ -37,7 +37,7 @@ def erase(author: Author) -> None:
     with transaction.atomic():
         interrupt(Job.objects.filter(domain_id=author.domain_id))
         _bury(author.domain, [person_key(author.key)])
-        request(ERASE, Wanted(str(author.pk), author.domain_id, arguments={"author_id": author.pk}))
+        request(ERASE, JobRequest(str(author.pk), author.domain_id, arguments={"author_id": author.pk}))
 
 
 def run_erasure(assignment: Assignment, author_id: int) -> None:
@@ -62,7 +62,7 @@ def _delete_from_store(assignment: Assignment, author: Author) -> None:
     with assignment.publishing(), changing(domain) as change:
         change.happened = True
         _blank_skipped_rows(author)
-        _delete_errands(author)
+        _delete_fetch_tasks(author)
         domain.studies.all().delete()
         Job.objects.filter(kind__in=[kind.name for kind in STUDIES], domain_id=domain.pk).delete()
         author.delete()
@@ -78,12 +78,12 @@ def _blank_skipped_rows(author: Author) -> None:
     SkippedRow.objects.filter(pk__in=id_list(theirs)).update(content="")
 
 
-def _delete_errands(author: Author) -> None:
+def _delete_fetch_tasks(author: Author) -> None:
     """The results that wait to be checked hold their text. Those that merely name the author are other people's."""
-    errands = Errand.objects.filter(source__domain=author.domain, details__has_key="record")
-    records = ((pk, read_record(details["record"])) for pk, details in errands.values_list("pk", "details").iterator())
+    tasks = FetchTask.objects.filter(source__domain=author.domain, details__has_key="record")
+    records = ((pk, read_record(details["record"])) for pk, details in tasks.values_list("pk", "details").iterator())
     theirs = [pk for pk, record in records if byline_key(record) == author.key]
-    Errand.objects.filter(pk__in=id_list(theirs)).delete()
+    FetchTask.objects.filter(pk__in=id_list(theirs)).delete()
 
 
 def _bury(domain: Domain, keys: Iterable[int]) -> None:

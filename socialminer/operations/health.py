@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import Error
 
 from socialminer.jobs.kinds import QUEUES
-from socialminer.jobs.pulses import SCHEDULER_PULSE, alive
+from socialminer.jobs.pulses import SCHEDULER_HEARTBEAT, alive
 
 
 def health() -> dict[str, bool]:
@@ -16,7 +16,7 @@ def health() -> dict[str, bool]:
         "database": database,
         "broker": broker_answers(),
         "worker": seen.issuperset(QUEUES),
-        "scheduler": SCHEDULER_PULSE in seen,
+        "scheduler": SCHEDULER_HEARTBEAT in seen,
     }
 
 

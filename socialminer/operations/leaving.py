@@ -5,7 +5,7 @@ from django.db import transaction
 from socialminer.accounts.invitations import is_open
 from socialminer.accounts.models import Membership, Team, Token, User
 from socialminer.accounts.teams import managed_by, remove_member
-from socialminer.reports.alerts.models import Routine, Watch
+from socialminer.reports.alerts.models import Schedule, Watch
 from socialminer.reports.alerts.recipients import stop_unwanted
 from socialminer.wording import counted, listed
 
@@ -44,13 +44,13 @@ def belongings_of(team: Team) -> str:
     return listed([counted(count, noun) for noun, count in counts.items() if count])
 
 
-def _mailing_lists(membership: Membership, by: User) -> list[Watch | Routine]:
+def _mailing_lists(membership: Membership, by: User) -> list[Watch | Schedule]:
     """Only an owner's word counts: anybody can give their account the address of a client."""
     address, team = membership.user.email.casefold(), membership.team
     if not address or not managed_by(by).contains(team):
         return []
-    choosers: list[Watch | Routine] = [
+    choosers: list[Watch | Schedule] = [
         *Watch.objects.filter(domain__team=team),
-        *Routine.objects.filter(domain__team=team),
+        *Schedule.objects.filter(domain__team=team),
     ]
     return [chooser for chooser in choosers if address in map(str.casefold, chooser.addresses)]

@@ -10,7 +10,7 @@ from socialminer.corpus.models import Domain
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import interrupt
 from socialminer.monitoring.models import Track
-from socialminer.reports.alerts.models import Delivery, Routine
+from socialminer.reports.alerts.models import Delivery, Schedule
 from socialminer.reports.alerts.recipients import choosers_of, name_of, recipients_of, stop
 from socialminer.reports.alerts.work import KINDS as SENDING
 from socialminer.reports.models import ShareLink
@@ -45,7 +45,7 @@ def effects_of_moving(domain: Domain) -> list[str]:
         effects.append(
             f"Its alerts, digests and reports will stop going to {counted(len(names), 'recipient')}: {listed(names)}."
         )
-    if paused := sum(isinstance(chooser, Routine) for chooser in served):
+    if paused := sum(isinstance(chooser, Schedule) for chooser in served):
         effects.append(f"{counted(paused, 'schedule')} will be paused until somebody adds new recipients.")
     if waiting := domain.deliveries.filter(state__in=Delivery.COMING).count():
         effects.append(f"{counted(waiting, 'waiting message')} will not be sent.")

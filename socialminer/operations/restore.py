@@ -19,7 +19,7 @@ from socialminer.corpus import index
 from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics, set_last_id
 from socialminer.corpus.models import Article
 from socialminer.errors import UserError
-from socialminer.jobs.models import Job, Pulse
+from socialminer.jobs.models import Heartbeat, Job
 from socialminer.jobs.requests import interrupt
 from socialminer.operations import archive
 from socialminer.operations.schema import migrate
@@ -59,7 +59,7 @@ def restore_backup(path: Path, manifest: archive.Manifest) -> None:
             migrate()
             rebuild_index()
             interrupt(Job.objects.all())
-            Pulse.objects.all().delete()
+            Heartbeat.objects.all().delete()
         # Invitations and password links depend on the key.
         (settings.DATA_DIR / archive.SECRET_KEY).write_bytes(zipped.read(archive.SECRET_KEY))
     refresh_statistics()

@@ -8,7 +8,7 @@ from socialminer.corpus.changes import changing
 from socialminer.corpus.models import Article, Domain, Sighting, SkippedRow, Standing
 from socialminer.corpus.removal import delete_unused_names
 from socialminer.jobs.leases import Assignment
-from socialminer.monitoring.models import Errand
+from socialminer.monitoring.models import FetchTask
 from socialminer.operations.forgetting import forget
 
 
@@ -30,5 +30,5 @@ def expire(assignment: Assignment) -> None:
     forget(assignment, domain, expired, expired=True)
     with assignment.publishing(), changing(domain):
         SkippedRow.objects.filter(batch__source__domain=domain, batch__created_at__date__lt=first_day).delete()
-        Errand.objects.filter(source__domain=domain, dated__date__lt=first_day).delete()
+        FetchTask.objects.filter(source__domain=domain, dated__date__lt=first_day).delete()
         delete_unused_names(domain)

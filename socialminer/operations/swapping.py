@@ -15,7 +15,7 @@ from socialminer.corpus.brands import OWN, brand_of, exclusions_in
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.changes import locked
 from socialminer.corpus.models import Domain
-from socialminer.corpus.remembering import forget
+from socialminer.corpus.remembering import clear_request_cache
 from socialminer.corpus.source_brands import exchange_brands
 from socialminer.corpus.workbench import history
 from socialminer.corpus.workbench.models import QueryEdit, Rival, RowBrand, Tone
@@ -33,7 +33,7 @@ def make_own_brand(rival: Rival, by: User | None = None) -> QueryEdit:
     """Doing it again, with the rival that the own brand has become, undoes it."""
     domain, key = rival.domain, str(rival.pk)
     with locked(domain):
-        forget()
+        clear_request_cache()
         domain.refresh_from_db()
         own, other = brand_of(domain, OWN), brand_of(domain, key)
         if other.name != rival.name:

@@ -15,7 +15,7 @@ from socialminer.corpus.models import Article, Domain
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, interrupt, request, wake
+from socialminer.jobs.requests import JobRequest, interrupt, request, wake
 from socialminer.operations.work import PURGE
 from socialminer.reports.downloads import discard_downloads
 
@@ -71,4 +71,4 @@ def purge(assignment: Assignment) -> None:
 
 
 def _purge_at(domain: Domain, when: datetime) -> None:
-    request(PURGE, Wanted(str(domain.pk), domain.pk, version=when.isoformat(), not_before=when))
+    request(PURGE, JobRequest(str(domain.pk), domain.pk, version=when.isoformat(), not_before=when))

@@ -2,7 +2,7 @@ from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 
 _HERE = "socialminer.operations"
 
@@ -19,4 +19,4 @@ def plan() -> None:
     if (orphans := open_jobs.exclude(domain_id__in=Domain.with_deleted.values("pk"))).exists():
         orphans.delete()
     limited = Domain.objects.exclude(retention_days=None)
-    request_all(EXPIRE, [Wanted(str(domain.pk), domain.pk, str(domain.first_kept_day())) for domain in limited])
+    request_all(EXPIRE, [JobRequest(str(domain.pk), domain.pk, str(domain.first_kept_day())) for domain in limited])

@@ -10,10 +10,10 @@ from django.utils.text import capfirst
 from socialminer.analysis.stories.notices import Notice
 from socialminer.analysis.stories.peaks import Peak
 from socialminer.corpus.models import Domain, Source
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 
 
-@remembered
+@cached_per_request
 def file_names(domain: Domain) -> dict[int, str]:
     """By source."""
     return dict(domain.sources.filter(kind=Source.FILE).values_list("pk", "name"))

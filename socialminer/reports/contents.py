@@ -15,7 +15,7 @@ from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus import export
 from socialminer.corpus.bulk import chunks
-from socialminer.corpus.remembering import remembering
+from socialminer.corpus.remembering import request_cache
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.snapshot import snapshot
 from socialminer.jobs.models import Job
@@ -65,7 +65,7 @@ class LiveContents:
     def report(self) -> Report:
         facts, findings = self._facts, self.design.findings
         sections = (import_string(f"socialminer.reports.sections.{SECTIONS[key][1]}") for key in self.design.sections)
-        with remembering():
+        with request_cache():
             panels = [one for section in sections for one in section(facts)]
         panels = [replace(one, findings=findings.get(one.key, [])) for one in panels]
         start, end = (str(day) if day else None for day in (self.selection.start, self.selection.end))

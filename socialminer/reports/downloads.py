@@ -12,7 +12,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request
+from socialminer.jobs.requests import JobRequest, request
 from socialminer.reports.models import FrozenReport, Layout
 from socialminer.reports.work import ANALYSIS, FREEZE, KINDS, RENDER, download_folder
 
@@ -65,4 +65,4 @@ def _request(kind: JobKind, domain: Domain, arguments: dict[str, Any], by: User 
         return same
     if len(waiting) >= MOST_WAITING:
         raise UserError(f"{MOST_WAITING} reports are being written for this domain; try again when they are done.")
-    return request(kind, Wanted(secrets.token_hex(12), domain.pk, arguments=arguments, user_id=user_id))
+    return request(kind, JobRequest(secrets.token_hex(12), domain.pk, arguments=arguments, user_id=user_id))

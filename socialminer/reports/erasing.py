@@ -14,11 +14,11 @@ from django.db import transaction
 from socialminer.corpus.models import Author
 from socialminer.reports.downloads import discard_downloads
 from socialminer.reports.freezing import FrozenContents, as_document, packed, read_document, unpacked
-from socialminer.reports.model import Bars, Block, Cell, Item, Items, Panel, Sentences, Table, Terms, TimeChart
+from socialminer.reports.model import Bars, Block, Cell, Item, Items, Panel, ReportTable, Sentences, Terms, TimeChart
 from socialminer.reports.models import FrozenReport, FrozenRows
 from socialminer.reports.rows import Row
 from socialminer.reports.text import clipped, one_line
-from socialminer.reports.traces import ERASED, Person, Traces
+from socialminer.reports.traces import ERASED, KnownAuthor, Traces
 
 _NAMING = ("title", "label")
 _PERSONAL = ("text", "url", "author", "country", "notes")
@@ -31,14 +31,14 @@ _NAME_WIDTH = 70
 
 def erase_author(author: Author) -> int:
     """Returns the number of frozen reports that changed. Call it while the author's articles are still stored."""
-    person = Person(author)
+    person = KnownAuthor(author)
     changed = sum(_Eraser(person, frozen).erase() for frozen in author.domain.frozen_reports.all())
     discard_downloads(author.domain_id)
     return changed
 
 
 class _Eraser:
-    def __init__(self, person: Person, frozen: FrozenReport) -> None:
+    def __init__(self, person: KnownAuthor, frozen: FrozenReport) -> None:
         self.frozen, self.traces = frozen, Traces(person, FrozenContents(frozen))
         self.stories = self.traces.story_names
         self.outlets = dict.fromkeys(self.traces.outlets, ERASED)
@@ -125,11 +125,11 @@ class _Eraser:
                 return replace(block, items=[replace(item, text=self._quotations(item.text)) for item in block.items])
             case Items():
                 return replace(block, items=[Item(ERASED) if self.traces.is_their_item(i) else i for i in block.items])
-            case Table():
+            case ReportTable():
                 return replace(block, rows=[self._cells(block, row) for row in block.rows])
         return block
 
-    def _cells(self, table: Table, row: list[Cell]) -> list[Cell]:
+    def _cells(self, table: ReportTable, row: list[Cell]) -> list[Cell]:
         if row[0].text == "Narrowed to" and not table.has_header:
             return [row[0], Cell(self._filters(row[1].text))]
         cells = []

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from socialminer.reports.model import Cell, Item, Items, Panel, Report, Table
+from socialminer.reports.model import Cell, Item, Items, Panel, Report, ReportTable
 from socialminer.reports.text import clipped
 from socialminer.wording import listed
 
@@ -39,7 +39,7 @@ def _panel(panel: Panel, public_sources: Collection[str]) -> Panel:
             return replace(panel, note=note)
         case "peaks", _, [Items() as peaks, *rest]:
             return replace(panel, aside=[replace(peaks, items=list(map(_peak, peaks.items))), *rest])
-        case "method", [Table() as table], _:
+        case "method", [ReportTable() as table], _:
             rows = [[name, Cell(_entry(name.text, cell.text, public_sources))] for name, cell in table.rows]
             return replace(panel, main=[replace(table, rows=rows)])
     return panel

@@ -21,7 +21,7 @@ U = TypeVar("U")
 
 
 @dataclass(frozen=True)
-class Upload:
+class AssetUpload:
     name: str
     content: bytes  # Empty removes what is there.
 
@@ -40,8 +40,8 @@ def update_layout(
     sections: Iterable[str],
     accent: str,
     second: str,
-    logo: Upload | None = None,
-    template: Upload | None = None,
+    logo: AssetUpload | None = None,
+    template: AssetUpload | None = None,
 ) -> None:
     """All or nothing. A logo or template that is not given stays as it is."""
     from socialminer.reports.formats.slides.template import checked_template
@@ -63,7 +63,7 @@ def update_layout(
 
 def delete_layout(layout: Layout) -> None:
     """Its findings go with it. Its frozen reports stay."""
-    if layout.routines.exists():
+    if layout.schedules.exists():
         raise UserError("This layout is sent on a schedule; delete that schedule first.")
     with transaction.atomic():
         layout.delete()

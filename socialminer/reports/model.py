@@ -104,7 +104,7 @@ class Bars:
 
 
 @dataclass(frozen=True)
-class Column:
+class ReportColumn:
     name: str
     width: float  # Relative to the others.
     numeric: bool = False
@@ -119,8 +119,8 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: list[Column]
+class ReportTable:
+    columns: list[ReportColumn]
     rows: list[list[Cell]]
     title: str = ""
     kind: Literal["table"] = "table"
@@ -151,7 +151,7 @@ class Items:
     kind: Literal["items"] = "items"
 
 
-Block = Figures | Sentences | Terms | TimeChart | Bars | Table | Items
+Block = Figures | Sentences | Terms | TimeChart | Bars | ReportTable | Items
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from typing import Any
 from socialminer.analysis.models import Run, Topic
 from socialminer.analysis.reading import CANDIDATE_COLUMNS, candidate, reading_orders
 from socialminer.analysis.runs import runs_of
-from socialminer.analysis.stories.listing import Tally
+from socialminer.analysis.stories.listing import StoryTally
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.corpus import export
 from socialminer.corpus.bulk import chunks
 from socialminer.corpus.models import AUTHORITY
 from socialminer.corpus.public_ids import PublicIds
 from socialminer.corpus.selection import Selection
-from socialminer.mining.reading import Candidate
+from socialminer.mining.reading import ReadingCandidate
 from socialminer.reports.network import Network
 
 Row = dict[str, Any]
@@ -70,7 +70,7 @@ class Rows:
     def runs(self) -> Iterator[Row]:
         """Only one window's articles are held at a time."""
         days = self._by_day(*CANDIDATE_COLUMNS)
-        window: deque[tuple[date, dict[int, str], dict[int, Candidate]]] = deque()
+        window: deque[tuple[date, dict[int, str], dict[int, ReadingCandidate]]] = deque()
         for run in runs_of(self.selection):
             while not window or window[-1][0] < run.end:
                 day, rows = next(days, (None, []))
@@ -107,8 +107,8 @@ class Rows:
             yield days | {"articles": peak.count, "usual": peak.usual, "sentence": peak.sentence, "parts": parts}
 
     @cached_property
-    def _tally(self) -> Tally:
-        return Tally(self.selection)
+    def _tally(self) -> StoryTally:
+        return StoryTally(self.selection)
 
     @cached_property
     def _ids(self) -> PublicIds:
@@ -123,7 +123,7 @@ class Rows:
         return ((day, list(group)) for day, group in groupby(rows, itemgetter(2)))
 
 
-def _topics(run: Run, names: Mapping[int, str], candidates: Mapping[int, Candidate]) -> Iterator[Row]:
+def _topics(run: Run, names: Mapping[int, str], candidates: Mapping[int, ReadingCandidate]) -> Iterator[Row]:
     orders = reading_orders(run, candidates)
     for pk, name, story, terms in run.topics.values_list("pk", "name", "story", "stored_terms"):
         if order := orders.get(pk):

@@ -33,7 +33,7 @@ ERASED = "(erased)"
 _ACCOUNT = re.compile(r"[^/:]+/(?!(?:r|c|groups|community|company)/).+")
 
 
-class Person:
+class KnownAuthor:
     """What the store knows of an author, who need not have any article left."""
 
     def __init__(self, author: Author) -> None:
@@ -63,7 +63,7 @@ class Person:
 
 
 class Traces:
-    def __init__(self, person: Person, contents: FrozenContents) -> None:
+    def __init__(self, person: KnownAuthor, contents: FrozenContents) -> None:
         self._person, self._contents, self.key = person, contents, person.key
         # Format 1 knew an author by name alone.
         self._has_keys = contents.frozen.format_version > 1

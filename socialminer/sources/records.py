@@ -22,7 +22,7 @@ class Record:
     title: str = ""
     text: str = ""
     url: str = ""
-    borrowed_url: bool = False  # `url` is the page that it stands on among others, such as a review's product.
+    url_is_shared: bool = False  # `url` is the page that it stands on among others, such as a review's product.
     aliases: tuple[str, ...] = ()  # Its other addresses, such as the one before a redirect.
     site: str = ""  # The outlet's name or host, as the source gives it.
     outlet_url: str = ""  # The outlet's home or account page, where `url` does not reveal it.

@@ -128,7 +128,7 @@ def _trace(series: Series, x: list[str], suffix: str, incomplete: bool) -> dict[
         }
         # A long line goes without markers, but a day between two blanks has no line to stand for it.
         around = zip([None, *series.values], [*series.values[1:], None], strict=False)
-        sizes = [5 * (len(x) <= 31 or pair == (None, None)) for pair in around]
+        sizes = [5 if len(x) <= 31 or pair == (None, None) else 0 for pair in around]
         dots = {"size": sizes, "color": series.color, "opacity": 1, "line": {"width": 0}}
         return trace | {
             "type": "scatter",

@@ -9,9 +9,9 @@ from django.urls import reverse
 from socialminer.accounts import invitations, resets
 from socialminer.accounts.models import Team, User
 from socialminer.jobs.leases import Assignment
-from socialminer.jobs.requests import Wanted, request
+from socialminer.jobs.requests import JobRequest, request
 from socialminer.reports.alerts.channels import send_mail
-from socialminer.reports.alerts.letters import Letter, Line
+from socialminer.reports.alerts.letters import MessageLine, OutgoingMessage
 from socialminer.reports.alerts.models import MailServer
 from socialminer.web.work import MAIL_RESET
 
@@ -29,11 +29,11 @@ def mail_invitation(address: str, team: Team, by: User, link: str) -> None:
 
 
 def request_reset(name_or_address: str) -> None:
-    """However often it is asked for, an account gets one letter in each quarter of an hour."""
+    """However often it is asked for, an account gets one message in each quarter of an hour."""
     named = Q(username=name_or_address) | Q(email__iexact=name_or_address)
     quarter = str(int(time.time()) // (60 * MINUTES_BETWEEN_RESETS))
     for pk in User.objects.filter(named, is_active=True).exclude(email="").values_list("pk", flat=True):
-        request(MAIL_RESET, Wanted(str(pk), version=quarter, arguments={"user_id": pk}))
+        request(MAIL_RESET, JobRequest(str(pk), version=quarter, arguments={"user_id": pk}))
 
 
 def mail_reset(assignment: Assignment, user_id: int) -> None:
@@ -46,4 +46,4 @@ def mail_reset(assignment: Assignment, user_id: int) -> None:
 
 
 def _send(address: str, subject: str, text: str, link: str) -> None:
-    send_mail(MailServer.objects.first(), Letter(subject, {"": [Line(text)]}, link), address)
+    send_mail(MailServer.objects.first(), OutgoingMessage(subject, {"": [MessageLine(text)]}, link), address)

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from socialminer.corpus import index
-from socialminer.corpus.remembering import remembering
+from socialminer.corpus.remembering import request_cache
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
 from socialminer.web.params import is_htmx
@@ -34,7 +34,7 @@ def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> C
 
 def read_once(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def respond(request: HttpRequest) -> HttpResponse:
-        with remembering() if request.method == "GET" else nullcontext():
+        with request_cache() if request.method == "GET" else nullcontext():
             return get_response(request)
 
     return respond

@@ -30,7 +30,7 @@ DOMAIN_MENU: Menu = {
         ("conversations", "Conversations", "comment"),
         ("experts", "Experts", "people"),
     ],
-    "Share": [("reports", "Reports", "file"), ("routines", "Scheduled", "calendar"), ("alerts", "Alerts", "bell")],
+    "Share": [("reports", "Reports", "file"), ("schedules", "Scheduled", "calendar"), ("alerts", "Alerts", "bell")],
     "Set up": [
         ("sources", "Sources", "feed"),
         ("imports", "Imports", "upload"),
@@ -61,7 +61,7 @@ _FOR_ADMINISTRATORS = {"people", "mail", "targets"}
 
 
 @dataclass
-class Entry:
+class NavigationEntry:
     group: str
     label: str
     icon: str
@@ -90,10 +90,10 @@ def _general_menu(user: User) -> Menu:
     return {group: [row for row in rows if row[0] not in closed] for group, rows in GENERAL_MENU.items()}
 
 
-def _entries(request: HttpRequest, slug: str | None) -> list[Entry]:
+def _entries(request: HttpRequest, slug: str | None) -> list[NavigationEntry]:
     menu, arguments = (DOMAIN_MENU, [slug]) if slug else (_general_menu(user_of(request)), [])
     entries = [
-        Entry(group, label, icon, reverse(name, args=arguments))
+        NavigationEntry(group, label, icon, reverse(name, args=arguments))
         for group, rows in menu.items()
         for name, label, icon in rows
     ]

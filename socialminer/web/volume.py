@@ -26,7 +26,7 @@ class VolumeChart:
     chart: Chart
     unit: str
     units: list[str]  # Those that the period can be drawn in.
-    strays: list[Part]  # Articles that are dated far outside the chart.
+    outliers: list[Part]  # Articles that are dated far outside the chart.
     capped_days: int
 
 
@@ -47,7 +47,7 @@ def draw(
     marks = sorted((mark for mark in marks if mark.day in period), key=lambda mark: mark.day)
     starts = [unit_start(bar.start, unit) for bar in timeline.bars]
     chart = time_chart(title, starts, series, unit=unit, marks=marks, incomplete=period.incomplete, **options)
-    return VolumeChart(chart, unit, units_for(period), _strays(selection, period), len(timeline.capped_days))
+    return VolumeChart(chart, unit, units_for(period), _outliers(selection, period), len(timeline.capped_days))
 
 
 def draw_volume(
@@ -98,7 +98,7 @@ def _mark_of(peak: Peak) -> Mark:
     return Mark(peak.busiest, peak.sentence, "peak", selection_url("peak", peak.selection), period)
 
 
-def _strays(selection: Selection, period: Period) -> list[Part]:
+def _outliers(selection: Selection, period: Period) -> list[Part]:
     counts = selection.daily_counts()
     earlier, later = [day for day in counts if day < period.start], [day for day in counts if day > period.end]
     return [

@@ -9,7 +9,7 @@ from socialminer.accounts.teams import first_team
 from socialminer.analysis.contrasts.before_after import before_and_after
 from socialminer.analysis.contrasts.shares import compare_brands
 from socialminer.analysis.opinion import judging
-from socialminer.analysis.opinion.tallies import Tally, by_brand, tally
+from socialminer.analysis.opinion.tallies import ToneTally, by_brand, tally
 from socialminer.analysis.opinion.trust import draw_sample, rating_note, why_unrated
 from socialminer.corpus import export
 from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
@@ -238,7 +238,7 @@ def test_reviews_count_towards_shares_only_if_every_brand_has_some(domain):
 
 @pytest.mark.parametrize(("rated", "unrated", "shown"), [(29, 0, False), (30, 30, True), (30, 31, False)])
 def test_a_percentage_takes_thirty_rated_articles_and_half_of_all(domain, rated, unrated, shown):
-    found = Tally(Selection(domain), Counter(positive=rated, none=unrated))
+    found = ToneTally(Selection(domain), Counter(positive=rated, none=unrated))
     assert (found.net, found.shares) == ((1, {"positive": 1, "neutral": 0, "negative": 0}) if shown else (None, None))
 
 

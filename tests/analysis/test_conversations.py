@@ -21,7 +21,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
-from socialminer.monitoring.models import Schedule
+from socialminer.monitoring.models import PollSchedule
 from tests.factories import add, record
 from tests.forum import SUBJECTS, forum_records
 
@@ -50,7 +50,7 @@ def test_the_domain_is_studied_again_only_after_a_change(domain):
 
 
 def test_a_monitored_domain_is_studied_once_an_interval_unless_somebody_looks(domain):
-    Schedule.objects.create(domain=domain, paused=True)
+    PollSchedule.objects.create(domain=domain, paused=True)
     for threads, messages in ((1, 9), (2, 9)):
         add(domain, forum_records(threads), source=f"{threads}.csv")
         work_off()

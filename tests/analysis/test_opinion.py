@@ -110,7 +110,7 @@ def test_a_correction_follows_an_article_that_is_merged(domain):
 
 
 def test_charts_learn_where_a_vendors_labels_end(domain):
-    add(domain, [english(f"Kettle {day}", day, sentiment="neutral" * (day < 2)) for day in range(4)])
+    add(domain, [english(f"Kettle {day}", day, sentiment="neutral" if day < 2 else "") for day in range(4)])
     rate(domain)
     bars = [Period(day, day) for day in Selection(domain).daily_counts()]
     assert trust.rater_changes(Selection(domain), bars, [1] * 4) == [

@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import F, FloatField, Max
 from django.db.models.functions import Sqrt
 
-from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.models import Topic, TopicMembership
 from socialminer.analysis.reading import (
     CANDIDATE_COLUMNS,
     candidate,
@@ -82,7 +82,7 @@ def test_the_head_of_a_long_list_is_that_of_the_whole_order(domain, seed):
             f"{chance.choice(stems)} {chance.choice(words)}" if number % 9 else "Thanks",
             chance.randrange(3),
             url=f"https://site{number}.example/a",
-            links=(f"https://site{chance.randrange(300)}.example/a",) * (seed > 1 and number % 5 == 0),
+            links=(f"https://site{chance.randrange(300)}.example/a",) if seed > 1 and number % 5 == 0 else (),
             engagement=chance.choice([None, 0, chance.randrange(500)]),
         )
         for number in range(300)
@@ -90,7 +90,7 @@ def test_the_head_of_a_long_list_is_that_of_the_whole_order(domain, seed):
     add(domain, rows)
     analyse(domain)
     weighed = Max(F("fit") * Sqrt("topic__size", output_field=FloatField()))
-    fits = dict(Membership.objects.values_list("article").annotate(best=weighed))
+    fits = dict(TopicMembership.objects.values_list("article").annotate(best=weighed))
     stored = domain.articles.values_list("pk", *CANDIDATE_COLUMNS)
     whole = reading_order(candidate(pk, values)._replace(fit=fits.get(pk, 0)) for pk, *values in stored)
     expected = [(pick.candidate.id, pick.copies, pick.reason) for pick in whole.picks]

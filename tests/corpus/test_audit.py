@@ -17,7 +17,7 @@ from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories import edits
 from socialminer.corpus import audit as auditing
 from socialminer.corpus import columns, index
-from socialminer.corpus.audit import Problem, audit, repair
+from socialminer.corpus.audit import DataProblem, audit, repair
 from socialminer.corpus.domains import create_domain, update_domain
 from socialminer.corpus.models import Article, Column, Day, Standing
 from socialminer.corpus.removal import remove_source
@@ -107,30 +107,39 @@ def entry(ids, pk, title):
 
 
 DAMAGE = {
-    "a day's count": (lambda ids: Day.objects.filter(mentions=5).update(mentions=0), {Problem.DAY_COUNT: 2}),
-    "no day counts": (lambda ids: Day.objects.all().delete(), {Problem.DAY_COUNT: 4}),
-    "no columns": (lambda ids: Column.objects.all().delete(), {Problem.COLUMNS: 29}),
-    "a lost column": (lambda ids: column(ids, "story").delete(), {Problem.BLOCK: 1, Problem.COLUMNS: 8}),
-    "lost ids": (lambda ids: column(ids, "id").delete(), {Problem.BLOCK: 1, Problem.COLUMNS: 8}),
-    "a cut column": (lambda ids: column(ids, "day").update(data=b"\0\1"), {Problem.BLOCK: 1, Problem.COLUMNS: 8}),
-    "lost labels": (lambda ids: column(ids, "tones").update(labels="["), {Problem.BLOCK: 1, Problem.COLUMNS: 8}),
-    "a wrong span": (lambda ids: column(ids, "day").update(high=F("low")), {Problem.BLOCK: 1, Problem.COLUMNS: 8}),
-    "a story": (lambda ids: wrong_in_columns_only(ids, story=None), {Problem.COLUMNS: 1}),
-    "a fit": (lambda ids: wrong_in_columns_only(ids, fit=7), {Problem.COLUMNS: 1}),
-    "an authority": (lambda ids: wrong_in_columns_only(ids, link_authority=0.5), {Problem.COLUMNS: 1}),
-    "a tone": (tone_in_columns_only, {Problem.COLUMNS: 1}),
-    "a deleted article": (leave_a_deleted_article, {Problem.COLUMNS: 1}),
+    "a day's count": (lambda ids: Day.objects.filter(mentions=5).update(mentions=0), {DataProblem.DAY_COUNT: 2}),
+    "no day counts": (lambda ids: Day.objects.all().delete(), {DataProblem.DAY_COUNT: 4}),
+    "no columns": (lambda ids: Column.objects.all().delete(), {DataProblem.COLUMNS: 29}),
+    "a lost column": (lambda ids: column(ids, "story").delete(), {DataProblem.BLOCK: 1, DataProblem.COLUMNS: 8}),
+    "lost ids": (lambda ids: column(ids, "id").delete(), {DataProblem.BLOCK: 1, DataProblem.COLUMNS: 8}),
+    "a cut column": (
+        lambda ids: column(ids, "day").update(data=b"\0\1"),
+        {DataProblem.BLOCK: 1, DataProblem.COLUMNS: 8},
+    ),
+    "lost labels": (
+        lambda ids: column(ids, "tones").update(labels="["),
+        {DataProblem.BLOCK: 1, DataProblem.COLUMNS: 8},
+    ),
+    "a wrong span": (
+        lambda ids: column(ids, "day").update(high=F("low")),
+        {DataProblem.BLOCK: 1, DataProblem.COLUMNS: 8},
+    ),
+    "a story": (lambda ids: wrong_in_columns_only(ids, story=None), {DataProblem.COLUMNS: 1}),
+    "a fit": (lambda ids: wrong_in_columns_only(ids, fit=7), {DataProblem.COLUMNS: 1}),
+    "an authority": (lambda ids: wrong_in_columns_only(ids, link_authority=0.5), {DataProblem.COLUMNS: 1}),
+    "a tone": (tone_in_columns_only, {DataProblem.COLUMNS: 1}),
+    "a deleted article": (leave_a_deleted_article, {DataProblem.COLUMNS: 1}),
     "a standing": (
         lambda ids: Article.objects.filter(pk=ids[-1]).update(standing=Standing.MENTION),
-        {Problem.STANDING: 1, Problem.DAY_COUNT: 1, Problem.COLUMNS: 1},
+        {DataProblem.STANDING: 1, DataProblem.DAY_COUNT: 1, DataProblem.COLUMNS: 1},
     ),
     "a day": (
         lambda ids: Article.objects.filter(pk=ids[0]).update(day=F("day") - timedelta(9)),
-        {Problem.DAY: 1, Problem.DAY_COUNT: 2, Problem.COLUMNS: 1},
+        {DataProblem.DAY: 1, DataProblem.DAY_COUNT: 2, DataProblem.COLUMNS: 1},
     ),
-    "lost entries": (lambda ids: index.remove(ids[3:20]), {Problem.INDEX: 17}),
-    "an old entry": (lambda ids: entry(ids, ids[2], "zebra"), {Problem.INDEX: 1}),
-    "a stray entry": (lambda ids: entry(ids, 2**40, "zebra"), {Problem.STRAY_ENTRY: 1}),
+    "lost entries": (lambda ids: index.remove(ids[3:20]), {DataProblem.INDEX: 17}),
+    "an old entry": (lambda ids: entry(ids, ids[2], "zebra"), {DataProblem.INDEX: 1}),
+    "a stray entry": (lambda ids: entry(ids, 2**40, "zebra"), {DataProblem.STRAY_ENTRY: 1}),
 }
 
 
@@ -149,7 +158,7 @@ def test_damage_is_found_and_repaired_and_nothing_is_lost(domain, ids, kind):
 def test_an_index_that_holds_the_entries_but_cannot_find_them_is_repaired(domain, ids):
     before = shown(domain)
     lose_the_words()
-    assert audit().keys() == {Problem.WORDS if connection.vendor == "sqlite" else Problem.INDEX}
+    assert audit().keys() == {DataProblem.WORDS if connection.vendor == "sqlite" else DataProblem.INDEX}
     repair(audit())
     assert audit() == {} and shown(domain) == before
 
@@ -166,7 +175,7 @@ def test_a_withdrawn_article_belongs_in_no_index(domain, ids):
     remove_source(domain.sources.get(key="file.csv"))
     assert domain.articles.get(pk=ids[0]).withdrawn and audit() == {}
     entry(ids, ids[0], "zebra")
-    assert audit() == {Problem.STRAY_ENTRY: 1}
+    assert audit() == {DataProblem.STRAY_ENTRY: 1}
     repair(audit())
     assert audit() == {}
 

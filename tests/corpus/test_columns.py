@@ -10,10 +10,10 @@ from socialminer.analysis.stories import edits
 from socialminer.corpus import columns
 from socialminer.corpus.domains import create_domain, set_query, update_domain
 from socialminer.corpus.models import Column, Standing
-from socialminer.corpus.remembering import remembering
+from socialminer.corpus.remembering import request_cache
 from socialminer.corpus.removal import remove_source
 from socialminer.corpus.selection import Selection
-from socialminer.jobs.requests import Wanted, request
+from socialminer.jobs.requests import JobRequest, request
 from socialminer.jobs.worker import work_off
 from socialminer.operations.erasure import erase
 from socialminer.operations.work import EXPIRE, KINDS
@@ -88,7 +88,7 @@ class Meddler:
 
     def expire_a_day(self):
         update_domain(self.domain, retention_days=(self.domain.today() - START.date()).days - 1)
-        request(EXPIRE, Wanted(str(self.domain.pk), self.domain.pk, version=str(self.chance.random())))
+        request(EXPIRE, JobRequest(str(self.domain.pk), self.domain.pk, version=str(self.chance.random())))
         assert not work_off(self.domain.pk, KINDS)
         update_domain(self.domain, retention_days=None)
 
@@ -129,8 +129,8 @@ def test_a_change_rewrites_only_its_own_blocks(domain):
     assert len(set(Column.objects.exclude(pk__in=before).values_list("block", flat=True))) == 1
 
 
-def test_what_is_remembered_is_dropped_by_a_change(domain):
-    with remembering():
+def test_what_is_cached_is_dropped_by_a_change(domain):
+    with request_cache():
         for count in (1, 2):
             add(domain, [record(f"Kettle {count}")])
             assert Selection(domain, query="kettle").count() == Selection(domain).count() == count

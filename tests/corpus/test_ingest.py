@@ -79,7 +79,9 @@ def test_a_home_page_is_no_identity(domain):
 
 def test_comments_that_carry_their_threads_address_stay_apart(domain):
     url = "https://blog.example/post"
-    comments = [record(text=f"Comment {n}", url=url, borrowed_url=True, local_id=f"c{n}", thread="p") for n in range(2)]
+    comments = [
+        record(text=f"Comment {n}", url=url, url_is_shared=True, local_id=f"c{n}", thread="p") for n in range(2)
+    ]
     add(domain, [*comments, record("Post", url=url, local_id="p", thread="p")])
     post = domain.articles.get(title="Post")
     assert (post.is_reply, post.replies.count(), post.thread_replies.count()) == (False, 2, 2)

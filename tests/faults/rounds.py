@@ -12,7 +12,7 @@ from django.db.models import Count, F
 from django.utils import timezone
 
 from socialminer.accounts.teams import first_team
-from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.models import Topic, TopicMembership
 from socialminer.corpus.domains import create_domain, delete_domain, set_query
 from socialminer.corpus.imports import start_import
 from socialminer.corpus.models import Sighting
@@ -173,7 +173,7 @@ def _contents(domain):
     for pk, parent, thread, story, *said in domain.articles.values_list("pk", "parent", "thread", "story", *columns):
         articles.append((names[pk], names.get(parent), names.get(thread), *said))
         stories[story].add(names[pk])
-    members = Membership.objects.filter(topic__run__profile__domain=domain, topic__run__profile__active=True)
+    members = TopicMembership.objects.filter(topic__run__profile__domain=domain, topic__run__profile__active=True)
     for *topic, article in members.order_by("position").values_list("topic__run__start", "topic__name", "article"):
         topics[tuple(topic)].append(names[article])
     return {

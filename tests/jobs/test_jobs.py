@@ -15,7 +15,7 @@ from socialminer.jobs.kinds import COMPUTE, FETCH, JobKind, all_kinds
 from socialminer.jobs.leases import LeaseLost, claim, free_abandoned
 from socialminer.jobs.models import Job
 from socialminer.jobs.progress import progress_of
-from socialminer.jobs.requests import Wanted, cancel, request, request_all, retry
+from socialminer.jobs.requests import JobRequest, cancel, request, request_all, retry
 from socialminer.jobs.worker import drain, execute, finish
 
 FIRST = JobKind("test.first", "Doing the first", f"{__name__}.handle")
@@ -44,24 +44,24 @@ def kinds(monkeypatch):
 
 def test_a_job_runs_once_for_each_version(db):
     for version in "112":
-        request(FIRST, Wanted("a", version=version))
+        request(FIRST, JobRequest("a", version=version))
         finish(KINDS, Job.objects.all())
     assert handled == ["a", "a"]
     assert Job.objects.get().result == {"key": "a"}
 
 
 def test_a_version_asked_for_during_a_run_runs_afterwards_and_never_beside_it(db):
-    request(FIRST, Wanted("a", version="1"))
+    request(FIRST, JobRequest("a", version="1"))
     assignment = claim(KINDS, Job.objects.all())
-    request(FIRST, Wanted("a", version="2"))
+    request(FIRST, JobRequest("a", version="2"))
     assert claim(KINDS, Job.objects.all()) is None
     execute(assignment)
     assert claim(KINDS, Job.objects.all()).job.version == "2"
 
 
 def test_a_job_waits_for_earlier_kinds_of_its_own_domain_only(db):
-    request_all(SECOND, [Wanted("blocked", 1), Wanted("free", 2)])
-    request(FIRST, Wanted("first", 1))
+    request_all(SECOND, [JobRequest("blocked", 1), JobRequest("free", 2)])
+    request(FIRST, JobRequest("first", 1))
     drain(KINDS, Job.objects.all())
     assert handled == ["free", "first", "blocked"]
 
@@ -71,13 +71,13 @@ def test_a_command_does_what_is_in_its_way_but_waits_for_no_poll(db, monkeypatch
     last = JobKind("test.last", "Doing the last", FIRST.handler, after=(FIRST, poll))
     monkeypatch.setitem(all_kinds(), last.name, last)
     for kind in (poll, last, FIRST):
-        request(kind, Wanted(kind.name, 1))
+        request(kind, JobRequest(kind.name, 1))
     finish([last], Job.objects.filter(key=last.name))
     assert handled == [FIRST.name, last.name]
 
 
 def test_an_expired_worker_cannot_publish(db):
-    request(FIRST, Wanted("a"))
+    request(FIRST, JobRequest("a"))
     slow = claim(KINDS, Job.objects.all())
     Job.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
     free_abandoned()
@@ -91,7 +91,7 @@ def test_an_expired_worker_cannot_publish(db):
 def test_a_dead_processes_job_is_taken_over_at_once_but_not_for_ever(db):
     with subprocess.Popen([sys.executable, "-c", ""]) as dead:
         dead.wait()
-    request(FIRST, Wanted("a"))
+    request(FIRST, JobRequest("a"))
     for _ in range(leases.MAX_DEATHS):
         assert claim(KINDS, Job.objects.all())
         free_abandoned()
@@ -103,7 +103,7 @@ def test_a_dead_processes_job_is_taken_over_at_once_but_not_for_ever(db):
 
 @pytest.mark.parametrize(("error", "attempts", "said"), [("user", 1, "Choose another."), ("bug", 3, "ValueError")])
 def test_a_failing_job_stops_and_says_why(db, error, attempts, said):
-    request(FIRST, Wanted("a", 1, arguments={"error": error}))
+    request(FIRST, JobRequest("a", 1, arguments={"error": error}))
     assert len(finish(KINDS, Job.objects.all())) == 1
     assert len(handled) == attempts
     [failure] = progress_of(1).failures
@@ -112,7 +112,7 @@ def test_a_failing_job_stops_and_says_why(db, error, attempts, said):
 
 
 def test_a_full_disk_does_not_count_against_a_job(db):
-    request(FIRST, Wanted("a", arguments={"error": "disk"}))
+    request(FIRST, JobRequest("a", arguments={"error": "disk"}))
     for _ in range(leases.MAX_FAILURES + 1):
         with pytest.raises(OSError, match="No space"):
             drain(KINDS, Job.objects.all())
@@ -120,7 +120,7 @@ def test_a_full_disk_does_not_count_against_a_job(db):
 
 
 def test_a_cancelled_job_publishes_nothing_and_can_be_retried(db):
-    request(FIRST, Wanted("a"))
+    request(FIRST, JobRequest("a"))
     assignment = claim(KINDS, Job.objects.all())
     cancel(Job.objects.all())
     with pytest.raises(LeaseLost), assignment.publishing():
@@ -131,7 +131,7 @@ def test_a_cancelled_job_publishes_nothing_and_can_be_retried(db):
 
 
 def test_progress_counts_finished_and_partly_done_jobs(db):
-    request_all(FIRST, [Wanted(key, 1) for key in "abcd"])
+    request_all(FIRST, [JobRequest(key, 1) for key in "abcd"])
     execute(claim(KINDS, Job.objects.all()))
     claim(KINDS, Job.objects.all()).renew(done=1, total=2)
     progress = progress_of(1)
@@ -144,7 +144,7 @@ def test_racing_workers_do_each_job_once(transactional_db):
         drain(KINDS, Job.objects.all())
         connection.close()
 
-    request_all(FIRST, [Wanted(str(n)) for n in range(60)])
+    request_all(FIRST, [JobRequest(str(n)) for n in range(60)])
     threads = [threading.Thread(target=work) for _ in range(4)]
     for thread in threads:
         thread.start()
@@ -156,7 +156,7 @@ def test_racing_workers_do_each_job_once(transactional_db):
 def test_a_computing_process_leaves_a_new_job_to_idle_workers_for_a_moment(db, settings, monkeypatch):
     monkeypatch.setattr(leases, "_held", {})
     settings.REDIS_URL = "redis://127.0.0.1:1/0"
-    request_all(FIRST, [Wanted("held"), Wanted("new")])
+    request_all(FIRST, [JobRequest("held"), JobRequest("new")])
     assert celery._offered(COMPUTE).count() == 2
     held = claim(KINDS, Job.objects.filter(key="held"))
     assert not celery._offered(COMPUTE).exists()

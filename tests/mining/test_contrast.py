@@ -2,7 +2,7 @@ from itertools import product
 
 from socialminer.inference.static import encode_words
 from socialminer.mining.contrast import distinctive_terms
-from socialminer.mining.strays import stray_terms
+from socialminer.mining.strays import outlier_terms
 
 ORDINARY = [f"Kettle {verb} in shop {number}" for number in range(40) for verb in ("sold", "reviewed")]
 
@@ -29,5 +29,5 @@ def test_another_sense_of_a_name_is_found():
     cats = [
         f"Jaguar {doing} in the rainforest" for doing in ("hunts", "sleeps", "seen with cubs", "stalks prey", "swims")
     ]
-    found = stray_terms([f"Jaguar car {a} {b}" for a, b in cars] + cats, "en", ["jaguar"], 3, encode_words)
+    found = outlier_terms([f"Jaguar car {a} {b}" for a, b in cars] + cats, "en", ["jaguar"], 3, encode_words)
     assert [term.label for term in found] == ["rainforest"]

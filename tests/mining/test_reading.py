@@ -3,12 +3,14 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.mining.reading import Candidate, reading_order
+from socialminer.mining.reading import ReadingCandidate, reading_order
 from tests.mining.topics.headlines import LONE
 
 
 def candidate(number, day=1, **fields):
-    return Candidate(number, **{"headline": LONE[number], "published": datetime(2024, 1, day, tzinfo=UTC), **fields})
+    return ReadingCandidate(
+        number, **{"headline": LONE[number], "published": datetime(2024, 1, day, tzinfo=UTC), **fields}
+    )
 
 
 def ids(order):
@@ -67,7 +69,7 @@ rows = st.tuples(
 @given(st.lists(rows, max_size=40))
 @settings(derandomize=True, max_examples=60)
 def test_each_article_is_counted_once_in_order_of_authority(drawn):
-    given = [Candidate(n, text, key, authority=rank, fit=fit) for n, (text, key, rank, fit) in enumerate(drawn)]
+    given = [ReadingCandidate(n, text, key, authority=rank, fit=fit) for n, (text, key, rank, fit) in enumerate(drawn)]
     order = reading_order(given)
     assert sorted(n for pick in order.picks for n in (pick.candidate.id, *pick.copies)) == list(range(len(given)))
     ranks = [pick.candidate.authority for pick in order.picks]

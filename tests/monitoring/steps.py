@@ -6,7 +6,7 @@ from django.db.models import F
 
 from socialminer.corpus.models import Standing
 from socialminer.monitoring.health import health_of
-from socialminer.monitoring.models import Errand, Track
+from socialminer.monitoring.models import FetchTask, Track
 from socialminer.monitoring.now import collect_due, collect_now
 
 
@@ -17,7 +17,7 @@ def collect(domain):
 
 def wait(domain, **time):
     """Let so much time pass for the schedule, and do what is then due."""
-    for model in (Track, Errand):
+    for model in (Track, FetchTask):
         model.objects.update(due_at=F("due_at") - timedelta(**time))
     assert not [job.error for job in collect_due(domain)]
 

@@ -10,7 +10,7 @@ from socialminer.accounts.models import Membership, Role, User
 from socialminer.analysis.stories.edits import hide_articles
 from socialminer.corpus.models import Standing
 from socialminer.corpus.selection import Selection
-from socialminer.monitoring.models import Errand, Track
+from socialminer.monitoring.models import FetchTask, Track
 from socialminer.monitoring.subscriptions import add_feeds, remove
 from tests.factories import analyse
 from tests.fakes.blogs import FILLER, Blog, Post, ago, item, page, rss
@@ -84,7 +84,7 @@ def test_a_page_that_was_down_does_not_bring_the_old_version_back(domain, serve)
     blog.add("/fine", Reply(status=500))
     add_feeds(domain, [blog.feed_url])
     collect(domain)
-    assert Errand.objects.filter(kind=Errand.Kind.READ, due_at__isnull=False).exists()
+    assert FetchTask.objects.filter(kind=FetchTask.Kind.READ, due_at__isnull=False).exists()
     post.title, post.text, blog.full = "Brewly fined", "Brewly was fined.", True
     collect(domain)
     blog.add("/fine", page(post.title, f"<article>{post.html}</article>"))

@@ -5,7 +5,7 @@ import pytest
 from socialminer.corpus.models import Batch, Standing
 from socialminer.monitoring import feed_polls, harvest
 from socialminer.monitoring.coverage import DayState, coverage, events
-from socialminer.monitoring.health import State, health_of
+from socialminer.monitoring.health import SourceState, health_of
 from socialminer.monitoring.models import Collector, Poll, Track
 from socialminer.monitoring.subscriptions import add_feeds, remove, set_schedule, switch
 from tests.fakes.blogs import FILLER, Blog, Post, ago, alert, item, page, rss
@@ -20,7 +20,7 @@ def test_a_site_is_followed_through_its_feed_and_the_query_decides_what_counts(d
     collect(domain)
     assert titles(domain) == ["Voltra tested"]
     assert titles(domain, Standing.CONTEXT) == ["Gardening", "Voltra cuts jobs"]
-    assert states(domain) == {"A blog": State.FINE}
+    assert states(domain) == {"A blog": SourceState.FINE}
     assert blog.asked("/Voltra-tested") == 0
     assert add_feeds(domain, [blog.url, blog.feed_url]) == 0
 
@@ -56,20 +56,22 @@ def test_a_mention_below_the_summary_is_found_on_the_page(domain, serve):
 def test_a_bad_feed_costs_no_other_and_says_what_is_wrong(domain, blog, serve):
     blog.publish("a", "Voltra one")
     replies = {
-        State.FAILING: Reply(status=500),
-        State.THROTTLED: Reply(status=429, headers={"Retry-After": "7200"}),
-        State.NEEDS_CREDENTIALS: Reply(status=401),
-        State.QUIET: Reply(rss([], title="")),
+        SourceState.FAILING: Reply(status=500),
+        SourceState.THROTTLED: Reply(status=429, headers={"Retry-After": "7200"}),
+        SourceState.NEEDS_CREDENTIALS: Reply(status=401),
+        SourceState.QUIET: Reply(rss([], title="")),
     }
     servers = {state: serve(Server()) for state in replies}
     add_feeds(domain, [blog.feed_url, *(servers[state].add("/s3cret", reply) for state, reply in replies.items())])
     collect(domain)
     assert titles(domain) == ["Voltra one"]
-    assert states(domain) == {"A blog": State.FINE} | {f"127.0.0.1:{s.port}": state for state, s in servers.items()}
+    assert states(domain) == {"A blog": SourceState.FINE} | {
+        f"127.0.0.1:{s.port}": state for state, s in servers.items()
+    }
     health = health_of([domain])[domain.pk]
     assert len(health.trouble) == 3 and "s3cret" not in repr(health)
     collect(domain)
-    assert len(servers[State.THROTTLED].requests) == 1
+    assert len(servers[SourceState.THROTTLED].requests) == 1
 
 
 def test_untitled_feeds_of_one_host_are_told_apart_without_their_paths(domain, serve):
@@ -78,7 +80,7 @@ def test_untitled_feeds_of_one_host_are_told_apart_without_their_paths(domain, s
     add_feeds(domain, [site.add("/other-s3cret", Reply(status=404))])
     collect(domain)
     host = f"127.0.0.1:{site.port}"
-    assert states(domain) == {host: State.QUIET, f"{host} (2)": State.FAILING}
+    assert states(domain) == {host: SourceState.QUIET, f"{host} (2)": SourceState.FAILING}
     assert health_of([domain])[domain.pk].trouble == [
         f"{host} (2) is failing. It has nothing at that address (HTTP 404)."
     ]
@@ -87,13 +89,13 @@ def test_untitled_feeds_of_one_host_are_told_apart_without_their_paths(domain, s
 def test_a_feed_that_is_removed_during_its_poll_stores_nothing(domain, blog, monkeypatch):
     blog.publish("a", "Voltra one")
     add_feeds(domain, [blog.feed_url])
-    store = harvest.Harvest.store
+    store = harvest.ResultBuffer.store
 
     def store_after_removal(self):
         remove(domain.sources.get(kind="feed"))
         store(self)
 
-    monkeypatch.setattr(harvest.Harvest, "store", store_after_removal)
+    monkeypatch.setattr(harvest.ResultBuffer, "store", store_after_removal)
     collect(domain)
     assert titles(domain) == []
 
@@ -101,12 +103,12 @@ def test_a_feed_that_is_removed_during_its_poll_stores_nothing(domain, blog, mon
 def test_an_entry_that_cannot_be_stored_costs_no_other(domain, blog, monkeypatch):
     blog.publish("a", "Voltra one")
     blog.publish("b", "Voltra poison")
-    keep = harvest.Harvest.keep
+    keep = harvest.ResultBuffer.keep
 
     def spoil(self, batch, record, **options):
         return keep(self, batch, replace(record, country=object()) if "poison" in record.title else record, **options)
 
-    monkeypatch.setattr(harvest.Harvest, "keep", spoil)
+    monkeypatch.setattr(harvest.ResultBuffer, "keep", spoil)
     add_feeds(domain, [blog.feed_url])
     collect(domain)
     assert (titles(domain), Batch.objects.get().skipped) == (["Voltra one"], 1)
@@ -125,7 +127,7 @@ def test_a_poll_killed_before_its_position_is_saved_loses_and_doubles_nothing(do
     collect(domain)
     assert Track.objects.get().position == {}
     collect(domain)
-    assert (titles(domain), states(domain)) == (["Voltra one"], {"A blog": State.FINE})
+    assert (titles(domain), states(domain)) == (["Voltra one"], {"A blog": SourceState.FINE})
 
 
 def test_a_page_in_place_of_the_feed_is_a_failure_and_recovery_is_an_event(domain, blog):
@@ -136,9 +138,9 @@ def test_a_page_in_place_of_the_feed_is_a_failure_and_recovery_is_an_event(domai
         blog.script(page("Parked", "For sale"))
         collect(domain)
     wait(domain, minutes=19)
-    assert states(domain) == {"A blog": State.FAILING}
+    assert states(domain) == {"A blog": SourceState.FAILING}
     wait(domain, minutes=7)
-    assert states(domain) == {"A blog": State.FINE}
+    assert states(domain) == {"A blog": SourceState.FINE}
     assert [event.kind for event in events(domain)] == ["added", "failed", "recovered"]
 
 
@@ -169,7 +171,7 @@ def test_what_a_short_feed_lost_during_downtime_is_marked_capped(domain, serve):
     (source,) = coverage(domain)
     by_age = {days: source.state(ago(days=days).date()) for days in (9, 7, 3, 1)}
     assert by_age == {9: DayState.OUTSIDE, 7: DayState.COVERED, 3: DayState.CAPPED, 1: DayState.COVERED}
-    assert states(domain) == {"A blog": State.CAPPED}
+    assert states(domain) == {"A blog": SourceState.CAPPED}
 
 
 @pytest.mark.parametrize("empty_until", [5, 0], ids=["for one poll", "for days"])
@@ -182,7 +184,7 @@ def test_an_empty_reply_hides_no_loss(domain, serve, empty_until):
     then = ago(days=empty_until)
     Track.objects.update(succeeded_at=then, covered=[[int(ago(days=9).timestamp()), int(then.timestamp())]])
     collect(domain)
-    assert states(domain) == {"A blog": State.CAPPED}
+    assert states(domain) == {"A blog": SourceState.CAPPED}
     by_age = [coverage(domain)[0].state(ago(days=days).date()) for days in (7, 4, 1)]
     assert by_age == [DayState.COVERED, DayState.CAPPED, DayState.COVERED]
 
@@ -195,7 +197,7 @@ def test_a_feed_that_runs_empty_and_fills_again_has_lost_nothing(domain, blog):
     collect(domain)
     blog.publish("b", "Voltra two", published=ago(seconds=-2))
     collect(domain)
-    assert states(domain) == {"A blog": State.FINE}
+    assert states(domain) == {"A blog": SourceState.FINE}
 
 
 def test_a_pinned_post_vouches_for_no_day(domain, blog):
@@ -220,7 +222,7 @@ def test_a_site_whose_feed_the_domain_has_leaves_no_second_source(domain, blog, 
         collect(domain)
     add_feeds(domain, [blog.url])
     collect(domain)
-    assert [(one.name, one.state) for one in health_of([domain])[domain.pk].sources] == [("A blog", State.FINE)]
+    assert [(one.name, one.state) for one in health_of([domain])[domain.pk].sources] == [("A blog", SourceState.FINE)]
     assert domain.articles.get().sightings.count() == 1
 
 
@@ -280,7 +282,7 @@ def test_what_is_switched_off_is_not_asked(domain, blog, stop):
     add_feeds(domain, [blog.feed_url])
     stop(domain)
     collect(domain)
-    assert (blog.requests, list(states(domain).values())) == ([], [State.OFF])
+    assert (blog.requests, list(states(domain).values())) == ([], [SourceState.OFF])
 
 
 def test_a_private_address_is_refused_unless_listed(domain, blog, settings):

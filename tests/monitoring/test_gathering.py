@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from socialminer.monitoring.gathering import Mishap, gather
+from socialminer.monitoring.gathering import UnexpectedError, gather
 
 
 def results_of(items, fetch):
@@ -24,7 +24,7 @@ def test_hosts_are_asked_side_by_side_and_each_in_order():
 
 def test_an_unforeseen_error_is_one_item_s_and_its_words_stay_in_the_log():
     results = results_of(["a1", "as3cret", "a3"], lambda item: int(item[1:]))
-    assert (results["a1"], results["a3"], type(results["as3cret"])) == (1, 3, Mishap)
+    assert (results["a1"], results["a3"], type(results["as3cret"])) == (1, 3, UnexpectedError)
     assert "s3cret" not in str(results["as3cret"])
 
 

@@ -7,7 +7,7 @@ from socialminer.errors import UserError
 from socialminer.monitoring import service_polls
 from socialminer.monitoring.coverage import DayState, coverage
 from socialminer.monitoring.credentials import save_credential
-from socialminer.monitoring.health import State
+from socialminer.monitoring.health import SourceState
 from socialminer.monitoring.models import Credential
 from socialminer.monitoring.subscriptions import add_service, start_monitoring
 from tests.fakes.blogs import FILLER, ago
@@ -67,10 +67,10 @@ def test_a_poll_that_is_turned_away_halfway_goes_on_from_there(domain, blog, ser
     start_monitoring(domain)
     collect(domain)
     assert 0 < len(titles(domain)) < 30
-    assert states(domain) == {"WordPress.com": State.FAILING}
+    assert states(domain) == {"WordPress.com": SourceState.FAILING}
     assert coverage(domain)[0].state(posts[-1].published.date()) != DayState.COVERED
     wait(domain, minutes=7)
-    assert (len(titles(domain)), states(domain)) == (30, {"WordPress.com": State.FINE})
+    assert (len(titles(domain)), states(domain)) == (30, {"WordPress.com": SourceState.FINE})
     assert sum(Batch.objects.values_list("added", flat=True)) == 30
 
 
@@ -100,7 +100,7 @@ def test_a_service_that_is_not_allowed_is_never_called(domain, serve, settings):
     start_monitoring(domain)
     settings.SERVICES = ()
     collect(domain)
-    assert (fake.requests, states(domain)) == ([], {"Hacker News": State.OFF})
+    assert (fake.requests, states(domain)) == ([], {"Hacker News": SourceState.OFF})
     with pytest.raises(UserError, match="SOCIALMINER_SERVICES"):
         add_service(domain, "gdelt")
 
@@ -109,11 +109,11 @@ def test_a_key_wakes_its_service_and_the_session_is_kept(domain, serve):
     fake = serve(FakeBluesky([Post(1, ago(days=1), "My Voltra")]))
     add_service(domain, "bluesky")
     collect(domain)
-    assert states(domain) == {"Bluesky": State.NEEDS_CREDENTIALS}
+    assert states(domain) == {"Bluesky": SourceState.NEEDS_CREDENTIALS}
     save_credential(domain.team, "bluesky", fake.settings)
     wait(domain, seconds=0)
     collect(domain)
-    assert (titles(domain), states(domain)) == (["My Voltra"], {"Bluesky": State.FINE})
+    assert (titles(domain), states(domain)) == (["My Voltra"], {"Bluesky": SourceState.FINE})
     assert sum(request.path.endswith("createSession") for request in fake.requests) == 1
     assert "refresh_token" in Credential.objects.get().settings
 

@@ -4,7 +4,7 @@ import pytest
 
 from socialminer.environment import trusted_proxy
 from socialminer.jobs.kinds import QUEUES
-from socialminer.jobs.pulses import SCHEDULER_PULSE, pulse
+from socialminer.jobs.pulses import SCHEDULER_HEARTBEAT, record_heartbeats
 from socialminer.logs import KeyValueFormatter
 from socialminer.operations.checks import problems, start_problems
 from tests.servers import free_port
@@ -66,7 +66,7 @@ def test_check_is_clean_behind_tls_and_names_bad_settings(program):
 
 def test_health_is_down_until_workers_and_scheduler_show_signs_of_life(db, client, settings):
     assert client.get("/health/").status_code == 503
-    pulse([*QUEUES, SCHEDULER_PULSE])
+    record_heartbeats([*QUEUES, SCHEDULER_HEARTBEAT])
     assert client.get("/health/").status_code == 200
     settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}/0"
     assert client.get("/health/").json() == {"database": "ok", "broker": "down", "worker": "ok", "scheduler": "ok"}

@@ -9,7 +9,7 @@ from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import SECTIONS, Design
 from socialminer.reports.first_format import without_internals
 from socialminer.reports.freezing import ClientContents, FrozenContents
-from socialminer.reports.model import Cell, Column, Panel, Report, Table
+from socialminer.reports.model import Cell, Panel, Report, ReportColumn, ReportTable
 from socialminer.reports.sharing import share
 from tests.factories import analyse
 from tests.reports.examples import items_of, panel, pdf_text, unzipped, written
@@ -44,7 +44,7 @@ def test_a_share_link_shows_no_pinned_note_reason_or_file_name(frozen_may):
 )
 def test_an_old_reports_method_keeps_its_feeds_and_loses_its_files(name, frozen, shared):
     def report(text):
-        table = Table([Column("", 1), Column("", 6)], [[Cell(name), Cell(text)]])
+        table = ReportTable([ReportColumn("", 1), ReportColumn("", 6)], [[Cell(name), Cell(text)]])
         return Report("", "", "", None, None, 0, [Panel("method", "Method", "", [table])])
 
     assert without_internals(report(frozen), ["Tea, and more"]) == report(shared)

@@ -34,14 +34,14 @@ def restyle(layout, **changes):
 
 def test_a_frozen_report_outlives_its_articles_and_its_layout(february):
     layout = layouts.create_layout(february, "Monthly")
-    restyle(layout, logo=layouts.Upload("logo.png", picture()))
+    restyle(layout, logo=layouts.AssetUpload("logo.png", picture()))
     write_findings(layout, february, "summary", "A hard month.")
     frozen = freeze(february, layout)
     before = files_of(frozen)
     live = LiveContents(february, layouts.design_of(layout, february))
     assert all(before[name] == written(live, name) for name in ("html", "csv", "json", "graphml"))
 
-    restyle(layout, title="Renamed", accent="#112233", logo=layouts.Upload("other.png", picture((20, 20))))
+    restyle(layout, title="Renamed", accent="#112233", logo=layouts.AssetUpload("other.png", picture((20, 20))))
     layouts.delete_layout(layout)
     remove_source(february.domain.sources.get())
     add(february.domain, [record("Something else", 40)])

@@ -3,27 +3,33 @@
 from datetime import date
 from importlib import import_module
 
-from django.apps import apps
+import pytest
 from django.db import connection
 from django.utils import timezone
 
 from socialminer.corpus.selection import Selection
+from socialminer.jobs.models import Job
 from socialminer.reports.alerts.routines import approve, versions_of
 from socialminer.reports.freezing import freeze
+from socialminer.reports.models import FrozenReport
+from tests.migrating import migrated_back
+
+pytestmark = pytest.mark.django_db(transaction=True)
 
 JUNE = {"start": date(2024, 6, 1), "end": date(2024, 6, 30)}
 
 
 def test_a_draft_can_still_be_approved_and_nothing_sent_goes_again(domain):
     report, day = freeze(Selection(domain, **JUNE)), JUNE["end"]
-    routine = domain.routines.create(addresses=["ann@client.example"], done_until=day)
-    domain.dispatches.create(routine=routine, report=report, state="draft", **JUNE)
+    schedule = domain.schedules.create(addresses=["ann@client.example"], done_until=day)
+    domain.dispatches.create(schedule=schedule, report=report, state="draft", **JUNE)
     asking = domain.alerts.create(kind="draft", day=day, title=f"Waiting for approval: {report}")
     emptied = domain.alerts.create(kind="search", day=day, title="Its articles have since been deleted")
     domain.deliveries.create(alert=asking, address="bo@agency.example", sent_at=timezone.now())
     domain.deliveries.create(alert=emptied, target=domain.team.alert_targets.create(name="Desk"))
 
-    import_module("socialminer.reports.alerts.migrations.0003_fill_records").fill(apps, connection.schema_editor())
+    with migrated_back("alerts", "0004_dispatch_domain") as apps:
+        import_module("socialminer.reports.alerts.migrations.0003_fill_records").fill(apps, connection.schema_editor())
 
     found = [(one.recipient, one.state, one.due_at) for one in domain.deliveries.order_by("pk")]
     assert found == [("bo@agency.example", "sent", None), ("Desk", "stopped", None)]
@@ -31,3 +37,17 @@ def test_a_draft_can_still_be_approved_and_nothing_sent_goes_again(domain):
     [version] = versions_of(draft)
     approve(draft, version.report)
     assert domain.alerts.get(kind="draft").title == "Approved: Kettles · June 2024"
+
+
+def test_a_report_that_was_being_prepared_is_still_its_schedules(domain):
+    schedule = domain.schedules.create(done_until=JUNE["end"])
+    schedule.targets.add(domain.team.alert_targets.create(name="Desk"))
+    freeze(Selection(domain, **JUNE))
+
+    with migrated_back("alerts", "0004_dispatch_domain") as apps:
+        apps.get_model("jobs", "Job").objects.create(kind="alerts.prepare", arguments={"routine_id": schedule.pk})
+        apps.get_model("reports", "FrozenReport").objects.update(key="routine:1:None:2024-06-30")
+
+    assert Job.objects.get(kind="alerts.prepare").arguments == {"schedule_id": schedule.pk}
+    assert FrozenReport.objects.get().key == "schedule:1:None:2024-06-30"
+    assert domain.schedules.get().targets.get().name == "Desk"

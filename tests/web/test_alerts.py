@@ -21,7 +21,7 @@ from socialminer.monitoring.subscriptions import add_feeds
 from socialminer.reports.alerts import work
 from socialminer.reports.alerts.calendar import due_period, next_sending
 from socialminer.reports.alerts.delivering import RETRY_AFTER
-from socialminer.reports.alerts.models import Delivery, Dispatch, MailServer, Routine, Target
+from socialminer.reports.alerts.models import Delivery, Dispatch, MailServer, Schedule, Target
 from socialminer.reports.alerts.watching import FAILURES_IN_A_ROW
 from socialminer.reports.layouts import create_layout
 from tests.factories import add, analyse, record
@@ -195,28 +195,28 @@ def test_mail_is_set_up_with_a_test_and_its_password_stays_with_its_server(web, 
         ("monthly", "2024-02-29T23:00", "02-01", "02-29"),
     ],
 )
-def test_a_routine_is_due_at_its_hour_in_the_domains_zone(domain, cadence, now, start, end):
+def test_a_schedule_is_due_at_its_hour_in_the_domains_zone(domain, cadence, now, start, end):
     update_domain(domain, time_zone="Asia/Tokyo")
-    routine, now = Routine(domain=domain, cadence=cadence, hour=8), datetime.fromisoformat(now).replace(tzinfo=UTC)
-    period = due_period(routine, now)
+    schedule, now = Schedule(domain=domain, cadence=cadence, hour=8), datetime.fromisoformat(now).replace(tzinfo=UTC)
+    period = due_period(schedule, now)
     assert (str(period.start), str(period.end)) == (f"2024-{start}", f"2024-{end}")
-    routine.done_until = period.end
-    assert next_sending(routine) > now
-    assert due_period(routine, next_sending(routine)).start == period.end + timedelta(days=1)
+    schedule.done_until = period.end
+    assert next_sending(schedule) > now
+    assert due_period(schedule, next_sending(schedule)).start == period.end + timedelta(days=1)
 
 
-def schedule(web, domain, **fields):
+def add_schedule(web, domain, **fields):
     sent = {"hour": 0, "attachment": "pdf", "addresses": "ann@client.example; bo@client.example", **fields}
-    assert web.post(reverse("routine-new", args=[domain.slug]), sent).status_code == 302
+    assert web.post(reverse("schedule-new", args=[domain.slug]), sent).status_code == 302
     analyse(domain, [work.PREPARE])
     assert not Dispatch.objects.exists()
-    Routine.objects.update(done_until=date(2020, 1, 1))  # As after years of downtime.
+    Schedule.objects.update(done_until=date(2020, 1, 1))  # As after years of downtime.
     settle(domain)
 
 
 def test_a_digest_goes_out_once_with_yesterdays_stories(web, domain, inbox):
     add(domain, usual_days(domain) + surge(domain))
-    schedule(web, domain, cadence="daily", needs_approval="on")
+    add_schedule(web, domain, cadence="daily", needs_approval="on")
     assert [mail["To"] for mail in inbox] == ["ann@client.example", "bo@client.example"]
     text = inbox[0].get_body(["plain"]).get_content()
     assert all(part in text for part in ("had 20 mentions; a usual", "STORIES\r\nCopper kettle", "https://n"))
@@ -225,7 +225,7 @@ def test_a_digest_goes_out_once_with_yesterdays_stories(web, domain, inbox):
 @pytest.mark.parametrize("needs_approval", [True, False])
 def test_a_report_waits_for_approval_unless_set_otherwise(web, domain, inbox, needs_approval):
     add(domain, usual_days(domain))
-    schedule(web, domain, cadence="weekly", **({"needs_approval": "on"} if needs_approval else {}))
+    add_schedule(web, domain, cadence="weekly", **({"needs_approval": "on"} if needs_approval else {}))
     dispatch = Dispatch.objects.get()
     assert (dispatch.start.weekday(), dispatch.report.count) == (
         0,
@@ -233,7 +233,7 @@ def test_a_report_waits_for_approval_unless_set_otherwise(web, domain, inbox, ne
     )
     if needs_approval:
         assert (inbox, domain.alerts.get().kind) == ([], "draft")
-        assert "Approve and send" in web.get(reverse("routines", args=[domain.slug])).text
+        assert "Approve and send" in web.get(reverse("schedules", args=[domain.slug])).text
         for _ in range(2):
             web.post(reverse("draft", args=[domain.slug, dispatch.pk]))
         settle(domain)
@@ -245,5 +245,5 @@ def test_a_report_on_a_removed_rival_is_announced_as_not_sent(web, domain, inbox
     rival = save_rival(domain, "Crumbly", "toaster")
     layout = create_layout(Selection(domain, brand=str(rival.pk)), "Toasters")
     remove_rival(rival)
-    schedule(web, domain, cadence="weekly", layout=layout.pk)
+    add_schedule(web, domain, cadence="weekly", layout=layout.pk)
     assert (inbox, [alert.title for alert in domain.alerts.all()]) == ([], ["Not sent: Toasters"])

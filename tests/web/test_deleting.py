@@ -9,13 +9,13 @@ from socialminer.analysis.conversations.work import STUDY
 from socialminer.corpus.domains import create_domain, find_domain, update_domain
 from socialminer.corpus.models import Article, Batch, Domain, SkippedRow
 from socialminer.corpus.selection import Selection
-from socialminer.corpus.sightings import Seen
+from socialminer.corpus.sightings import SightingData
 from socialminer.corpus.workbench.models import Star
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request
+from socialminer.jobs.requests import JobRequest, request
 from socialminer.jobs.worker import drain, plan
-from socialminer.monitoring.models import Errand
+from socialminer.monitoring.models import FetchTask
 from socialminer.operations import trash
 from socialminer.operations.archive import archived_models
 from socialminer.operations.erasure import erase
@@ -124,11 +124,11 @@ def test_an_author_whom_only_frozen_reports_hold_can_be_erased(domain, web):
 def test_an_erasure_spares_waiting_results_that_only_hold_the_name(domain):
     source = add(domain, [record("Mine", author="Al")]).source
     for key, waiting in enumerate([record("Also mine", author="AL"), record("All about Al", author="Alma")]):
-        details = {"record": Seen.of(waiting, source.pk, True).stored}
-        Errand.objects.create(source=source, kind=Errand.Kind.CHECK, key=key, details=details, dated=START)
+        details = {"record": SightingData.of(waiting, source.pk, True).stored}
+        FetchTask.objects.create(source=source, kind=FetchTask.Kind.CHECK, key=key, details=details, dated=START)
     erase(domain.authors.get())
     analyse(domain)
-    assert list(Errand.objects.values_list("key", flat=True)) == [1]
+    assert list(FetchTask.objects.values_list("key", flat=True)) == [1]
 
 
 def test_retention_asks_first_then_deletes_and_keeps_old_articles_out(domain, web):
@@ -172,7 +172,7 @@ def test_a_deleted_domain_is_gone_and_idle_until_it_is_brought_back(domain, web)
 
 
 def test_a_job_that_was_asked_for_as_its_domain_went_is_dropped(domain):
-    request(STUDY, Wanted("late", domain.pk + 1))
+    request(STUDY, JobRequest("late", domain.pk + 1))
     plan()
     assert not Job.objects.filter(key="late").exists()
 

@@ -9,7 +9,7 @@ from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus.brands import OWN, save_rival
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.source_brands import declare
-from socialminer.monitoring.models import FEED, Collector, Schedule, Track
+from socialminer.monitoring.models import FEED, Collector, PollSchedule, Track
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
 from tests.factories import START, add, analyse, record
@@ -27,7 +27,7 @@ def feed(domain, name, counts, covered, capped=()):
     def spans(pairs):
         return [[int(datetime.combine(on(day), time(), UTC).timestamp()) for day in pair] for pair in pairs]
 
-    Schedule.objects.get_or_create(domain=domain, paused=True)
+    PollSchedule.objects.get_or_create(domain=domain, paused=True)
     rows = [
         record(f"{'Kettle' if n else 'Toaster'} {name} {day} {n}", day, url=f"https://{name}.example/{day}/{n}")
         for day, count in counts.items()

@@ -11,13 +11,13 @@ from pptx import Presentation
 from socialminer.accounts.models import Activity, Role, User
 from socialminer.accounts.teams import create_team
 from socialminer.corpus.selection import Selection
-from socialminer.reports.alerts.models import Delivery, Dispatch, Routine
+from socialminer.reports.alerts.models import Delivery, Dispatch, Schedule
 from socialminer.reports.alerts.routines import effects_of_deleting
 from socialminer.reports.freezing import freeze
 from socialminer.reports.layouts import create_layout
 from socialminer.reports.sharing import share
 from tests.factories import add
-from tests.web.test_alerts import inbox, schedule, settle, surge, usual_days, watch  # noqa: F401
+from tests.web.test_alerts import add_schedule, inbox, settle, surge, usual_days, watch  # noqa: F401
 from tests.web.test_sending import ANN, deliver, hook, raise_alert  # noqa: F401
 
 FINDING = "Handles are the whole story"
@@ -34,11 +34,11 @@ def layout(domain):
 
 @pytest.fixture
 def draft(web, domain, layout, inbox):  # noqa: F811
-    schedule(web, domain, cadence="weekly", layout=layout.pk, attachment="pptx", needs_approval="on")
+    add_schedule(web, domain, cadence="weekly", layout=layout.pk, attachment="pptx", needs_approval="on")
     return Dispatch.objects.get()
 
 
-def page(web, domain, name="routines", *arguments):
+def page(web, domain, name="schedules", *arguments):
     return html.fromstring(web.get(reverse(name, args=[domain.slug, *arguments])).text)
 
 
@@ -73,18 +73,18 @@ def test_a_layouts_own_button_schedules_that_layout(web, domain, layout):
     [form] = html.fromstring(web.get(address).text).xpath("//main//form")
     assert "daily" not in form.inputs["cadence"].value_options
     submit(web, form, address, addresses=ANN)
-    assert Routine.objects.get().layout == layout
+    assert Schedule.objects.get().layout == layout
 
 
 def test_nobody_is_scheduled_for_the_same_thing_twice(web, domain, layout):
-    url, sent = reverse("routine-new", args=[domain.slug]), {"cadence": "weekly", "hour": 8, "attachment": "pdf"}
+    url, sent = reverse("schedule-new", args=[domain.slug]), {"cadence": "weekly", "hour": 8, "attachment": "pdf"}
     assert "at least one recipient" in web.post(url, sent).context["form"].errors["addresses"][0]
     web.post(url, sent | {"addresses": ANN})
     refused = web.post(url, sent | {"addresses": f"cy@agency.example, {ANN.upper()}", "hour": 9})
     assert "gets this already" in refused.context["form"].errors["addresses"][0]
-    assert "cy@agency.example" in refused.text and Routine.objects.count() == 1
+    assert "cy@agency.example" in refused.text and Schedule.objects.count() == 1
     web.post(url, sent | {"addresses": ANN, "layout": layout.pk})
-    assert Routine.objects.count() == 2
+    assert Schedule.objects.count() == 2
 
 
 def test_approval_offers_the_layouts_versions_and_suggests_the_newest(web, domain, layout, draft, inbox):  # noqa: F811
@@ -102,7 +102,7 @@ def test_approval_offers_the_layouts_versions_and_suggests_the_newest(web, domai
 
 def test_findings_can_be_added_to_a_draft_of_the_standard_report(web, domain, inbox):  # noqa: F811
     add(domain, usual_days(domain))
-    schedule(web, domain, cadence="weekly", attachment="pptx", needs_approval="on")
+    add_schedule(web, domain, cadence="weekly", attachment="pptx", needs_approval="on")
     draft = Dispatch.objects.get()
     for _ in range(2):
         opened = web.post(reverse("draft", args=[domain.slug, draft.pk]), {"findings": ""}, follow=True)
@@ -129,17 +129,17 @@ def test_a_draft_outlives_its_first_version(web, domain, layout, draft, inbox, d
 def test_the_record_of_sending_outlives_the_report_the_schedule_and_the_layout(web, domain, layout, draft):
     approve(web, domain)
     web.post(reverse("frozen-delete", args=[domain.slug, draft.report_id]))
-    web.post(reverse("routine", args=[domain.slug, draft.routine_id]), {"delete": ""})
+    web.post(reverse("schedule", args=[domain.slug, draft.schedule_id]), {"delete": ""})
     layout.delete()
     record = f"Client summary · {draft.period} Approved by {web.user} The report has since been deleted Sent to ann@"
     assert record in words(web, domain)
 
 
-@pytest.mark.parametrize("doomed", ["report", "routine"])
+@pytest.mark.parametrize("doomed", ["report", "schedule"])
 def test_deleting_says_which_waiting_messages_stop(web, domain, draft, inbox, doomed):  # noqa: F811
     web.post(reverse("draft", args=[domain.slug, draft.pk]))
     assert effects_of_deleting(getattr(draft, doomed)) == ["2 waiting messages will not be sent."]
-    route = {"report": "frozen-delete", "routine": "routine"}[doomed]
+    route = {"report": "frozen-delete", "schedule": "schedule"}[doomed]
     web.post(reverse(route, args=[domain.slug, getattr(draft, doomed).pk]), {"delete": ""})
     deliver(domain)
     assert inbox == []
@@ -147,16 +147,16 @@ def test_deleting_says_which_waiting_messages_stop(web, domain, draft, inbox, do
 
 
 def test_deleting_a_schedule_says_that_its_draft_is_held_back(web, domain, draft):
-    [question] = page(web, domain, "routine", draft.routine_id).xpath("//button[@name='delete']/@data-confirm")
+    [question] = page(web, domain, "schedule", draft.schedule_id).xpath("//button[@name='delete']/@data-confirm")
     assert "1 report waiting for approval will not be sent." in question
-    web.post(reverse("routine", args=[domain.slug, draft.routine_id]), {"delete": ""})
+    web.post(reverse("schedule", args=[domain.slug, draft.schedule_id]), {"delete": ""})
     assert domain.alerts.get().title.startswith("Held back")
     assert f"Held back by {web.user}" in words(web, domain)
 
 
 def test_nothing_reaches_the_old_team_after_a_move(web, domain, draft, inbox, hook):  # noqa: F811
     digest = {"cadence": "daily", "hour": 0, "attachment": "pdf", "targets": hook.target.pk}
-    web.post(reverse("routine-new", args=[domain.slug]), digest)
+    web.post(reverse("schedule-new", args=[domain.slug]), digest)
     raise_alert(web, domain, addresses=ANN, targets=hook.target.pk)
     link = reverse("shared", args=[share(draft.report).token])
     old, new = domain.team, create_team("Client B", web.user)
@@ -168,14 +168,14 @@ def test_nothing_reaches_the_old_team_after_a_move(web, domain, draft, inbox, ho
     for delivery in Delivery.objects.all():
         web.post(reverse("resend", args=[domain.slug, delivery.pk]))
     assert "no recipients" in web.post(reverse("draft", args=[domain.slug, draft.pk])).text
-    Routine.objects.update(done_until="2020-01-01")
+    Schedule.objects.update(done_until="2020-01-01")
     add(domain, surge(domain, count=1, start=1))
     settle(domain)
     assert (inbox, hook.requests, Client().get(link).status_code) == ([], [], 404)
     assert Activity.objects.filter(team=old, sentence="Moved the domain to another team").exists()
     assert (words(web, domain).count("Paused"), Dispatch.objects.get().state) == (2, "draft")
 
-    address = reverse("routine", args=[domain.slug, draft.routine_id])
+    address = reverse("schedule", args=[domain.slug, draft.schedule_id])
     submit(web, html.fromstring(web.get(address).text).xpath("//main//form")[0], address, addresses="b@client.example")
     web.post(move, {"team": new.pk})  # From an old tab.
     approve(web, domain)

@@ -21,12 +21,12 @@ from socialminer.jobs.requests import interrupt
 from socialminer.jobs.worker import drain
 from socialminer.operations.erasure import erase
 from socialminer.reports.alerts import channels, chat, work
-from socialminer.reports.alerts.letters import Letter, Line
+from socialminer.reports.alerts.letters import MessageLine, OutgoingMessage
 from socialminer.reports.alerts.models import Delivery, MailServer, Target
 from tests.factories import add, analyse, record
 from tests.fakes.server import Reply, Server
 from tests.servers import free_port
-from tests.web.test_alerts import RECALL, Inbox, ago, inbox, schedule, settle, surge, usual_days, watch  # noqa: F401
+from tests.web.test_alerts import RECALL, Inbox, add_schedule, ago, inbox, settle, surge, usual_days, watch  # noqa: F401
 
 ANN, BO = "ann@agency.example", "bo@agency.example"
 
@@ -230,14 +230,14 @@ def test_a_small_peak_is_told_in_counts(web, domain, inbox):  # noqa: F811
 def digest_to(web, domain, target):
     post = record("Kettles *boil* <!channel>", published=ago(domain, 1), url="https://toot.example/@ann_lee/1_2")
     add(domain, [*usual_days(domain), post])
-    schedule(web, domain, cadence="daily", addresses="", targets=target.pk)
+    add_schedule(web, domain, cadence="daily", addresses="", targets=target.pk)
 
 
 def test_a_digest_goes_to_a_webhook(web, domain, hook):
     digest_to(web, domain, hook.target)
     [sent] = [json.loads(request.body) for request in hook.requests]
     assert "had 1 mention" in sent["message"] and "https://toot.example/@ann_lee/1_2" in sent["message"]
-    assert "Sent to Desk" in web.get(reverse("routines", args=[domain.slug])).text
+    assert "Sent to Desk" in web.get(reverse("schedules", args=[domain.slug])).text
 
 
 def test_a_digest_goes_to_slack_with_working_links(web, domain, hook, monkeypatch):
@@ -271,7 +271,9 @@ def test_any_text_stays_text_in_markdown():
     pieces, chance = [*"*_`\\[]()<>#-+.& !1a", "&amp;", "\n", "](https://x.example)"], random.Random(1)
     for _ in range(500):
         text = f"{''.join(chance.choices(pieces, k=8))}z"
-        letter = Letter("Subject", {"": [Line(text)], "List": [Line(text, text, "https://a.example/(b) c")]})
-        page = html.fragment_fromstring(markdown(chat.as_markdown(letter)), "div")
+        message = OutgoingMessage(
+            "Subject", {"": [MessageLine(text)], "List": [MessageLine(text, text, "https://a.example/(b) c")]}
+        )
+        page = html.fragment_fromstring(markdown(chat.as_markdown(message)), "div")
         assert [part.tag for part in page.iter()] == ["div", "p", "p", "strong", "ul", "li", "a"], text
         assert page.find(".//a").get("href") == "https://a.example/%28b%29%20c"

@@ -13,7 +13,7 @@ from socialminer.accounts.models import Role
 from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain, set_query
 from socialminer.corpus.selection import Selection
-from socialminer.monitoring.models import Collector, Schedule, Track
+from socialminer.monitoring.models import Collector, PollSchedule, Track
 from tests.brand_examples import infer
 from tests.factories import add, record
 
@@ -138,7 +138,7 @@ def test_a_quiet_day_and_a_failed_one_look_different(domain, web, url, days_unre
     source = add(
         domain, [record(f"Kettle {n}", published=now - timedelta(n)) for n in range(5, 30)], kind="feed"
     ).source
-    Schedule.objects.create(domain=domain)
+    PollSchedule.objects.create(domain=domain)
     covered = [[int((now - timedelta(days)).timestamp()) for days in (40, days_unread)]]
     status = "failed" if failures else "complete"
     Track.objects.create(

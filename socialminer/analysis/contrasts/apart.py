@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Min
 
-from socialminer.analysis.contrasts.shares import BrandComparison, Voice
+from socialminer.analysis.contrasts.shares import BrandComparison, BrandVoice
 from socialminer.analysis.contrasts.terms import counted, sample, words_of
 from socialminer.corpus import facets
 from socialminer.corpus.facets import Part
@@ -18,13 +18,13 @@ SAMPLE_SIZE = 600
 
 
 @dataclass(frozen=True)
-class Apart:
-    voice: Voice
+class BrandDifferences:
+    voice: BrandVoice
     stories: list[Part]
     terms: list[Part]
 
 
-def what_sets_apart(comparison: BrandComparison) -> list[Apart]:
+def what_sets_apart(comparison: BrandComparison) -> list[BrandDifferences]:
     """A story is a brand's if it leads there, and the more so the more articles it has beyond its usual share."""
     voices, total = comparison.voices, comparison.denominator or 1
     stories = [facets.by_story(voice.selection, STORIES_WEIGHED) for voice in voices]
@@ -43,11 +43,13 @@ def what_sets_apart(comparison: BrandComparison) -> list[Apart]:
         leading = [part for surplus, part in sorted(excess, key=lambda pair: -pair[0])[:SHOWN] if surplus >= 1]
         others = set().union(*samples) - texts
         terms = distinctive_terms(texts, others, language=voice.selection.domain.language, ignore=names)
-        found.append(Apart(voice, sorted(leading, key=lambda part: -part.count), counted(voice.selection, terms)))
+        found.append(
+            BrandDifferences(voice, sorted(leading, key=lambda part: -part.count), counted(voice.selection, terms))
+        )
     return found
 
 
-def _rival_stories(voice: Voice) -> list[Part]:
+def _rival_stories(voice: BrandVoice) -> list[Part]:
     if voice.brand.rival is None:
         return []
     stories = RivalStory.objects.filter(rival=voice.brand.rival, articles__in=voice.selection.articles())

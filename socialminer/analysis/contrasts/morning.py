@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from socialminer.accounts.models import User
 from socialminer.analysis.reading import READING_FIELDS, ReadingList
-from socialminer.analysis.stories.listing import StoryCount, Tally
+from socialminer.analysis.stories.listing import StoryCount, StoryTally
 from socialminer.analysis.volume.timeline import TimeBar, build_timeline
-from socialminer.corpus.columns import Table
+from socialminer.corpus.columns import ColumnTable
 from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article, Domain, Sighting, Source
 from socialminer.corpus.paging import in_order
@@ -83,7 +83,7 @@ def glance_at(domain: Domain, user: User) -> Glance:
 
 def _moving_stories(recent: Selection) -> list[StoryCount]:
     """New and rising ones, then the largest steady ones while there is room, then fading ones."""
-    tally = Tally(recent)
+    tally = StoryTally(recent)
     steady = [story for story in tally.ranked(states=("steady",)) if tally.sizes[story] >= SMALLEST_STEADY]
     living = tally.ranked(states=("new", "rising")) + steady
     return tally.counts(living[:STORIES_SHOWN] + tally.ranked(states=("fading",))[:FADING_SHOWN])
@@ -106,7 +106,7 @@ def _picks(unread: Selection) -> list[Article]:
     if not table["in_thread"].all():  # Replies wait until all else is read.
         table = table.take(table["in_thread"] == 0)
 
-    def best(articles: Table, count: int) -> list[Article]:
+    def best(articles: ColumnTable, count: int) -> list[Article]:
         return [reading.article for reading in ReadingList(domain, articles)[:count]]
 
     groups = (table.take(table["story"] == story) for story, _ in table.largest("story", ARTICLES_SHOWN))

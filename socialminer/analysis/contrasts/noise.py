@@ -18,7 +18,7 @@ SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Suspect:
+class SuspectTerm:
     label: str
     reason: str
     selection: Selection  # The mentions that excluding it would cost.
@@ -26,25 +26,25 @@ class Suspect:
     excluded: str  # The draft's text with the term excluded.
 
 
-def noise_terms(draft: Draft) -> list[Suspect]:
+def noise_terms(draft: Draft) -> list[SuspectTerm]:
     """What the analyst hides or excludes says most about noise. After that, it is what is unlike the rest."""
     if not draft.text:
         return []
     kept = Selection(draft.domain, query=draft.text)
-    suspects: dict[tuple[str, ...], Suspect] = {}
+    suspects: dict[tuple[str, ...], SuspectTerm] = {}
     for reason, term in _candidates(draft, sample(kept, 3000)):
         if len(suspects) == SHOWN:
             break
         holding = kept.searching(term.query)
         if term.query and term.forms not in suspects and (count := holding.count()):
             excluded = compose.excluding(draft.text, term.forms)
-            suspects[term.forms] = Suspect(term.label, reason, holding, count, excluded)
+            suspects[term.forms] = SuspectTerm(term.label, reason, holding, count, excluded)
     return list(suspects.values())
 
 
 def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctive]]:
     from socialminer.inference.static import encode_words
-    from socialminer.mining.strays import stray_terms
+    from socialminer.mining.strays import outlier_terms
 
     domain, subject = draft.domain, words_of(draft.text)
     known_noise = {"common in hidden articles": clauses.one_of("standing", [Standing.HIDDEN])}
@@ -56,5 +56,5 @@ def _candidates(draft: Draft, kept: list[str]) -> Iterator[tuple[str, Distinctiv
         if noise := headlines(spread(clauses.passing(domain.pk, [clause]).ids.tolist(), SAMPLE_SIZE)):
             terms = distinctive_terms(noise, kept, language=domain.language, ignore=subject, limit=SHOWN, min_ratio=4)
             yield from ((reason, term) for term in terms)
-    strays = stray_terms(kept, domain.language, subject, SHOWN, encode_words)
-    yield from (("unlike the other articles", term) for term in strays)
+    outliers = outlier_terms(kept, domain.language, subject, SHOWN, encode_words)
+    yield from (("unlike the other articles", term) for term in outliers)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from socialminer.analysis.contrasts.basis import Basis, Coverages
 from socialminer.analysis.opinion.tallies import tally
-from socialminer.analysis.stories.reach import Reach, reach_of
+from socialminer.analysis.stories.reach import DailyReach, reach_of
 from socialminer.corpus import brands
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.facets import Part
@@ -20,7 +20,7 @@ DEFAULT_LENGTHS = (28, 14, 7, 3, 1)
 
 
 @dataclass(frozen=True)
-class Voice:
+class BrandVoice:
     brand: Brand
     selection: Selection
     daily: dict[date, int]
@@ -35,7 +35,7 @@ class Voice:
 class BrandComparison:
     period: Period
     basis: Basis
-    voices: list[Voice]  # The own brand first.
+    voices: list[BrandVoice]  # The own brand first.
 
     @property
     def brands(self) -> list[Brand]:
@@ -100,7 +100,7 @@ def compare_brands(selection: Selection) -> BrandComparison:
     selections = [within.but(brand=brand.key) for brand in coverages.brands]
     daily = [one.daily_counts() for one in selections]
     shares = shares_of(coverages.brands, [sum(counts.values()) if basis.is_comparable else 0 for counts in daily])
-    return BrandComparison(period, basis, list(map(Voice, coverages.brands, selections, daily, shares)))
+    return BrandComparison(period, basis, list(map(BrandVoice, coverages.brands, selections, daily, shares)))
 
 
 def compare_periods(selection: Selection, periods: Sequence[Period], basis: Basis | None = None) -> PeriodComparison:
@@ -153,7 +153,7 @@ def percentages(counts: Sequence[int]) -> list[float | None]:
     return [value / 10 for value in tenths]
 
 
-def _collected_days(reach: Reach, period: Period, basis: Basis, today: date) -> int:
+def _collected_days(reach: DailyReach, period: Period, basis: Basis, today: date) -> int:
     """Days before the first mention or after the last were quiet if the sources cover them, and else unknown."""
     held = reach.period
     return sum(

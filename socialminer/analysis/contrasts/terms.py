@@ -21,7 +21,7 @@ BASELINE_DAYS = 28
 
 
 @dataclass(frozen=True)
-class Rising:
+class RisingTerms:
     period: Period
     terms: list[Part]
 
@@ -47,7 +47,7 @@ def counted(selection: Selection, terms: Iterable[Distinctive]) -> list[Part]:
     return sorted((part for part in parts if part.count), key=lambda part: -part.count)
 
 
-def rising_terms(selection: Selection, limit: int) -> Rising | None:
+def rising_terms(selection: Selection, limit: int) -> RisingTerms | None:
     """The selection's latest days against the four weeks before them, whether or not those are selected."""
     days = [day for day in selection.daily_counts() if day <= selection.domain.today()]
     if not days or days[0].year == 1:
@@ -64,4 +64,4 @@ def rising_terms(selection: Selection, limit: int) -> Rising | None:
         ignore=words_of(selection.domain.query_text, selection.query),
         limit=limit,
     )
-    return Rising(Period(days[-1] - timedelta(length - 1), days[-1]), counted(recent, terms))
+    return RisingTerms(Period(days[-1] - timedelta(length - 1), days[-1]), counted(recent, terms))

@@ -1,7 +1,7 @@
 from socialminer.corpus import work as corpus
 from socialminer.corpus.workbench.models import Rival
 from socialminer.jobs.kinds import JobKind
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 
 RIVAL_STORIES = JobKind(
     "contrasts.rival-stories",
@@ -15,5 +15,5 @@ KINDS = (RIVAL_STORIES,)
 def plan() -> None:
     rivals = Rival.objects.values_list("pk", "domain", "domain__revision")
     request_all(
-        RIVAL_STORIES, [Wanted(str(pk), domain, str(revision), {"rival_id": pk}) for pk, domain, revision in rivals]
+        RIVAL_STORIES, [JobRequest(str(pk), domain, str(revision), {"rival_id": pk}) for pk, domain, revision in rivals]
     )

@@ -20,7 +20,7 @@ _COLUMNS = ("pk", "title", "words", "published", "day", "thread", "parent", "lan
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedMessages:
     messages: list[Message]
     people: dict[str, dict[str, str]]  # The handle and name of each `Message.person`.
     left_out: int
@@ -32,7 +32,7 @@ def visible(domain: Domain) -> QuerySet[Article]:
     return unindexed.filter(home=domain.pk, counted__in=(Standing.MENTION, Standing.CONTEXT))
 
 
-def load_messages(selection: Selection, threads: Collection[int] | None = None) -> Loaded:
+def load_messages(selection: Selection, threads: Collection[int] | None = None) -> LoadedMessages:
     """The selected articles and the replies to them, optionally of some threads only; then what those address."""
     domain = selection.domain
     studied = _with_replies(selection)
@@ -68,7 +68,7 @@ def load_messages(selection: Selection, threads: Collection[int] | None = None) 
         )
         for row in order
     ]
-    return Loaded(messages, people, studied.count() - len(inside) if len(inside) == MOST_MESSAGES else 0)
+    return LoadedMessages(messages, people, studied.count() - len(inside) if len(inside) == MOST_MESSAGES else 0)
 
 
 def _with_replies(selection: Selection) -> QuerySet[Article]:

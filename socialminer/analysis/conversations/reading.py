@@ -100,7 +100,8 @@ def with_reply_counts(articles: Iterable[Article]) -> list[Article]:
     replies = Article.objects.filter(thread__in=articles).values_list("thread", "standing").annotate(Count("pk"))
     counts: Counter[int | None] = Counter()
     for thread, standing, count in replies:
-        counts[thread] += count * (standing <= Standing.CONTEXT)
+        if standing <= Standing.CONTEXT:
+            counts[thread] += count
     for article in articles:
         article.reply_count = counts[article.pk]  # type: ignore[attr-defined]
     return articles

@@ -7,14 +7,14 @@ from typing import Any
 
 from django.db import transaction
 
-from socialminer.analysis.conversations.loading import Loaded, load_messages
+from socialminer.analysis.conversations.loading import LoadedMessages, load_messages
 from socialminer.analysis.conversations.models import Community, Person, Study, Theme
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.models import Domain
 from socialminer.jobs.leases import Assignment
-from socialminer.mining.conversations.types import Findings, Settings, Weighted
+from socialminer.mining.conversations.types import ConversationFindings, Settings, Weighted
 
 BEST_MESSAGES = 3
 
@@ -48,7 +48,7 @@ def _community(scope: Scope, progress: Progress) -> tuple[str, list[int]]:
     return next(((name, threads) for name, threads in communities if scope.community in threads), ("", []))
 
 
-def _store(study: Study, findings: Findings, loaded: Loaded) -> Study:
+def _store(study: Study, findings: ConversationFindings, loaded: LoadedMessages) -> Study:
     def people(entries: Sequence[Weighted]) -> list[dict[str, Any]]:
         return [{**loaded.people[person], "weight": weight} for person, weight in entries]
 
@@ -101,7 +101,7 @@ def _named(entries: Sequence[Weighted]) -> list[dict[str, Any]]:
     return [entry._asdict() for entry in entries]
 
 
-def _people(study: Study, findings: Findings, loaded: Loaded) -> Iterator[Person]:
+def _people(study: Study, findings: ConversationFindings, loaded: LoadedMessages) -> Iterator[Person]:
     themes = [{"number": n, "name": theme.name, "tensor": theme.tensor} for n, theme in enumerate(findings.themes, 1)]
     for rank, found in enumerate(findings.people, 1):
         fields = {name: getattr(found, name) for name in found.__slots__ if name != "person"}

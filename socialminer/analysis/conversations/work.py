@@ -14,7 +14,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import about_field
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request, request_all
+from socialminer.jobs.requests import JobRequest, request, request_all
 
 STUDY = JobKind(
     "conversations.study",
@@ -35,7 +35,7 @@ def plan() -> None:
     asked_at = dict(Job.objects.filter(kind=STUDY.name).values_list("domain_id", "requested_at"))
     due = (
         domain
-        for domain in Domain.objects.filter(revision__gt=0).annotate(minutes=F("schedule__minutes"))
+        for domain in Domain.objects.filter(revision__gt=0).annotate(minutes=F("poll_schedule__minutes"))
         if domain.pk not in asked_at or now - asked_at[domain.pk] >= timedelta(minutes=domain.minutes or 0)
     )
     request_all(STUDY, [_wanted(Scope(Selection(domain))) for domain in due])
@@ -53,8 +53,10 @@ def request_study(scope: Scope) -> Job:
     return job
 
 
-def _wanted(scope: Scope) -> Wanted:
-    return Wanted(scope.key, scope.domain.pk, scope.version(), {"domain_id": scope.domain.pk, "params": scope.params()})
+def _wanted(scope: Scope) -> JobRequest:
+    return JobRequest(
+        scope.key, scope.domain.pk, scope.version(), {"domain_id": scope.domain.pk, "params": scope.params()}
+    )
 
 
 def _forget_oldest(domain: Domain) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from socialminer.accounts.models import User
-from socialminer.analysis.opinion.models import Judgement, Ledger, Rater
+from socialminer.analysis.opinion.models import Judgement, Rater, RatingState
 from socialminer.analysis.opinion.verdicts import settle
 from socialminer.corpus.brands import brand_of
 from socialminer.corpus.changes import changing
@@ -34,7 +34,7 @@ def judge(
             [Judgement(article_id=pk, **fields) for pk in held],
             update_conflicts=True,
             unique_fields=["article", "brand"],
-            update_fields=["label", "judged_by", "judged_at", *["sampled"] * sampled],
+            update_fields=["label", "judged_by", "judged_at", *(["sampled"] if sampled else [])],
         )
         settle(domain, held)
 
@@ -80,7 +80,7 @@ def _requesting(domain: Domain) -> Iterator[None]:
     """Holds the domain's lock, and then has the rating job run."""
     with changing(domain):
         yield
-        ledger, _ = Ledger.objects.get_or_create(domain=domain)
-        ledger.requests += 1
-        ledger.save(update_fields=["requests"])
+        state, _ = RatingState.objects.get_or_create(domain=domain)
+        state.requests += 1
+        state.save(update_fields=["requests"])
         wake()

@@ -7,7 +7,7 @@ from django.utils import timezone
 from socialminer.corpus.models import Article, Domain
 
 
-class Ledger(models.Model):
+class RatingState(models.Model):
     """What has been asked of a domain's ratings, and how far the job has got."""
 
     domain = models.OneToOneField(Domain, models.CASCADE, primary_key=True, related_name="opinion")
@@ -40,7 +40,7 @@ class Rating(models.Model):
     article = models.ForeignKey(Article, models.CASCADE, related_name="ratings", db_index=False)
     brand = models.CharField(max_length=20)  # Brand.key.
     label = models.CharField(max_length=10)
-    sureness = models.FloatField()
+    confidence = models.FloatField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["article", "brand"], name="one_rating_per_brand")]

@@ -7,18 +7,18 @@ from datetime import date
 from typing import NamedTuple
 
 from socialminer.corpus.brands import Brand, brands_of
-from socialminer.corpus.columns import Table, tone_towards, tones_in
+from socialminer.corpus.columns import ColumnTable, tone_towards, tones_in
 from socialminer.corpus.facets import SENTIMENTS, Part
 from socialminer.corpus.models import Story
 from socialminer.corpus.periods import Period
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 from socialminer.corpus.selection import UNKNOWN, Selection
 
 FEWEST_RATED = 30
 
 
 @dataclass(frozen=True)
-class Tally:
+class ToneTally:
     selection: Selection
     counts: Counter[str] = field(default_factory=Counter)  # By the keys of SENTIMENTS.
     name: str = ""
@@ -57,25 +57,25 @@ class Tally:
         return [part for part in self.parts if part.count and part.selection.sentiment != UNKNOWN]
 
 
-class Group(NamedTuple):
+class ToneGroup(NamedTuple):
     day: date | None
     label: str  # A key of SENTIMENTS.
     origin: str  # As `Tone.origin`; empty where there is no label.
     articles: int
 
 
-@remembered
-def groups_of(selection: Selection) -> list[Group]:
+@cached_per_request
+def groups_of(selection: Selection) -> list[ToneGroup]:
     key = selection.towards.key
     table = _table(selection).with_labels("origin", "tones", lambda text: tone_towards(key, text).origin)
-    return list(map(Group._make, table.counts("day", "sentiment", "origin")))
+    return list(map(ToneGroup._make, table.counts("day", "sentiment", "origin")))
 
 
-def tally(selection: Selection, name: str = "") -> Tally:
-    return Tally(selection.about_brand(), Counter(dict(_table(selection).counts("sentiment"))), name)
+def tally(selection: Selection, name: str = "") -> ToneTally:
+    return ToneTally(selection.about_brand(), Counter(dict(_table(selection).counts("sentiment"))), name)
 
 
-def by_brand(selection: Selection) -> list[Tally]:
+def by_brand(selection: Selection) -> list[ToneTally]:
     """The own brand first."""
     shared = selection.without("brand", "rival_story")
     return [
@@ -104,13 +104,13 @@ def curves_of(selection: Selection) -> dict[str, Counter[date]]:
     return curves
 
 
-def by_period(selection: Selection, periods: Sequence[Period]) -> list[Tally]:
+def by_period(selection: Selection, periods: Sequence[Period]) -> list[ToneTally]:
     curves, about = curves_of(selection), selection.about_brand()
     counts = (Counter({key: period.total(curve) for key, curve in curves.items()}) for period in periods)
-    return list(map(Tally, (about.but(start=period.start, end=period.end) for period in periods), counts))
+    return list(map(ToneTally, (about.but(start=period.start, end=period.end) for period in periods), counts))
 
 
-def by_story(selection: Selection, limit: int) -> list[Tally]:
+def by_story(selection: Selection, limit: int) -> list[ToneTally]:
     """The stories with the most praise and complaint."""
     table, about = _table(selection), selection.about_brand()
     muted = set(selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
@@ -119,14 +119,14 @@ def by_story(selection: Selection, limit: int) -> list[Tally]:
     by_size = (pk for pk, _ in table.largest("story") if pk not in muted)
     leading = sorted(by_size, key=lambda pk: -heat.get(pk, 0))[:limit]
     stories = Story.objects.in_bulk(leading)
-    tallies = {pk: Tally(about.but(story=pk), name=stories[pk].name) for pk in leading if pk in stories}
+    tallies = {pk: ToneTally(about.but(story=pk), name=stories[pk].name) for pk in leading if pk in stories}
     for pk, label, count in table.take(table.among("story", tallies)).counts("story", "sentiment"):
         tallies[pk].counts[label] = count
     return list(tallies.values())
 
 
-@remembered
-def _table(selection: Selection) -> Table:
+@cached_per_request
+def _table(selection: Selection) -> ColumnTable:
     """One for all the counts here, so that a page reads it once."""
     table, key = selection.about_brand().table("day", "story", "tones"), selection.towards.key
     return table.with_labels("sentiment", "tones", lambda text: tone_towards(key, text).label or UNKNOWN)

@@ -10,8 +10,8 @@ from math import sqrt
 from django.db.models import Exists, OuterRef
 
 from socialminer import wording
-from socialminer.analysis.opinion.models import Ledger, Rater
-from socialminer.analysis.opinion.tallies import Tally, groups_of
+from socialminer.analysis.opinion.models import Rater, RatingState
+from socialminer.analysis.opinion.tallies import ToneTally, groups_of
 from socialminer.analysis.opinion.verdicts import verdicts
 from socialminer.corpus.brands import Brand
 from socialminer.corpus.models import Domain
@@ -89,12 +89,12 @@ def rating_note(selection: Selection) -> str:
     return f"Rated: {shares}. {accuracy(selection.domain, selection.towards)}" if shares else "Nothing here is rated."
 
 
-def why_unrated(tally: Tally) -> str:
+def why_unrated(tally: ToneTally) -> str:
     """A caption for the count of the articles that are not rated."""
     domain, unrated = tally.selection.domain, tally.counts[UNKNOWN]
     if not unrated:
         return ""
-    if not Ledger.objects.filter(domain=domain, rated_revision=domain.revision).exists():
+    if not RatingState.objects.filter(domain=domain, rated_revision=domain.revision).exists():
         return "Not all read yet"
     known = ["", *rater_of(domain).languages.split()]
     languages = tally.selection.but(sentiment=UNKNOWN).table("language").counts("language")

@@ -32,23 +32,23 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Voice:
+class ToneVoice:
     selection: Selection  # With its sentiment set.
     terms: list[Part]
     quotes: list[Quote]
 
 
-def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[Voice, Voice]:
+def voices(selection: Selection, *, terms: int = 10, quotes: int = 4) -> tuple[ToneVoice, ToneVoice]:
     """Praise, then complaint. Terms are picked from a sample of passages, and then counted exactly."""
     selection, brand, brands = selection.about_brand(), selection.towards, brands_of(selection.domain)
     sides = {label: selection.but(sentiment=label) for label in LABELS}
     samples = {label: [one.text for one in passages_of(_sample(side), brand, brands)] for label, side in sides.items()}
     obvious = [*bare_verdicts(), brand.name, *words_of(selection.query, *(one.query_text for one in brands))]
 
-    def voice(label: str) -> Voice:
+    def voice(label: str) -> ToneVoice:
         others = [text for other in LABELS if other != label for text in samples[other]]
         found = distinctive_terms(samples[label], others, ignore=obvious, limit=terms)
-        return Voice(sides[label], counted(sides[label], found), _quotes(sides[label], brand, brands, quotes))
+        return ToneVoice(sides[label], counted(sides[label], found), _quotes(sides[label], brand, brands, quotes))
 
     return voice("positive"), voice("negative")
 
@@ -61,8 +61,10 @@ def _quotes(side: Selection, brand: Brand, brands: list[Brand], limit: int) -> l
     """From the passages that the rater is surest of: each makes another point, and every story speaks once first."""
     agreeing = Rating.objects.filter(article=OuterRef("pk"), brand=brand.key, label=side.sentiment)
     weighed = Article.objects.filter(pk__in=id_list(_sample(side, _MOST_WEIGHED)))
-    ranked = weighed.annotate(sureness=Subquery(agreeing.values("sureness"), output_field=FloatField()))
-    stories = dict(ranked.order_by(F("sureness").desc(nulls_last=True), "pk").values_list("pk", "story")[:_CANDIDATES])
+    ranked = weighed.annotate(confidence=Subquery(agreeing.values("confidence"), output_field=FloatField()))
+    stories = dict(
+        ranked.order_by(F("confidence").desc(nulls_last=True), "pk").values_list("pk", "story")[:_CANDIDATES]
+    )
     passages = passages_of(stories, brand, brands)
     lines = {one.article: strongest_line(one.text, side.sentiment) for one in passages}
     # A quote that names the brand needs no explaining.

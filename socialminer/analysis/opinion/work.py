@@ -3,7 +3,7 @@ from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
 from socialminer.corpus.workbench.work import INFER_BRANDS
 from socialminer.jobs.kinds import JobKind
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 from socialminer.mining.sentiment import FEATURES_VERSION
 
 # After the fits, which all workers can share, so that it runs beside the linking, which only one can do.
@@ -19,7 +19,7 @@ KINDS = (RATE,)
 def plan() -> None:
     domains = Domain.objects.filter(revision__gt=0).values_list("pk", "revision", "opinion__requests")
     wanted = [
-        Wanted(str(pk), pk, f"{revision}:{asked or 0}:{FEATURES_VERSION}", {"domain_id": pk})
+        JobRequest(str(pk), pk, f"{revision}:{asked or 0}:{FEATURES_VERSION}", {"domain_id": pk})
         for pk, revision, asked in domains
     ]
     request_all(RATE, wanted)

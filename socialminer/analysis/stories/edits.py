@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from socialminer.accounts.models import User
-from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.models import Topic, TopicMembership
 from socialminer.analysis.stories.models import Edit, StoryRecord
 from socialminer.analysis.stories.replay import replay
 from socialminer.corpus.bulk import insert_rows
@@ -185,7 +185,7 @@ def _take_effect(edit: Edit) -> None:
         if edit.kind != Kind.MOVE:
             ids.update(Article.objects.filter(story__in=stories).values_list("pk", flat=True))
         topics = {
-            *Membership.objects.filter(article__in=id_list(ids)).values_list("topic", flat=True),
+            *TopicMembership.objects.filter(article__in=id_list(ids)).values_list("topic", flat=True),
             *Topic.objects.filter(story__in=stories).values_list("pk", flat=True),
         }
         replay(domain, ids, topics=topics, stories=stories)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from django.db.models import F
 
-from socialminer.analysis.models import Membership, Profile, Run
+from socialminer.analysis.models import Profile, Run, TopicMembership
 from socialminer.analysis.stories.fits import store_fits
 from socialminer.analysis.stories.models import LinkedRun, Placement, TopicPlacement
 from socialminer.analysis.stories.replay import replay
@@ -53,7 +53,7 @@ def _last_changes(domain: Domain) -> Callable[[Run], int]:
 
 
 def _place_topics(domain: Domain, run: Run) -> None:
-    members = Membership.objects.filter(topic__run=run, topic__placement=None).order_by("topic", "position")
+    members = TopicMembership.objects.filter(topic__run=run, topic__placement=None).order_by("topic", "position")
     rows = list(members.values_list("topic", "article", "article__placement__story"))
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for topic, _, story in rows:

@@ -6,7 +6,7 @@ import numpy as np
 from django.db.models import BigIntegerField, F
 from django.db.models.functions import Cast, Sqrt
 
-from socialminer.analysis.models import Membership, Run
+from socialminer.analysis.models import Run, TopicMembership
 from socialminer.corpus import columns
 from socialminer.corpus.sql import id_arrays
 
@@ -20,7 +20,7 @@ def store_fits(domain_id: int, first: date, last: date) -> None:
     near = columns.load(domain_id, frozenset({"day", "fit"}), day=span)
     table = near.take((near["day"] >= span[0]) & (near["day"] <= span[1]))
     runs = Run.objects.filter(profile__domain=domain_id, profile__active=True, start__lte=last, end__gte=first)
-    articles, weights = id_arrays(Membership.objects.filter(topic__run__in=runs).values_list("article", _WEIGHED))
+    articles, weights = id_arrays(TopicMembership.objects.filter(topic__run__in=runs).values_list("article", _WEIGHED))
     held, fits = np.isin(articles, table.ids), np.zeros(len(table), np.int64)
     np.maximum.at(fits, np.searchsorted(table.ids, articles[held]), weights[held])
     moved = fits != table["fit"]

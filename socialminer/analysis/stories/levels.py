@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from socialminer.analysis.stories.reach import Reach, reach_of
+from socialminer.analysis.stories.reach import DailyReach, reach_of
 from socialminer.corpus.periods import Period
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 from socialminer.corpus.selection import Selection
 
 # A filtered selection is counted this far beyond its dates, for the days that set its usual level.
@@ -16,24 +16,24 @@ CONTEXT = timedelta(days=120)
 
 
 @dataclass(frozen=True)
-class Raised:
+class RaisedPeriod:
     start: date
     end: date
     usual: float | None
     busiest: date
 
     @staticmethod
-    def of(days: Period, counts: Mapping[date, int], usual: float | None) -> "Raised":
-        return Raised(days.start, days.end, usual, max(days, key=lambda day: counts.get(day, 0)))
+    def of(days: Period, counts: Mapping[date, int], usual: float | None) -> "RaisedPeriod":
+        return RaisedPeriod(days.start, days.end, usual, max(days, key=lambda day: counts.get(day, 0)))
 
 
 @dataclass(frozen=True)
 class Levels:
     usual: dict[date, float] = field(default_factory=dict)  # Days on which too little is known are left out.
-    raised: list[Raised] = field(default_factory=list)
+    raised: list[RaisedPeriod] = field(default_factory=list)
 
 
-@remembered
+@cached_per_request
 def levels_of(selection: Selection) -> Levels:
     reach, levels = reach_of(selection), Levels()
     whole = reach.period
@@ -53,7 +53,7 @@ def levels_of(selection: Selection) -> Levels:
 
 
 def _judge(
-    levels: Levels, selection: Selection, comparable: Period, wanted: Period, counts: dict[date, int], reach: Reach
+    levels: Levels, selection: Selection, comparable: Period, wanted: Period, counts: dict[date, int], reach: DailyReach
 ) -> None:
     """Add the wanted days of a period whose days can be compared with each other."""
     from socialminer.mining.peaks import read_series
@@ -74,4 +74,4 @@ def _judge(
         span = Period(days[surge.first], days[surge.last])
         if inside := span.within(wanted.start, wanted.end):
             usual = surge.usual if inside == span else sum(levels.usual.get(day, 0) for day in inside)
-            levels.raised.append(Raised.of(inside, counts, usual))
+            levels.raised.append(RaisedPeriod.of(inside, counts, usual))

@@ -6,7 +6,7 @@ from datetime import date
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 
-from socialminer.analysis.models import Membership, Profile, Run, Topic
+from socialminer.analysis.models import Profile, Run, Topic, TopicMembership
 from socialminer.analysis.runs import window_of
 from socialminer.analysis.stories.expiry import carry_stories_over
 from socialminer.analysis.stories.fits import store_fits
@@ -112,7 +112,7 @@ def _read_run(profile: Profile, run: Run) -> RunResult:
     described = articles.values_list("day", "title", "lead", "url", "external_id", "pk")
     days = {pk: day.toordinal() for day, *_, pk in sorted(described) if day}
     members: dict[int, list[tuple[int, int, float]]] = defaultdict(list)
-    rows = Membership.objects.filter(topic__run=run).values_list("topic", "position", "article", "fit")
+    rows = TopicMembership.objects.filter(topic__run=run).values_list("topic", "position", "article", "fit")
     for topic, position, article, fit in rows:
         if article in days:
             members[topic].append((position, article, fit))

@@ -13,12 +13,12 @@ import numpy as np
 
 from socialminer.analysis.stories.models import StoryRecord
 from socialminer.analysis.stories.reach import reach_of
-from socialminer.corpus.columns import Table
+from socialminer.corpus.columns import ColumnTable
 from socialminer.corpus.models import Domain, Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.sql import id_list
-from socialminer.mining.stories.shape import SPANS_BEFORE, State, state_of
+from socialminer.mining.stories.shape import SPANS_BEFORE, StoryState, state_of
 from socialminer.mining.text.words import content_words
 
 CHOICES = 20
@@ -30,7 +30,7 @@ class StoryCount:
     selection: Selection  # Holds exactly `count` articles.
     count: int
     daily: dict[date, int]
-    state: State  # On the selection's last day.
+    state: StoryState  # On the selection's last day.
     has_ended: bool  # Fading, and silent for so long that it has faded.
 
 
@@ -38,11 +38,11 @@ def stories_in(
     selection: Selection, *, limit: int | None = None, muted: bool = False, states: Iterable[str] = ()
 ) -> list[StoryCount]:
     """Largest first. Muted stories are left out unless `muted`; `states` keeps only stories in one of these."""
-    tally = Tally(selection)
+    tally = StoryTally(selection)
     return tally.counts(tally.ranked(muted=muted, states=tuple(states))[:limit])
 
 
-class Tally:
+class StoryTally:
     """Every story's count in a selection, from a fixed number of queries. Stories are loaded only when asked for."""
 
     def __init__(self, selection: Selection) -> None:
@@ -77,7 +77,7 @@ class Tally:
             of_kind = Story.objects.filter(pk__in=id_list(ids), kind__in=[kind] if kind else Story.Kind.values)
             named = {pk for pk, text in of_kind.values_list("pk", "name") if name.casefold() in text.casefold()}
             ids = [pk for pk in ids if pk in named]
-        return [pk for pk in ids if self._states.get(pk, State.FADING) in states] if states else ids
+        return [pk for pk in ids if self._states.get(pk, StoryState.FADING) in states] if states else ids
 
     def counts(self, ids: Sequence[int]) -> list[StoryCount]:
         stories = {story.pk: story for story in Story.objects.filter(pk__in=id_list(ids)).select_related("record")}
@@ -104,17 +104,17 @@ class Tally:
         return set(self.selection.domain.stories.filter(muted=True).values_list("pk", flat=True))
 
     @cached_property
-    def _states(self) -> dict[int, State]:
+    def _states(self) -> dict[int, StoryState]:
         """Of the stories with articles in the latest days or with none that is dated. All others are fading."""
         curves = curves_in(self._from(self._collected[0]))
         undated = np.unique(self._table["story"][self._table["day"] == 0]).tolist()
         records = StoryRecord.objects.filter(story__in=id_list({*curves, *undated}))
         return {pk: self._state(curves[pk], first_day) for pk, first_day in records.values_list("story", "first_day")}
 
-    def _from(self, day: date) -> Table:
+    def _from(self, day: date) -> ColumnTable:
         return self._widened.take(self._widened["day"] >= day.toordinal())
 
-    def _state(self, curve: dict[date, int], first_day: date | None) -> State:
+    def _state(self, curve: dict[date, int], first_day: date | None) -> StoryState:
         numbered = {self._number(day): count for day, count in curve.items() if day >= self._collected[0]}
         return state_of(numbered, self._number(min([*curve, first_day or self.today])), 0, self.span)
 
@@ -125,7 +125,7 @@ class Tally:
         return bisect_right(self._collected, day) - len(self._collected)
 
 
-def curves_in(table: Table) -> dict[int, dict[date, int]]:
+def curves_in(table: ColumnTable) -> dict[int, dict[date, int]]:
     """By story, its count on each day that has any."""
     curves: dict[int, dict[date, int]] = defaultdict(dict)
     for story, day, count in table.counts("story", "day"):

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from django.db.models import Max, Min, Sum
 
-from socialminer.analysis.stories.reach import Reach, reach_of
+from socialminer.analysis.stories.reach import DailyReach, reach_of
 from socialminer.corpus.models import Domain, Source
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.history import chart_notes
@@ -62,7 +62,7 @@ def _query_edits(domain: Domain) -> Iterator[Notice]:
     return (Notice(*note, raises=True) for note in chart_notes(domain))
 
 
-def _live_sources(domain: Domain, reach: Reach) -> Iterator[Notice]:
+def _live_sources(domain: Domain, reach: DailyReach) -> Iterator[Notice]:
     for day, starting in reach.fresh_starts().items():
         who = starting[0].name if len(starting) == 1 else f"{len(starting)} sources"
         yield Notice(day, f"Coverage by {who} begins here, so earlier days are not comparable.", raises=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from socialminer.analysis.stories.levels import Raised, levels_of
+from socialminer.analysis.stories.levels import RaisedPeriod, levels_of
 from socialminer.analysis.stories.notices import Notice, notices_in
 from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus import facets
@@ -22,7 +22,7 @@ FEWEST_FOR_SHARE = 30  # On fewer articles, a percentage claims more than is kno
 
 
 @dataclass(frozen=True)
-class Part(facets.Part):
+class PeakPart(facets.Part):
     story: Story | None = None
 
 
@@ -34,36 +34,36 @@ class Peak:
     busiest: date
     count: int
     usual: float | None  # Over as many days.
-    parts: list[Part]  # Every story, largest first, and then the articles in none.
+    parts: list[PeakPart]  # Every story, largest first, and then the articles in none.
     notices: list[Notice] = field(default_factory=list)  # Changes in collection that may explain it.
 
     @property
     def ratio(self) -> float | None:
         return self.count / self.usual if self.usual and self.usual >= 0.5 else None
 
-    def by_story(self, most: int = 8) -> list[Part]:
+    def by_story(self, most: int = 8) -> list[PeakPart]:
         """The largest stories that are not muted, and "Other" for all the rest."""
         shown = [part for part in self.parts if part.story and not part.story.muted][:most]
         rest = self.count - sum(part.count for part in shown)
         other = self.selection.but(other_than=(*self.selection.other_than, *(p.story.pk for p in shown if p.story)))
-        return [*shown, Part("Other", rest, other)] if rest else shown
+        return [*shown, PeakPart("Other", rest, other)] if rest else shown
 
     @cached_property
-    def by_source(self) -> list[Part]:
+    def by_source(self) -> list[PeakPart]:
         """An article that several sources supplied counts for the first."""
         counts: Counter[int] = Counter()
         for sources, count in self.selection.table("sources").counts("sources"):
             counts[int(sources.split()[0])] += count
         names = dict(self.selection.domain.sources.values_list("pk", "name"))
-        parts = [Part(names[pk], count, self.selection.but(first_source=pk)) for pk, count in counts.items()]
+        parts = [PeakPart(names[pk], count, self.selection.but(first_source=pk)) for pk, count in counts.items()]
         return sorted(parts, key=lambda part: (-part.count, part.label))
 
     @cached_property
-    def by_copies(self) -> list[Part]:
+    def by_copies(self) -> list[PeakPart]:
         copies = self.selection.but(copies="copies")
         count = copies.count()
-        originals = Part("Originals", self.count - count, self.selection.but(copies="originals"))
-        return [originals, Part("Copies", count, copies)]
+        originals = PeakPart("Originals", self.count - count, self.selection.but(copies="originals"))
+        return [originals, PeakPart("Copies", count, copies)]
 
     @property
     def sentence(self) -> str:
@@ -124,10 +124,10 @@ def period_as_peak(selection: Selection) -> Peak | None:
         return None
     whole = timeline.whole
     same = [one for one in levels_of(selection).raised if (one.start, one.end) == (whole.start, whole.end)]
-    return _explain(selection, same or [Raised.of(whole, timeline.collected, whole.usual)])[0]
+    return _explain(selection, same or [RaisedPeriod.of(whole, timeline.collected, whole.usual)])[0]
 
 
-def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
+def _explain(selection: Selection, raised: list[RaisedPeriod]) -> list[Peak]:
     if not raised:
         return []
     peak_on = {day: n for n, one in enumerate(raised) for day in Period(one.start, one.end)}
@@ -144,8 +144,8 @@ def _explain(selection: Selection, raised: list[Raised]) -> list[Peak]:
     for one, size in zip(raised, sizes, strict=True):
         within = selection.but(start=one.start, end=one.end)
         ranked = sorted((pk for pk in size if pk), key=lambda pk: (-size[pk], pk))
-        parts = [Part(stories[pk].name, size[pk], within.but(story=pk), stories[pk]) for pk in ranked]
-        parts += [Part("No story", size[None], within.but(story=NO_STORY))] if size[None] else []
+        parts = [PeakPart(stories[pk].name, size[pk], within.but(story=pk), stories[pk]) for pk in ranked]
+        parts += [PeakPart("No story", size[None], within.but(story=NO_STORY))] if size[None] else []
         near = [notice for notice in notices if notice.raises and notice.touches(one.start, one.end)]
         peaks.append(Peak(within, one.start, one.end, one.busiest, size.total(), one.usual, parts, near))
     return peaks

@@ -18,7 +18,7 @@ from socialminer.mining.stories.linker import Linker
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class LinkerVerdicts:
     """Stories are numbered as the linker numbers them: 0 is none, and a newborn one is negative."""
 
     articles: Mapping[int, int]
@@ -33,7 +33,7 @@ class Verdicts:
     outdated: Collection[int]  # The ids of those whose earlier names no longer describe them.
 
 
-def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Mapping[int, int]) -> Verdicts:
+def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Mapping[int, int]) -> LinkerVerdicts:
     """The slow part of storing, which needs no transaction.
 
     `fresh` has the stories that this job has made so far, with the number of articles that each was named from.
@@ -52,10 +52,12 @@ def judge(profile: Profile, linker: Linker, topics: Mapping[int, int], fresh: Ma
     unnamed |= {story for story, size in fresh.items() if sizes[story] > 2 * size}
     names = name_stories(unnamed, articles, topics, profile.settings)
     named_from = {story: sizes[story] for story in names}
-    return Verdicts(articles, topics, before, remembered, reused, names, named_from, stop_words, known_names, outdated)
+    return LinkerVerdicts(
+        articles, topics, before, remembered, reused, names, named_from, stop_words, known_names, outdated
+    )
 
 
-def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
+def store(domain: Domain, verdicts: LinkerVerdicts) -> dict[int, int]:
     """Returns the lasting ids of the newborn stories."""
     ids = _create_stories(domain, verdicts)
     now = {article: max(ids.get(story, story), 0) for article, story in verdicts.articles.items()}
@@ -80,7 +82,7 @@ def store(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
     return ids
 
 
-def _create_stories(domain: Domain, verdicts: Verdicts) -> dict[int, int]:
+def _create_stories(domain: Domain, verdicts: LinkerVerdicts) -> dict[int, int]:
     names, reused = verdicts.names, verdicts.reused
     newborn = sorted((story for story in names if story < 0 and story not in reused), reverse=True)
     ids = dict(zip(newborn, reserve_ids(Story, len(newborn)), strict=True))

@@ -14,7 +14,7 @@ from django.db.models import Min, Sum
 from socialminer.corpus.brands import ANY, OWN, SEVERAL, brand_of, source_brands
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.periods import Period
-from socialminer.corpus.remembering import remembered
+from socialminer.corpus.remembering import cached_per_request
 from socialminer.corpus.selection import Selection
 from socialminer.monitoring.coverage import SourceCoverage, coverage, kept_since
 
@@ -27,7 +27,7 @@ SURELY_MISSED = 15
 GIVEN = (Source.FILE, "push")
 
 
-class Reach:
+class DailyReach:
     """Each source weighs as much as it supplies on an average day."""
 
     def __init__(self, domain: Domain, brand: str) -> None:
@@ -109,10 +109,10 @@ class Reach:
         return lambda day: weights[bisect_right(days, day.toordinal())] if period and day in period else 0
 
 
-_reach = remembered(Reach)
+_reach = cached_per_request(DailyReach)
 
 
-def reach_of(selection: Selection) -> Reach:
+def reach_of(selection: Selection) -> DailyReach:
     return _reach(selection.domain, "" if selection.brand in (ANY, SEVERAL) else selection.brand)
 
 

@@ -7,7 +7,7 @@ from datetime import date
 from django.db.models import Count, F
 from django.db.models.functions import Coalesce
 
-from socialminer.analysis.models import Membership, Topic
+from socialminer.analysis.models import Topic, TopicMembership
 from socialminer.analysis.stories.listing import curves_in
 from socialminer.analysis.stories.models import Edit, StoryRecord
 from socialminer.corpus import columns
@@ -96,7 +96,7 @@ def _settle_topics(ids: Iterable[int], merges: Merges, edits: Sequence[Edit]) ->
     rows = list(topics.values_list("pk", "placement__story", "story"))
     wanted = {pk: merges.of(placed) for pk, placed, _ in rows}
     if any(edit.kind in MOVING for edit in edits):
-        moved = Membership.objects.filter(topic__in=topics).exclude(article__story=F("article__placement__story"))
+        moved = TopicMembership.objects.filter(topic__in=topics).exclude(article__story=F("article__placement__story"))
         votes = moved.values_list("topic", "article__story", "topic__size").annotate(Count("pk"))
         wanted |= {topic: story for topic, story, size, count in votes if story and 2 * count > size}
     update_rows(Topic, ["story"], [(wanted[pk], pk) for pk, _, story in rows if story != wanted[pk]])

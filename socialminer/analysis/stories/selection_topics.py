@@ -13,7 +13,7 @@ from socialminer.corpus.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request
+from socialminer.jobs.requests import JobRequest, request
 from socialminer.mining.query.compose import keywords
 from socialminer.mining.query.parser import parse
 from socialminer.mining.topics.types import TopicSettings
@@ -34,7 +34,7 @@ def request_topics(selection: Selection) -> Job:
     count, domain = selection.count(), selection.domain
     if count > MOST_ARTICLES:
         raise UserError(f"This selection has {count:,} articles. Narrow it to {MOST_ARTICLES:,} to find its topics.")
-    wanted = Wanted(_key(selection), domain.pk, timezone.now().isoformat(), {"params": selection.params()})
+    wanted = JobRequest(_key(selection), domain.pk, timezone.now().isoformat(), {"params": selection.params()})
     job = request(SELECTION_TOPICS, wanted)
     ours = Job.objects.filter(kind=SELECTION_TOPICS.name, domain_id=domain.pk)
     ours.filter(pk__in=list(ours.order_by("-requested_at").values_list("pk", flat=True)[KEPT_RESULTS:])).delete()

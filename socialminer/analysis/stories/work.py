@@ -2,7 +2,7 @@ from socialminer.analysis import work as analysis
 from socialminer.analysis.models import Profile
 from socialminer.corpus import work as corpus
 from socialminer.jobs.kinds import JobKind
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 from socialminer.mining.stories.types import LINKER_VERSION
 
 LINK = JobKind(
@@ -25,7 +25,7 @@ KINDS = (LINK, SELECTION_TOPICS)
 def plan() -> None:
     published = Profile.objects.filter(active=True, published_revision__gt=0)
     wanted = [
-        Wanted(str(domain), domain, f"{profile}:{revision}:{LINKER_VERSION}", {"profile_id": profile})
+        JobRequest(str(domain), domain, f"{profile}:{revision}:{LINKER_VERSION}", {"profile_id": profile})
         for profile, domain, revision in published.values_list("pk", "domain", "published_revision")
     ]
     request_all(LINK, wanted)

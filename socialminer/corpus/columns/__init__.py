@@ -5,13 +5,13 @@ and NumPy does the rest. They are written in the transaction that changes the ar
 """
 
 from .storage import extend, from_articles, load, read_block, rebuild, refresh, set_derived
-from .table import NAMES, Mask, Numbers, Table, tone_towards, tones_in
+from .table import NAMES, ColumnTable, Mask, Numbers, tone_towards, tones_in
 
 __all__ = [
     "NAMES",
+    "ColumnTable",
     "Mask",
     "Numbers",
-    "Table",
     "extend",
     "from_articles",
     "load",

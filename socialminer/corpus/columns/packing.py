@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .table import TEXTS, Numbers, Table
+from .table import TEXTS, ColumnTable, Numbers
 
 
 class Packed(NamedTuple):
@@ -26,7 +26,7 @@ def _width(low: int, high: int) -> str:
     return "<u1" if span < 1 << 8 else "<u2" if span < 1 << 16 else "<u4" if span < 1 << 32 else "<u8"
 
 
-def pack(table: Table, name: str) -> Packed:
+def pack(table: ColumnTable, name: str) -> Packed:
     numbers, labels = table[name].astype(np.int64), ""
     if name in TEXTS:
         used, places = np.unique(numbers, return_inverse=True)
@@ -37,14 +37,14 @@ def pack(table: Table, name: str) -> Packed:
     return Packed(name, int(table.ids[0]), low, high, labels, (numbers - low).astype(_width(low, high)).tobytes())
 
 
-def unpack(parts: Mapping[str, list[Packed]]) -> Table:
+def unpack(parts: Mapping[str, list[Packed]]) -> ColumnTable:
     arrays, labels = {}, {}
     for name, packed in parts.items():
         if name in TEXTS:
             arrays[name], labels[name] = _unpack_texts(packed)
         else:
             arrays[name] = _unpack_numbers(packed)
-    return Table(arrays, labels)
+    return ColumnTable(arrays, labels)
 
 
 def _unpack_numbers(parts: list[Packed]) -> Numbers:

@@ -13,13 +13,13 @@ from django.db.models import Case, QuerySet, TextField, Value, When
 from socialminer.corpus.bulk import chunks, insert_rows, update_rows
 from socialminer.corpus.keys import hashed
 from socialminer.corpus.models import Article, Column, Sighting
-from socialminer.corpus.remembering import forget, remembered
+from socialminer.corpus.remembering import cached_per_request, clear_request_cache
 from socialminer.corpus.sql import binary_rows, id_list
 from socialminer.corpus.workbench.models import Tone
 from socialminer.mining.reading import family_of
 
 from .packing import Packed, pack, unpack
-from .table import NAMES, TEXTS, Table
+from .table import NAMES, TEXTS, ColumnTable
 
 # A change rewrites the blocks that it touches, and a reader pays for each block that it reads.
 BLOCK_SIZE = 4096
@@ -30,13 +30,13 @@ _HEADLINE = Case(
 )
 
 
-@remembered
-def load(domain_id: int, names: frozenset[str], **spans: tuple[int, int]) -> Table:
+@cached_per_request
+def load(domain_id: int, names: frozenset[str], **spans: tuple[int, int]) -> ColumnTable:
     """The blocks that may hold values within all of the spans. One query, so all columns are of one moment."""
     return _read(_blocks(domain_id, spans), {"id", *names})
 
 
-def extend(domain_id: int, table: Table, *names: str) -> Table:
+def extend(domain_id: int, table: ColumnTable, *names: str) -> ColumnTable:
     """The same articles with these fields, of which no more than their own values are unpacked."""
     span = (int(table.ids[0]), int(table.ids[-1])) if len(table) else (1, 0)
     parts = _fetch(_blocks(domain_id, {"id": span}), {"id", *names})
@@ -88,7 +88,7 @@ def rebuild(domain_id: int) -> None:
         refresh(domain_id, chunk)
 
 
-def read_block(domain_id: int, start: int) -> Table | None:
+def read_block(domain_id: int, start: int) -> ColumnTable | None:
     """All of its columns, or None if they are not as they were packed."""
     parts = _fetch(Column.objects.filter(domain=domain_id, block=start), set(NAMES))
     try:
@@ -103,7 +103,7 @@ def read_block(domain_id: int, start: int) -> Table | None:
     return table if is_whole else None
 
 
-def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Table:
+def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> ColumnTable:
     own = sorted(names - {"sources", "tones"})
     read = [_DERIVED.get(name, name) for name in own]
     headline = [_HEADLINE] if "family" in names else []
@@ -128,32 +128,32 @@ def from_articles(domain_id: int, ids: Collection[int], names: set[str]) -> Tabl
         for article, *tone in sorted(stored):
             tones[article].append(":".join(tone))
         fields["tones"] = [" ".join(tones[pk]) for pk in fields["id"]]
-    return Table.of(fields)
+    return ColumnTable.of(fields)
 
 
 def _by_block(domain_id: int, article_ids: Iterable[int]) -> Iterator[tuple[QuerySet[Column], list[int]]]:
     """New articles have the highest ids, and go to the last block."""
     if ids := sorted(set(article_ids)):
-        forget()
+        clear_request_cache()
         stored = Column.objects.filter(domain=domain_id)
         starts = sorted(stored.filter(name="id").values_list("block", flat=True)) or [0]
         for start, members in groupby(ids, lambda pk: starts[max(bisect_right(starts, pk) - 1, 0)]):
             yield stored.filter(block=start), list(members)
 
 
-def _store(domain_id: int, block: QuerySet[Column], table: Table) -> None:
+def _store(domain_id: int, block: QuerySet[Column], table: ColumnTable) -> None:
     block.filter(name__in=list(table.arrays)).delete()
     parts = (table.take(slice(first, first + BLOCK_SIZE)) for first in range(0, len(table), BLOCK_SIZE))
     rows = [(domain_id, *pack(part, name)) for part in parts for name in table.arrays]
     insert_rows(Column, ["domain", *Packed._fields], rows)
 
 
-def _joined(first: Table, second: Table) -> Table:
+def _joined(first: ColumnTable, second: ColumnTable) -> ColumnTable:
     arrays = {
         name: np.concatenate([first[name], second[name] + len(first.labels.get(name, ()))]) for name in first.arrays
     }
     labels = {name: [*first.labels[name], *second.labels[name]] for name in first.labels}
-    return Table(arrays, labels).take(np.argsort(arrays["id"]))
+    return ColumnTable(arrays, labels).take(np.argsort(arrays["id"]))
 
 
 def _blocks(domain_id: int, spans: Mapping[str, tuple[int, int]]) -> QuerySet[Column]:
@@ -163,7 +163,7 @@ def _blocks(domain_id: int, spans: Mapping[str, tuple[int, int]]) -> QuerySet[Co
     return blocks
 
 
-def _read(blocks: QuerySet[Column], names: set[str]) -> Table:
+def _read(blocks: QuerySet[Column], names: set[str]) -> ColumnTable:
     return unpack(_fetch(blocks, names))
 
 

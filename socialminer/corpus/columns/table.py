@@ -23,22 +23,22 @@ _MOST_BINS = 1 << 21
 _SPARSEST = 50  # Ids that lie further apart than this are searched for, and not looked up.
 
 
-class Towards(NamedTuple):
+class ToneColumns(NamedTuple):
     label: str = ""
     origin: str = ""
 
 
-def tones_in(text: str) -> dict[str, Towards]:
+def tones_in(text: str) -> dict[str, ToneColumns]:
     """A value of the "tones" column, by brand."""
-    return {brand: Towards(*rest) for brand, *rest in (tone.split(":") for tone in text.split())}
+    return {brand: ToneColumns(*rest) for brand, *rest in (tone.split(":") for tone in text.split())}
 
 
-def tone_towards(brand: str, text: str) -> Towards:
-    return tones_in(text).get(brand, Towards())
+def tone_towards(brand: str, text: str) -> ToneColumns:
+    return tones_in(text).get(brand, ToneColumns())
 
 
 @dataclass(frozen=True)
-class Table:
+class ColumnTable:
     """In the order of their ids. A day is its ordinal, a text is its place in `labels`, and none is 0.
 
     Missing engagement is -1. An authority is the bits of its float, which sort as it does.
@@ -48,10 +48,10 @@ class Table:
     labels: Mapping[str, Sequence[str]]
 
     @staticmethod
-    def of(fields: Mapping[str, Sequence[Any]]) -> "Table":
+    def of(fields: Mapping[str, Sequence[Any]]) -> "ColumnTable":
         """From the values as the ORM gives them."""
         labels = {name: list(dict.fromkeys(fields[name])) for name in fields.keys() & TEXTS}
-        return Table({name: _numbers(name, values, labels) for name, values in fields.items()}, labels)
+        return ColumnTable({name: _numbers(name, values, labels) for name, values in fields.items()}, labels)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -66,11 +66,11 @@ class Table:
     def floats(self, name: str) -> NDArray[np.float64]:
         return self[name].astype(np.int64).view(np.float64)
 
-    def take(self, rows: Mask | Numbers | slice, names: Iterable[str] | None = None) -> "Table":
+    def take(self, rows: Mask | Numbers | slice, names: Iterable[str] | None = None) -> "ColumnTable":
         if isinstance(rows, np.ndarray) and rows.dtype == bool:
             rows = slice(None) if rows.all() else np.flatnonzero(rows)
         kept = self.arrays if names is None else {"id", *names}
-        return Table({name: self[name][rows] for name in kept}, self.labels)
+        return ColumnTable({name: self[name][rows] for name in kept}, self.labels)
 
     def holding(self, ids: Numbers) -> Mask:
         """The rows of those of these articles that are here."""
@@ -93,12 +93,12 @@ class Table:
     def labelled(self, name: str, fits: Callable[[str], object]) -> Mask:
         return np.array([bool(fits(label)) for label in self.labels[name]], bool)[self[name]]
 
-    def with_labels(self, name: str, made_from: str, convert: Callable[[str], str]) -> "Table":
+    def with_labels(self, name: str, made_from: str, convert: Callable[[str], str]) -> "ColumnTable":
         """With a further field of text, converted from another."""
         converted = list(map(convert, self.labels[made_from]))
         labels = sorted(set(converted))
         places = np.array([labels.index(label) for label in converted], np.int32)[self[made_from]]
-        return Table({**self.arrays, name: places}, {**self.labels, name: labels})
+        return ColumnTable({**self.arrays, name: places}, {**self.labels, name: labels})
 
     def rows(self, *names: str) -> Iterator[tuple[Any, ...]]:
         """Each article's values, with texts in the place of their numbers."""

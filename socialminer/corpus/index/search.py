@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from socialminer.corpus import columns
 from socialminer.corpus.bulk import chunks
-from socialminer.corpus.columns import Mask, Table
+from socialminer.corpus.columns import ColumnTable, Mask
 from socialminer.corpus.models import Article, Author, Domain, Outlet
-from socialminer.corpus.remembering import remembered, remembering
+from socialminer.corpus.remembering import cached_per_request, request_cache
 from socialminer.corpus.sql import id_array
 from socialminer.mining.query.matcher import Candidate, field_test, matches, needs_spelling
 from socialminer.mining.query.tree import And, Field, Node, Not, Query, all_of, any_of, children, walk
@@ -30,7 +30,7 @@ _COLUMNS = {"site": "outlet", "author": "author", "language": "language"}
 _CANDIDATES_AT_ONCE = 200
 
 
-def mask(domain_id: int, query: Query, table: Table) -> Mask:
+def mask(domain_id: int, query: Query, table: ColumnTable) -> Mask:
     """The rows that match, in a table that has the `columns_read`."""
     upper, lower = bound(query.root, upper=True), bound(query.root, upper=False)
     with searching():
@@ -42,7 +42,7 @@ def columns_read(query: Query) -> tuple[str, ...]:
     return tuple(_COLUMNS[part.name] for part in walk(query.root) if isinstance(part, Field))
 
 
-def _indexed(domain_id: int, node: Bound, table: Table) -> Mask:
+def _indexed(domain_id: int, node: Bound, table: ColumnTable) -> Mask:
     """The index answers for words, and the columns for fields."""
     if isinstance(node, bool) or not len(table):
         return np.full(len(table), node is True)
@@ -64,13 +64,13 @@ def _indexed(domain_id: int, node: Bound, table: Table) -> Mask:
     return reduce(join, (_indexed(domain_id, part, table) for part in parts))
 
 
-@remembered
+@cached_per_request
 def _found(domain_id: int, node: Node, first_id: int, last_id: int, *, strictly: bool) -> NDArray[np.int64]:
     ids = backend().matching_ids(domain_id, node, strictly=strictly)
     return id_array(RawSQL(f"{ids.sql} AND {backend().ID} BETWEEN %s AND %s", [*ids.params, first_id, last_id]))
 
 
-@remembered
+@cached_per_request
 def _named(domain_id: int, field: Field) -> list[int]:
     """The matcher's own test picks the outlets or authors, so that the two cannot disagree."""
     model, column = (Outlet, "host") if field.name == "site" else (Author, "name")
@@ -98,7 +98,7 @@ def _verdicts(domain_id: int, created_at: datetime, query: Query) -> _Verdicts:
     return _Verdicts()
 
 
-@remembered
+@cached_per_request
 def _decided(domain_id: int, query: Query) -> frozenset[int]:
     """Verdicts are kept, so equal searches share the work, a stopped one goes on, and only changes are read again."""
     domain = Domain.objects.filter(pk=domain_id)
@@ -130,7 +130,7 @@ def _caught_up(domain_id: int, query: Query, known: _Progress, revision: int) ->
     changed = Article.objects.filter(domain=domain_id, revision__gt=known.revision).values_list("pk", flat=True)
     if known.revision >= 0 and not changed.exists():
         return known
-    with remembering():  # Anew: what this request has read so far may be older than `revision`.
+    with request_cache():  # Anew: what this request has read so far may be older than `revision`.
         table = columns.load(domain_id, frozenset(columns_read(query)))
         table = table.take(table.holding(id_array(changed))) if known.revision >= 0 else table
         upper, lower = (_indexed(domain_id, bound(query.root, upper=side), table) for side in (True, False))

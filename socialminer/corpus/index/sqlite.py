@@ -94,7 +94,9 @@ def _empty_log() -> None:
 def matching_ids(domain_id: int, node: Node, *, strictly: bool = True) -> RawSQL:
     """Unless `strictly`, other domains' articles may be among them: keeping those out costs as much as the search."""
     everything = f'"{_scope(domain_id)}"'
-    expression = f"{everything} AND " * strictly + _expression(node, everything)
+    expression = _expression(node, everything)
+    if strictly:
+        expression = f"{everything} AND {expression}"
     return RawSQL(f"{SEARCH} %s", [expression])
 
 
@@ -110,12 +112,10 @@ def _scope(domain_id: int) -> str:
 def _expression(node: Node, everything: str) -> str:
     match node:
         case Term():
-            return "title:" * node.in_title + _phrase(node)
+            return f"title:{_phrase(node)}" if node.in_title else _phrase(node)
         case Near(left=Term() as left, right=Term() as right):
-            return (
-                "title:" * (left.in_title or right.in_title)
-                + f"NEAR({_phrase(left)} {_phrase(right)}, {node.distance})"
-            )
+            near = f"NEAR({_phrase(left)} {_phrase(right)}, {node.distance})"
+            return f"title:{near}" if left.in_title or right.in_title else near
         case Or():
             return f"({' OR '.join(_expression(part, everything) for part in node.parts)})"
         case And(parts=(*wanted, Not(part=unwanted))):

@@ -11,7 +11,7 @@ from socialminer.corpus.work import IMPORT, IMPORT_LINKS
 from socialminer.jobs.kinds import FETCH, JobKind
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 
 # Left to the server: a command may be working on a copy of one domain, which knows nothing of the others' files.
 CLEAR_OUT = JobKind("uploads.clear-out", "Dropping abandoned uploads", f"{__name__}.clear_out", FETCH)
@@ -25,7 +25,7 @@ _ORPHAN_AGE = timedelta(hours=1)
 
 def plan() -> None:
     if _files():
-        request_all(CLEAR_OUT, [Wanted("uploads", version=f"{timezone.now():%Y%m%d%H}")])
+        request_all(CLEAR_OUT, [JobRequest("uploads", version=f"{timezone.now():%Y%m%d%H}")])
 
 
 def clear_out(assignment: Assignment) -> None:

@@ -3,7 +3,7 @@ from django.db.models import Max
 from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import JobKind
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 
 KEEP_UP = JobKind(
     "workbench.keep-up", "Tagging", "socialminer.corpus.workbench.searches.keep_up", after=corpus.KINDS, urgent=True
@@ -21,5 +21,5 @@ KINDS = (KEEP_UP, INFER_BRANDS)
 def plan() -> None:
     filled = Domain.objects.filter(revision__gt=0)
     domains = list(filled.values_list("pk", "revision").annotate(Max("saved_searches__saved_at")))
-    request_all(KEEP_UP, [Wanted(str(pk), pk, f"{revision}:{saved}") for pk, revision, saved in domains])
-    request_all(INFER_BRANDS, [Wanted(str(pk), pk, str(revision)) for pk, revision, _ in domains])
+    request_all(KEEP_UP, [JobRequest(str(pk), pk, f"{revision}:{saved}") for pk, revision, saved in domains])
+    request_all(INFER_BRANDS, [JobRequest(str(pk), pk, str(revision)) for pk, revision, _ in domains])

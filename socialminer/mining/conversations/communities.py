@@ -9,21 +9,21 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
-from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.talk import Discussion
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, unit
 from socialminer.mining.conversations.tuning import CommunitySettings
 
 
-def find_communities(talk: Talk, count: int | None, settings: CommunitySettings) -> Ints:
+def find_communities(discussion: Discussion, count: int | None, settings: CommunitySettings) -> Ints:
     """For each thread its community, or -1 if there is nothing to place it by."""
-    profiles = thread_profiles(talk, settings)
+    profiles = thread_profiles(discussion, settings)
     placeable = np.flatnonzero(profiles.any(axis=1))
     labels = np.full(len(profiles), -1)
     if len(placeable) <= (count or 1):
         labels[placeable] = np.arange(len(placeable))
         return labels
     # Where people meet, their meetings define the communities; else each prolific outlet would be one by itself.
-    meetings = placeable[np.diff(talk.presence.indptr)[placeable] > 1]
+    meetings = placeable[np.diff(discussion.presence.indptr)[placeable] > 1]
     defining = meetings if len(meetings) >= settings.per_piece * (count or 3) else placeable
     sample = np.sort(np.random.default_rng(0).permutation(defining)[: settings.most_threads])
     graph = _neighbour_graph(profiles[sample], settings.neighbours)
@@ -33,20 +33,20 @@ def find_communities(talk: Talk, count: int | None, settings: CommunitySettings)
     labels[placeable] = (profiles[placeable] @ unit(members @ profiles[sample]).T).argmax(axis=1)
     labels[sample] = pieces
     ties = (members @ graph @ members.T).toarray()
-    shared = _shared_people(members @ talk.presence.sign()[sample])
+    shared = _shared_people(members @ discussion.presence.sign()[sample])
     joined = _join(ties, ties + settings.shared_weight * ties.sum() * shared, count, settings)
     labels[placeable] = joined[labels[placeable]]
     return labels
 
 
-def thread_profiles(talk: Talk, settings: CommunitySettings) -> Floats:
+def thread_profiles(discussion: Discussion, settings: CommunitySettings) -> Floats:
     """A thread's words (LSA), beside the usual words of its people, and of the people whom those write with."""
-    words = talk.thread_words
+    words = discussion.thread_words
     if not words.nnz:
-        return np.zeros((len(talk.openers), 1))
+        return np.zeros((len(discussion.openers), 1))
     _, _, axes = randomized_svd(words, min(settings.dimensions, *words.shape), n_iter=4, random_state=0)
     own = unit(words @ axes.T)
-    present = talk.presence.sign()
+    present = discussion.presence.sign()
     people = unit(present @ unit(present.T @ own))
     circle = unit(present @ unit(present.T @ people))
     return unit(np.hstack([own, settings.people_weight * people, settings.people_weight * circle]))

@@ -8,7 +8,7 @@ from scipy import sparse
 from socialminer.mining.conversations.fitting import Fit
 from socialminer.mining.conversations.naming import SAMPLE, name_for
 from socialminer.mining.conversations.periods import Periods
-from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.talk import Discussion
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, unit
 from socialminer.mining.conversations.types import Bridge, FoundCommunity, FoundTheme, Weighted
 from socialminer.mining.topics.window import document_frequencies
@@ -30,37 +30,37 @@ def weighted(names: Sequence[str], weights: Floats, count: int | None = None) ->
     return [Weighted(names[n], round(float(weights[n]), 4)) for n in strongest(weights, count) if weights[n] >= FAINT]
 
 
-def describe_themes(talk: Talk, periods: Periods, fit: Fit) -> list[FoundTheme]:
+def describe_themes(discussion: Discussion, periods: Periods, fit: Fit) -> list[FoundTheme]:
     *people, days, terms = fit.factors.modes
     message = fit.entries.message
     marks = _distinctive(np.maximum(terms, 0).T, np.maximum(terms, 0).mean(axis=1))
     starts = [start.isoformat() for start in periods.starts]
     themes = []
     for r in range(fit.factors.rank):
-        given = np.bincount(message, fit.affinity[:, r], len(talk.messages)).astype(float)
+        given = np.bincount(message, fit.affinity[:, r], len(discussion.messages)).astype(float)
         own = strongest(given)
         # The root favours a thread where several take the theme up over one long message.
-        threads = strongest(talk.by_thread @ np.sqrt(given), BEST_THREADS)
+        threads = strongest(discussion.by_thread @ np.sqrt(given), BEST_THREADS)
         themes.append(
             FoundTheme(
                 tensor=fit.entries.name,
-                name=_name(talk, marks[r] * _asked_about(talk, own), own),
+                name=_name(discussion, marks[r] * _asked_about(discussion, own), own),
                 weight=round(float(fit.factors.weights[r]), 4),
-                terms=weighted(talk.terms, terms[:, r], TERMS),
-                authors=weighted(talk.people, people[0][:, r], PEOPLE),
-                recipients=weighted(talk.people, people[1][:, r], PEOPLE) if people[1:] else [],
+                terms=weighted(discussion.terms, terms[:, r], TERMS),
+                authors=weighted(discussion.people, people[0][:, r], PEOPLE),
+                recipients=weighted(discussion.people, people[1][:, r], PEOPLE) if people[1:] else [],
                 days=weighted(starts, days[:-1, r]),
                 voices=round(float(np.maximum(people[0][:, r], 0).sum() ** 2), 1),
-                messages=talk.keys(own),
-                threads=talk.keys(talk.openers[threads]),
+                messages=discussion.keys(own),
+                threads=discussion.keys(discussion.openers[threads]),
             )
         )
     return themes
 
 
-def membership(talk: Talk, labels: Ints) -> Floats:
+def membership(discussion: Discussion, labels: Ints) -> Floats:
     """(communities, people): how many messages each wrote in each."""
-    return (grouping(labels + 1, labels.max() + 2).tocsr() @ talk.presence).toarray()[1:]
+    return (grouping(labels + 1, labels.max() + 2).tocsr() @ discussion.presence).toarray()[1:]
 
 
 def by_size(labels: Ints) -> Ints:
@@ -71,27 +71,27 @@ def by_size(labels: Ints) -> Ints:
     return numbers[labels]
 
 
-def describe_communities(talk: Talk, labels: Ints) -> list[FoundCommunity]:
+def describe_communities(discussion: Discussion, labels: Ints) -> list[FoundCommunity]:
     if labels.max() < 0:
         return []
-    words = talk.thread_words
+    words = discussion.thread_words
     totals = (grouping(labels + 1, labels.max() + 2).tocsr() @ words).toarray()[1:]
     shares = divide(totals, totals.sum(axis=1, keepdims=True))
     marks = unit(_distinctive(shares, divide(totals.sum(axis=0), totals.sum())))
     row = row_of_cells(words)
     typical = np.bincount(row, words.data * marks[labels[row], words.indices], len(labels))
-    appeal = typical * np.log(2 + np.diff(talk.presence.indptr))
-    sizes = talk.by_thread @ talk.inside
+    appeal = typical * np.log(2 + np.diff(discussion.presence.indptr))
+    sizes = discussion.by_thread @ discussion.inside
     communities = []
-    for c, written in enumerate(membership(talk, labels)):
+    for c, written in enumerate(membership(discussion, labels)):
         threads = np.flatnonzero(labels == c)
         threads = threads[np.argsort(-appeal[threads], kind="stable")]
         communities.append(
             FoundCommunity(
-                name=_name(talk, marks[c], talk.openers[threads]),
-                terms=weighted(talk.terms, marks[c], TERMS),
-                threads=talk.keys(talk.openers[threads]),
-                members=weighted(talk.people, written, PEOPLE),
+                name=_name(discussion, marks[c], discussion.openers[threads]),
+                terms=weighted(discussion.terms, marks[c], TERMS),
+                threads=discussion.keys(discussion.openers[threads]),
+                members=weighted(discussion.people, written, PEOPLE),
                 people=int(np.count_nonzero(written)),
                 messages=int(sizes[threads].sum()),
             )
@@ -99,13 +99,13 @@ def describe_communities(talk: Talk, labels: Ints) -> list[FoundCommunity]:
     return communities
 
 
-def find_bridges(talk: Talk, labels: Ints) -> list[Bridge]:
+def find_bridges(discussion: Discussion, labels: Ints) -> list[Bridge]:
     """The pairs of communities that share people, those that share most first."""
     from networkx import bipartite  # Loading it takes a tenth of a second.
 
-    written = membership(talk, labels)
+    written = membership(discussion, labels)
     written = written[:, (travellers := np.flatnonzero(np.count_nonzero(written, axis=0) > 1))]
-    names = [talk.people[n] for n in travellers]
+    names = [discussion.people[n] for n in travellers]
     if not names:
         return []
     attendance = bipartite.from_biadjacency_matrix(sparse.csr_array(written))
@@ -121,12 +121,12 @@ def _distinctive(weights: Floats, usual: Floats) -> Floats:
     return weights * np.log1p(divide(weights, usual)) ** 2
 
 
-def _asked_about(talk: Talk, messages: Ints) -> Floats:
+def _asked_about(discussion: Discussion, messages: Ints) -> Floats:
     """Favour the terms with which these messages' threads open. They name the subject, and not a writer's habits."""
-    uses = document_frequencies(talk.counts[talk.openers[np.unique(talk.thread[messages])]])
+    uses = document_frequencies(discussion.counts[discussion.openers[np.unique(discussion.thread[messages])]])
     return np.sqrt(1.0 + uses)
 
 
-def _name(talk: Talk, marks: Floats, messages: Ints) -> str:
-    terms = [talk.terms[n] for n in strongest(marks, 10)]
-    return name_for(terms, [talk.messages[n] for n in messages[:SAMPLE]]) or "(no words)"
+def _name(discussion: Discussion, marks: Floats, messages: Ints) -> str:
+    terms = [discussion.terms[n] for n in strongest(marks, 10)]
+    return name_for(terms, [discussion.messages[n] for n in messages[:SAMPLE]]) or "(no words)"

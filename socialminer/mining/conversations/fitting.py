@@ -9,7 +9,7 @@ from socialminer.mining.conversations.als import best_parafac
 from socialminer.mining.conversations.periods import Periods
 from socialminer.mining.conversations.poisson import explain, poisson_parafac
 from socialminer.mining.conversations.start import starting_terms, without_duplicates, word_profiles
-from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.talk import Discussion
 from socialminer.mining.conversations.tensor import Factors, Floats, Ints, Tensor, scale_rows
 from socialminer.mining.conversations.tuning import ClassicSettings, ThemeSettings
 from socialminer.mining.conversations.weighting import excess_weights, message_weights, pivoted_weights, shuffle_words
@@ -45,19 +45,19 @@ class Fit:
     affinity: Floats  # (entries, rank): how much each entry gives to each factor; zero outside the one it belongs to.
 
 
-def tensor_entries(talk: Talk, periods: Periods) -> list[Entries]:
-    posts = np.flatnonzero(talk.signed & ~talk.is_reply)
-    source, target = talk.exchanges
-    who, when, people = talk.author, periods.of_message, len(talk.people)
+def tensor_entries(discussion: Discussion, periods: Periods) -> list[Entries]:
+    posts = np.flatnonzero(discussion.signed & ~discussion.is_reply)
+    source, target = discussion.exchanges
+    who, when, people = discussion.author, periods.of_message, len(discussion.people)
     both = [
         Entries("posts", posts, (who[posts], when[posts]), (people, periods.size)),
         Entries("replies", source, (who[source], who[target], when[source]), (people, people, periods.size)),
     ]
-    return [entries for entries in both if talk.counts[entries.message].nnz]
+    return [entries for entries in both if discussion.counts[entries.message].nnz]
 
 
-def fit_classic(talk: Talk, entries: Entries, rank: int | None, settings: ClassicSettings) -> Fit | None:
-    counts = entries.own(talk.counts)
+def fit_classic(discussion: Discussion, entries: Entries, rank: int | None, settings: ClassicSettings) -> Fit | None:
+    counts = entries.own(discussion.counts)
     counts.data *= (document_frequencies(counts) >= settings.min_documents)[counts.indices]
     counts.eliminate_zeros()
     values = pivoted_weights(counts, np.unique(entries.message))
@@ -71,26 +71,28 @@ def fit_classic(talk: Talk, entries: Entries, rank: int | None, settings: Classi
 
 
 def fit_default(
-    talk: Talk, entries: Entries, periods: Periods, rank: int | None, settings: ThemeSettings
+    discussion: Discussion, entries: Entries, periods: Periods, rank: int | None, settings: ThemeSettings
 ) -> Fit | None:
-    counts = entries.own(talk.counts)
-    authors, worth = talk.author + 1, message_weights(talk)
+    counts = entries.own(discussion.counts)
+    authors, worth = discussion.author + 1, message_weights(discussion)
 
     def weigh(words: sparse.csr_array) -> sparse.csr_array:
-        return scale_rows(excess_weights(words, [authors, talk.thread, periods.of_message], settings.deviations), worth)
+        return scale_rows(
+            excess_weights(words, [authors, discussion.thread, periods.of_message], settings.deviations), worth
+        )
 
     values = weigh(counts)
     if rank and values.count_nonzero(axis=1).astype(bool).sum() < rank:  # Too little stands out for so many themes.
         values = scale_rows(counts.log1p(), worth)
     if not values.nnz:
         return None
-    shuffled = word_profiles(weigh(shuffle_words(counts)), authors, talk.thread, settings.most_profiles)
+    shuffled = word_profiles(weigh(shuffle_words(counts)), authors, discussion.thread, settings.most_profiles)
     terms = starting_terms(
-        word_profiles(values, authors, talk.thread, settings.most_profiles), shuffled, rank, settings
+        word_profiles(values, authors, discussion.thread, settings.most_profiles), shuffled, rank, settings
     )
     if not terms.shape[1]:
         return None
-    tensor, rows, words = entries.summed(values), values[entries.message], talk.tfidf[entries.message]
+    tensor, rows, words = entries.summed(values), values[entries.message], discussion.tfidf[entries.message]
     while True:
         factors = poisson_parafac(tensor, terms, settings)
         # By breadth as well as bulk, so that one voice talking to itself comes after a discussion.

@@ -25,8 +25,8 @@ class Periods:
 
 def suitable_grain(days: Sequence[date | None]) -> str:
     known = sorted(day for day in days if day)
-    strays = len(known) // 100  # A few wrong dates must not turn a fortnight into one month.
-    span = (known[-1 - strays] - known[strays]).days if known else 0
+    outliers = len(known) // 100  # A few wrong dates must not turn a fortnight into one month.
+    span = (known[-1 - outliers] - known[outliers]).days if known else 0
     return "day" if span < MOST_DAYS else "week" if span < 7 * MOST_WEEKS else "month"
 
 

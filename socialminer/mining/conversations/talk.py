@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Talk:
+class Discussion:
     messages: Sequence[Message]
     people: list[str]
     author: Ints  # For each message, a position in `people`, or -1.
@@ -88,13 +88,13 @@ def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
     return weigh(damped, np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1)))
 
 
-def read_talk(
+def read_discussion(
     messages: Sequence[Message],
     settings: WordSettings = DEFAULTS.words,
     *,
     stop_words: Sequence[str] = (),
     keep_signatures: bool = False,
-) -> Talk:
+) -> Discussion:
     people = sorted({message.person for message in messages} - {""})
     number = {person: n for n, person in enumerate(people)}
     thread_numbers: dict[int, int] = {}
@@ -110,7 +110,7 @@ def read_talk(
     commonest = np.argsort(-frequencies, kind="stable")[: settings.most_terms]
     kept = commonest[frequencies[commonest] >= min(2 + len(messages) // 5000, 10)]
     source, target, cited = np.array(addresses, np.intp).reshape(-1, 3).T
-    return Talk(
+    return Discussion(
         messages=messages,
         people=people,
         author=author,

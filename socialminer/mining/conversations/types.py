@@ -126,7 +126,7 @@ class FoundPerson:
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class ConversationFindings:
     messages: int
     grain: str  # "day", "week" or "month"
     caveat: str  # Why themes cannot be trusted here. If set, people are not ranked by expertise.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from socialminer.mining.conversations.talk import Talk
+from socialminer.mining.conversations.talk import Discussion
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, with_values
 from socialminer.mining.conversations.tuning import DEFAULTS
 from socialminer.mining.topics.window import document_frequencies
@@ -52,33 +52,33 @@ def shuffle_words(counts: sparse.csr_array, seed: int = 0) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(terms), np.float32), (rows, terms)), counts.shape)
 
 
-def attentiveness(talk: Talk) -> Floats:
+def attentiveness(discussion: Discussion) -> Floats:
     """For each person, 1 unless their replies share far fewer words with what they answer than is usual here."""
-    source, target = talk.exchanges
-    worded = (talk.lengths[source] > 0) & (talk.lengths[target] > 0)
+    source, target = discussion.exchanges
+    worded = (discussion.lengths[source] > 0) & (discussion.lengths[target] > 0)
     source, target = source[worded], target[worded]
-    likeness = talk.tfidf[source].multiply(talk.tfidf[target]).sum(axis=1)
-    total, count = talk.per_person(source, likeness), talk.per_person(source)
+    likeness = discussion.tfidf[source].multiply(discussion.tfidf[target]).sum(axis=1)
+    total, count = discussion.per_person(source, likeness), discussion.per_person(source)
     usual = divide(total, count)[count > 0].mean() if len(source) else 0
     if not usual:
-        return np.ones(len(talk.people))
+        return np.ones(len(discussion.people))
     benefit_of_doubt = 2  # Everyone starts with two usual replies.
     return np.minimum(1, 2 * (total / usual + benefit_of_doubt) / (count + benefit_of_doubt)) ** 2
 
 
-def message_weights(talk: Talk) -> Floats:
+def message_weights(discussion: Discussion) -> Floats:
     """What keeps the merely prolific from winning.
 
     Replies count by their writer's attentiveness. Someone's n posts that nobody answers or cites count as the root of
     n. However often a text is copied, all the copies together count for less than the original.
     """
-    writer = np.maximum(talk.author, 0)
-    ignored = ~talk.is_reply & talk.signed
-    ignored[talk.target] = False
-    weights = np.where(talk.is_reply, attentiveness(talk)[writer], 1.0)
-    weights[ignored] /= np.sqrt(talk.per_person(ignored)[writer[ignored]])
-    fingerprints = talk.counts @ np.random.default_rng(0).random(len(talk.terms))
+    writer = np.maximum(discussion.author, 0)
+    ignored = ~discussion.is_reply & discussion.signed
+    ignored[discussion.target] = False
+    weights = np.where(discussion.is_reply, attentiveness(discussion)[writer], 1.0)
+    weights[ignored] /= np.sqrt(discussion.per_person(ignored)[writer[ignored]])
+    fingerprints = discussion.counts @ np.random.default_rng(0).random(len(discussion.terms))
     _, original, text, copies = np.unique(fingerprints, return_index=True, return_inverse=True, return_counts=True)
     shares = 1 / copies[text]
     shares[original] = 1
-    return weights * shares * talk.signed
+    return weights * shares * discussion.signed

@@ -53,7 +53,7 @@ def written(node: Node) -> str:
         case Together():
             return _scoped(node.parts[0], _enclosed(" ".join(part.text for part in node.parts))) + f"~{node.distance}"
         case Near():
-            return f"({written(node.left)} {'O' * node.ordered}NEAR/{node.distance} {written(node.right)})"
+            return f"({written(node.left)} {'ONEAR' if node.ordered else 'NEAR'}/{node.distance} {written(node.right)})"
         case Field():
             return f"{node.name}:({' OR '.join(map(_enclosed, node.values))})"
         case Not():
@@ -73,7 +73,9 @@ def keywords(query: Query) -> list[str]:
 
 
 def _scoped(term: Term, text: str) -> str:
-    return "title:" * term.in_title + "raw:" * term.exact_case + text
+    if term.exact_case:
+        text = f"raw:{text}"
+    return f"title:{text}" if term.in_title else text
 
 
 def _enclosed(text: str) -> str:

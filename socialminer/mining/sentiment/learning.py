@@ -36,14 +36,14 @@ _NEUTRAL_BIAS = 0.4
 
 
 @dataclass(frozen=True)
-class Learned:
+class LearnedWeights:
     words: Sequence[str]  # Those that recur in the labelled passages, and so have weights of their own.
     weights: Weights
 
 
-def probabilities(passages: Sequence[str], encode: Encoder, learned: Learned | None = None) -> Vectors:
+def probabilities(passages: Sequence[str], encode: Encoder, learned: LearnedWeights | None = None) -> Vectors:
     """(passages, labels), by the starter unless something was learned."""
-    learned = learned or Learned((), _starter(encode)[0])
+    learned = learned or LearnedWeights((), _starter(encode)[0])
     batches = (
         features(passages[start : start + _BATCH], encode, learned.words) for start in range(0, len(passages), _BATCH)
     )
@@ -52,7 +52,7 @@ def probabilities(passages: Sequence[str], encode: Encoder, learned: Learned | N
 
 def learn(
     passages: Sequence[str], labels: Sequence[int], background: Sequence[str], encode: Encoder
-) -> tuple[Learned, Indices]:
+) -> tuple[LearnedWeights, Indices]:
     """What the labelled passages teach, and for each of them the label given by a fit that did not see its own.
 
     `background` is a sample of the domain's other passages.
@@ -64,7 +64,7 @@ def learn(
     for fold in np.unique(folds):
         weights = _adapt(x[folds != fold], y[folds != fold], others, encode)
         held_out[folds == fold] = _scores(x[folds == fold], weights).argmax(axis=1)
-    return Learned(words, _adapt(x, y, others, encode)), held_out
+    return LearnedWeights(words, _adapt(x, y, others, encode)), held_out
 
 
 def _recurring_words(passages: Sequence[str]) -> list[str]:

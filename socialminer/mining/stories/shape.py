@@ -13,7 +13,7 @@ WINDOW_CHOICES = ((4, 2), (8, 4), (14, 7), (28, 14))  # Length and step, in days
 ARTICLES_PER_WINDOW = 80
 
 
-class State(StrEnum):
+class StoryState(StrEnum):
     NEW = "new"
     RISING = "rising"
     STEADY = "steady"
@@ -26,25 +26,25 @@ def is_event(curve: Mapping[int, int]) -> bool:
     return busiest >= EVENT_SHARE * sum(curve.values())
 
 
-def state_of(curve: Mapping[int, int], first_day: int, today: int, span: int) -> State:
+def state_of(curve: Mapping[int, int], first_day: int, today: int, span: int) -> StoryState:
     """Set the `span` days that end today against the spans before them, as far as the story reaches back."""
     if first_day > today - span:
-        return State.NEW
+        return StoryState.NEW
     days_before = min(SPANS_BEFORE * span, today - span - first_day + 1)
     recent = sum(count for day, count in curve.items() if 0 <= today - day < span)
     before = sum(count for day, count in curve.items() if span <= today - day < span + days_before)
     if not recent:
-        return State.FADING
+        return StoryState.FADING
     # Were the rate unchanged, each article would fall in the recent days with this chance.
     chance = span / (span + days_before)
     total = recent + before
     deviations = (recent - total * chance) / math.sqrt(total * chance * (1 - chance))
     expected = before * span / days_before
     if deviations > TREND_DEVIATIONS and recent >= max(TREND_RATIO * expected, 3):
-        return State.RISING
+        return StoryState.RISING
     if deviations < -TREND_DEVIATIONS and recent * TREND_RATIO <= expected:
-        return State.FADING
-    return State.STEADY
+        return StoryState.FADING
+    return StoryState.STEADY
 
 
 def suggest_window(per_day: float) -> tuple[int, int]:

@@ -13,10 +13,10 @@ from socialminer.mining.stories.shape import is_event
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
 from socialminer.mining.topics.casing import Casing, is_sentence_case
 from socialminer.mining.topics.phrases import Phrase, phrases
-from socialminer.mining.topics.shared_words import Shared, shared_words
+from socialminer.mining.topics.shared_words import SharedPhrase, shared_words
 from socialminer.mining.topics.terms import Vocabulary
 from socialminer.mining.topics.tuning import Naming, Phrasing
-from socialminer.mining.topics.types import Term
+from socialminer.mining.topics.types import TopicTerm
 from socialminer.mining.topics.window import Window, document_frequencies
 
 _DAY = 86_400
@@ -45,7 +45,7 @@ class Namer:
         self._taken: set[frozenset[str]] = set()
         self._given: set[str] = set()
 
-    def name(self, members: Sequence[int], terms: Sequence[Term]) -> str:
+    def name(self, members: Sequence[int], terms: Sequence[TopicTerm]) -> str:
         """`members` come best fit first."""
         window = self._window
         wordings = [frozenset([word.stem for word in window.words[member]]) for member in members]
@@ -71,7 +71,7 @@ class Namer:
         return self._unique(self._casing.as_sentence(listed or "Untitled posts", ()))
 
     def _best_phrase(
-        self, headlines: Sequence[int], subject: _Subject, terms: Sequence[Term], main: Shared | None
+        self, headlines: Sequence[int], subject: _Subject, terms: Sequence[TopicTerm], main: SharedPhrase | None
     ) -> Phrase | None:
         """Where `main` is given, a phrase must be just that, or add what other members say too."""
         known = {word.stem for word in main.words} if main else set()
@@ -102,7 +102,7 @@ class Namer:
     def _is_event(self, headlines: Sequence[int]) -> bool:
         return is_event(Counter(int(self._window.documents[n].moment // _DAY) for n in headlines))
 
-    def _shared(self, headlines: Sequence[int], subject: _Subject) -> Iterator[Shared]:
+    def _shared(self, headlines: Sequence[int], subject: _Subject) -> Iterator[SharedPhrase]:
         """What the headlines share, strongest first. Not their leads, whose common words are a series' boilerplate."""
         window = self._window
         strongest = sorted(subject.values, key=subject.values.__getitem__, reverse=True)
@@ -112,7 +112,7 @@ class Namer:
         mastheads = {_letters(outlet) for outlet, count in outlets.items() if 2 * count > len(headlines)}
         yield from (one for one in shared_words(stems, sample) if not mastheads or _letters(one.text) not in mastheads)
 
-    def _by_subject(self, main: Shared, others: Iterator[Shared], subject: _Subject, size: int) -> str:
+    def _by_subject(self, main: SharedPhrase, others: Iterator[SharedPhrase], subject: _Subject, size: int) -> str:
         """Such as "Apple: FBI, iPhone", or "Floods, rains, rivers" where no one subject leads."""
         name = self._casing.as_sentence(main.text, main.words)
         leads = max(subject.shares[word.stem] for word in main.words) >= self._tuning.core_share
@@ -122,7 +122,7 @@ class Namer:
         aspects = [one for one in found if not any(set(one.split()) < set(other.split()) for other in found)]
         return f"{name}{': ' if leads else ', '}{', '.join(aspects)}" if aspects else name
 
-    def _aspect(self, shared: Shared, main: Shared) -> str:
+    def _aspect(self, shared: SharedPhrase, main: SharedPhrase) -> str:
         """After "Docker", "Docker containers" is "containers". A name stays whole: "React Native"."""
         words, text, said = shared.words, shared.text, {word.stem for word in main.words}
         new = [self._casing.spell(word.lower) for word in words if word.stem not in said]
@@ -175,7 +175,7 @@ class Namer:
         return numbered
 
 
-def _score(phrase: Phrase, subject: _Subject, terms: Sequence[Term], tuning: Naming) -> float:
+def _score(phrase: Phrase, subject: _Subject, terms: Sequence[TopicTerm], tuning: Naming) -> float:
     words = phrase.words
     stems = [word.stem for word in words if word.stem]
     distinct = dict.fromkeys(stems)

@@ -20,17 +20,17 @@ _VAGUE = frozenset(
 Headline = tuple[str, tuple[Word, ...]]  # Its text and its content words.
 
 
-class Use(NamedTuple):
+class PhraseUse(NamedTuple):
     headline: str
     words: tuple[Word, ...]
     start: int
     stop: int
 
 
-class Shared(NamedTuple):
+class SharedPhrase(NamedTuple):
     """A word or a set phrase, with its use in each headline that has it."""
 
-    uses: list[Use]
+    uses: list[PhraseUse]
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -55,7 +55,7 @@ def _stretch(headline: str, words: tuple[Word, ...]) -> str:
     return text if 0 <= start < last and _UNBROKEN.fullmatch(text) and text.count(" ") <= len(words) + 1 else ""
 
 
-def shared_words(stems: Iterable[str], headlines: Sequence[Headline]) -> Iterator[Shared]:
+def shared_words(stems: Iterable[str], headlines: Sequence[Headline]) -> Iterator[SharedPhrase]:
     """For each of `stems` in turn, the phrase that it is usually part of. A stem that was said already is skipped."""
     said: set[str] = set()
     for stem in stems:
@@ -63,21 +63,21 @@ def shared_words(stems: Iterable[str], headlines: Sequence[Headline]) -> Iterato
             continue
         uses = [use for headline in headlines if (use := _first_use(stem, *headline))]
         if uses and not _is_aside(uses):
-            shared = Shared(_widened(uses))
+            shared = SharedPhrase(_widened(uses))
             if len(shared.words) == 1 and shared.words[0].lower in _VAGUE:
                 continue
             said.update(word.stem[:_BEGINNING] for word in shared.words)
             yield shared
 
 
-def _first_use(stem: str, headline: str, words: tuple[Word, ...]) -> Use | None:
+def _first_use(stem: str, headline: str, words: tuple[Word, ...]) -> PhraseUse | None:
     for position, word in enumerate(words):
         if word.stem == stem:
-            return Use(headline, words, position, position + 1)
+            return PhraseUse(headline, words, position, position + 1)
     return None
 
 
-def _is_aside(uses: list[Use]) -> bool:
+def _is_aside(uses: list[PhraseUse]) -> bool:
     """Whether the word mostly stands in brackets or after a dollar sign, as a ticker symbol does."""
     texts = ((use.words[use.start].text, use.headline) for use in uses)
     aside = sum(
@@ -87,17 +87,17 @@ def _is_aside(uses: list[Use]) -> bool:
     return 2 * aside > len(uses)
 
 
-def _widened(uses: list[Use]) -> list[Use]:
+def _widened(uses: list[PhraseUse]) -> list[PhraseUse]:
     enough = max(_JOINED_SHARE * len(uses), 2)
     for _ in range(_LONGEST - 1):
-        wider: dict[tuple[bool, str], list[Use]] = {}
+        wider: dict[tuple[bool, str], list[PhraseUse]] = {}
         for headline, words, start, stop in uses:
             if stop < len(words):
-                wider.setdefault((True, words[stop].stem), []).append(Use(headline, words, start, stop + 1))
+                wider.setdefault((True, words[stop].stem), []).append(PhraseUse(headline, words, start, stop + 1))
             if start:
-                wider.setdefault((False, words[start - 1].stem), []).append(Use(headline, words, start - 1, stop))
+                wider.setdefault((False, words[start - 1].stem), []).append(PhraseUse(headline, words, start - 1, stop))
         best = max(wider.values(), key=len, default=[])
-        if len(best) < enough or not Shared(best).text:
+        if len(best) < enough or not SharedPhrase(best).text:
             break
         uses = best
     return uses

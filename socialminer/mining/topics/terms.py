@@ -9,7 +9,7 @@ import numpy as np
 
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
 from socialminer.mining.topics.factors import Factor
-from socialminer.mining.topics.types import Term
+from socialminer.mining.topics.types import TopicTerm
 from socialminer.mining.topics.window import Window
 
 _MAX_TERMS = 10
@@ -28,7 +28,7 @@ class Vocabulary:
         """Numbers, months and weekdays help to group articles, but do not say what a group is about."""
         return all(form in CALENDAR_WORDS or _BARE_NUMBER.fullmatch(form) for form in self._forms[stem])
 
-    def terms(self, factor: Factor) -> tuple[Term, ...]:
+    def terms(self, factor: Factor) -> tuple[TopicTerm, ...]:
         """The factor's strongest stems, each spelled as the topic's members most often spell it."""
         strongest = np.argsort(-factor.weights, kind="stable")[: 4 * _MAX_TERMS]
         pairs = zip(factor.columns[strongest].tolist(), factor.weights[strongest].tolist(), strict=True)
@@ -39,5 +39,5 @@ class Vocabulary:
         terms = []
         for stem, weight in weighted:
             forms = tuple(sorted(set(self._forms[stem])))
-            terms.append(Term(max(forms, key=used.__getitem__), round(weight / weighted[0][1], 4), forms))
+            terms.append(TopicTerm(max(forms, key=used.__getitem__), round(weight / weighted[0][1], 4), forms))
         return tuple(terms)

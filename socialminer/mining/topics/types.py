@@ -32,7 +32,7 @@ class TopicSettings:
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class TopicTerm:
     word: str
     relevance: float  # 1.0 for a topic's strongest term.
     forms: tuple[str, ...]  # The spellings in the window that share its stem; a search for the term takes any of them.
@@ -41,6 +41,6 @@ class Term:
 @dataclass(frozen=True, slots=True)
 class FoundTopic:
     name: str
-    terms: tuple[Term, ...]
+    terms: tuple[TopicTerm, ...]
     members: tuple[int, ...]  # Positions in the documents, best fit first.
     fits: tuple[float, ...]  # From 0 to 1, one for each member, comparable across windows.

@@ -51,14 +51,14 @@ def read_window(documents: Sequence[Document], settings: TopicSettings, *, with_
     headlines, headline_words, words = [], [], []
     for document, language in zip(documents, languages, strict=True):
         headline, row = _read(document.title or document.lead, document.outlet, language, protected)
-        borrowed: tuple[Word, ...] = ()
+        from_lead: tuple[Word, ...] = ()
         if with_leads and document.title and document.lead and _says_little(row, keywords):
-            borrowed = _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
+            from_lead = _read(document.lead, "", language, protected)[1][:_LEAD_WORDS]
         if banned:
-            row, borrowed = (tuple(word for word in part if word.stem not in banned) for part in (row, borrowed))
+            row, from_lead = (tuple(word for word in part if word.stem not in banned) for part in (row, from_lead))
         headlines.append(headline)
         headline_words.append(row)
-        words.append(row + borrowed)
+        words.append(row + from_lead)
     lexicon = sorted(dict.fromkeys(chain.from_iterable(words)), key=itemgetter(0))
     uses = count_matrix(words, lexicon)
     stems, counts = pool_columns(uses, [word.stem for word in lexicon])

@@ -1,4 +1,4 @@
-"""Sending one letter, by mail or through Apprise. A failure is a UserError that holds no secret."""
+"""Sending one message, by mail or through Apprise. A failure is a UserError that holds no secret."""
 
 import logging
 import re
@@ -15,11 +15,11 @@ from django.utils.text import Truncator
 
 from socialminer.errors import UserError
 from socialminer.reports.alerts import chat
-from socialminer.reports.alerts.letters import Letter, Line
+from socialminer.reports.alerts.letters import MessageLine, OutgoingMessage
 from socialminer.reports.alerts.models import WEBHOOKS, MailServer, Target
 
 TIMEOUT_SECONDS = 20
-TRIAL = Letter("A test from Social Miner", {"": [Line("If you can read this, messages arrive.")]})
+TRIAL = OutgoingMessage("A test from Social Miner", {"": [MessageLine("If you can read this, messages arrive.")]})
 
 _TLS_PORT = 465
 
@@ -50,7 +50,9 @@ class _Backend(EmailBackend):
         return _TLSSession if self.use_ssl else _Session
 
 
-def send_mail(server: MailServer | None, letter: Letter, address: str, message_id: UUID | None = None) -> None:
+def send_mail(
+    server: MailServer | None, message: OutgoingMessage, address: str, message_id: UUID | None = None
+) -> None:
     if server is None:
         raise UserError("Mail is not set up. An administrator can do that under Mail.")
     backend = _Backend(
@@ -65,10 +67,10 @@ def send_mail(server: MailServer | None, letter: Letter, address: str, message_i
     headers = {"Message-ID": f"<{message_id or uuid4()}@socialminer>", "Auto-Submitted": "auto-generated"}
     sender = formataddr(("Social Miner", server.sender))
     mail = EmailMultiAlternatives(
-        _one_line(letter.subject), letter.text, sender, [address], connection=backend, headers=headers
+        _one_line(message.subject), message.text, sender, [address], connection=backend, headers=headers
     )
-    mail.attach_alternative(render_to_string("mail/letter.html", {"letter": letter}), "text/html")
-    for attachment in letter.attachments:
+    mail.attach_alternative(render_to_string("mail/message.html", {"message": message}), "text/html")
+    for attachment in message.attachments:
         mail.attach(*attachment)
     try:
         mail.send()
@@ -76,18 +78,18 @@ def send_mail(server: MailServer | None, letter: Letter, address: str, message_i
         raise _mail_problem(error, server) from error
 
 
-def send_to_target(target: Target, letter: Letter, message_id: UUID | None = None) -> None:
+def send_to_target(target: Target, message: OutgoingMessage, message_id: UUID | None = None) -> None:
     from apprise import AppriseResultStatus, NotifyFormat
 
     sender = _sender(target.url)
-    service, title = sender[0], _one_line(letter.subject)
+    service, title = sender[0], _one_line(message.subject)
     if service.service_name in WEBHOOKS:
-        body, body_format = letter.text, NotifyFormat.TEXT
+        body, body_format = message.text, NotifyFormat.TEXT
         _identify(service, str(message_id or uuid4()))
     elif service.resolve_format() == NotifyFormat.MARKDOWN:
-        title, body, body_format = chat.inert(title), chat.as_markdown(letter), NotifyFormat.MARKDOWN
+        title, body, body_format = chat.inert(title), chat.as_markdown(message), NotifyFormat.MARKDOWN
     else:
-        title, body, body_format = chat.inert(title), chat.as_text(letter), NotifyFormat.TEXT
+        title, body, body_format = chat.inert(title), chat.as_text(message), NotifyFormat.TEXT
     # Connecting gives up before the deadline and reading after it, so a timeout means that the message went out.
     deadline = max(TIMEOUT_SECONDS, service.socket_read_timeout)
     service.socket_connect_timeout, service.socket_read_timeout = deadline / 4, deadline + 1

@@ -1,10 +1,10 @@
-"""A letter as a chat message. Outside text stays text, and links still work."""
+"""A message as a chat shows it. Outside text stays text, and links still work."""
 
 import re
 from dataclasses import replace
 from urllib.parse import quote
 
-from socialminer.reports.alerts.letters import Letter, Line
+from socialminer.reports.alerts.letters import MessageLine, OutgoingMessage
 
 # Chat services read markup in any text: <!channel> and @everyone call a whole room, and [a](b) hides an address.
 _INERT = str.maketrans({"<": "‹", ">": "›", "@": "@\u200b", "[": "(", "]": ")"})
@@ -18,28 +18,28 @@ def inert(text: str) -> str:
     return " ".join(text.split()).translate(_INERT)
 
 
-def as_text(letter: Letter) -> str:
+def as_text(message: OutgoingMessage) -> str:
     sections = {
-        heading: [Line(inert(line.text), inert(line.note), _address(line.url)) for line in lines]
-        for heading, lines in letter.sections.items()
+        heading: [MessageLine(inert(line.text), inert(line.note), _address(line.url)) for line in lines]
+        for heading, lines in message.sections.items()
     }
-    return replace(letter, sections=sections, link=_address(letter.link)).text
+    return replace(message, sections=sections, link=_address(message.link)).text
 
 
-def as_markdown(letter: Letter) -> str:
+def as_markdown(message: OutgoingMessage) -> str:
     """Only bold, lists and links, which is what Teams shows."""
     parts = []
-    for heading, lines in letter.sections.items():
+    for heading, lines in message.sections.items():
         if heading and lines:
             parts += [f"**{heading}**", "\n".join(f"- {_line(line)}" for line in lines)]
         else:
             parts += map(_line, lines)
-    if letter.link:
-        parts.append(_line(Line("Open in Social Miner", url=letter.link)))
+    if message.link:
+        parts.append(_line(MessageLine("Open in Social Miner", url=message.link)))
     return "\n\n".join(parts)
 
 
-def _line(line: Line) -> str:
+def _line(line: MessageLine) -> str:
     text = f"[{_escaped(line.text)}]({_address(line.url)})" if line.url else _escaped(line.text)
     return f"{text} · {_escaped(line.note)}" if line.note else text
 

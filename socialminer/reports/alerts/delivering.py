@@ -10,7 +10,7 @@ from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.requests import wake
 from socialminer.reports.alerts.channels import Unconfirmed, Unreachable, send_mail, send_to_target
-from socialminer.reports.alerts.letters import Letter, alert_letter, dispatch_letter
+from socialminer.reports.alerts.letters import OutgoingMessage, alert_message, dispatch_message
 from socialminer.reports.alerts.models import Delivery, MailServer
 from socialminer.reports.alerts.recipients import stop_unwanted
 from socialminer.reports.alerts.work import due_deliveries
@@ -24,11 +24,11 @@ State = Delivery.State
 
 def deliver_due(assignment: Assignment) -> None:
     due = due_deliveries().filter(domain=assignment.domain_id).order_by("pk")
-    letter_of = lru_cache(maxsize=1)(dispatch_letter)  # A report is written once for all its recipients.
+    message_of = lru_cache(maxsize=1)(dispatch_message)  # A report is written once for all its recipients.
     stop_unwanted(assignment.domain_id)
     while delivery := due.first():
         try:
-            letter = alert_letter(delivery.alert) if delivery.alert else letter_of(delivery.dispatch)
+            message = alert_message(delivery.alert) if delivery.alert else message_of(delivery.dispatch)
         except UserError as error:
             _note_failure(delivery, str(error))
         except Exception:
@@ -36,7 +36,7 @@ def deliver_due(assignment: Assignment) -> None:
             raise
         else:
             if _hold(assignment, delivery):
-                _send(delivery, letter)
+                _send(delivery, message)
         assignment.report(0)
 
 
@@ -49,7 +49,7 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
 
 
 def _hold(assignment: Assignment, delivery: Delivery) -> bool:
-    """Keeps every other worker off it. An erasure or a move ends the lease, so an older letter stays unsent."""
+    """Keeps every other worker off it. An erasure or a move ends the lease, so an older message stays unsent."""
     until = timezone.now() + HELD_FOR
     with assignment.publishing():
         is_ours = _as_read(delivery).update(state=State.SENDING, due_at=until, error="") == 1
@@ -57,13 +57,13 @@ def _hold(assignment: Assignment, delivery: Delivery) -> bool:
     return is_ours
 
 
-def _send(delivery: Delivery, letter: Letter) -> None:
+def _send(delivery: Delivery, message: OutgoingMessage) -> None:
     """The outcome is recorded even if the lease was lost meanwhile."""
     try:
         if delivery.target:
-            send_to_target(delivery.target, letter, delivery.message_id)
+            send_to_target(delivery.target, message, delivery.message_id)
         else:
-            send_mail(MailServer.objects.first(), letter, delivery.address, delivery.message_id)
+            send_mail(MailServer.objects.first(), message, delivery.address, delivery.message_id)
     except Unconfirmed as error:
         _as_read(delivery).update(state=State.UNCONFIRMED, due_at=None, error=str(error))
     except Unreachable as error:

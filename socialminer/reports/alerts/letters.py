@@ -24,16 +24,16 @@ DIGEST_STORIES, DIGEST_ARTICLES = 5, 5
 
 
 @dataclass(frozen=True)
-class Line:
+class MessageLine:
     text: str
     note: str = ""
     url: str = ""
 
 
 @dataclass(frozen=True)
-class Letter:
+class OutgoingMessage:
     subject: str
-    sections: dict[str, list[Line]]  # By heading; the first may have none.
+    sections: dict[str, list[MessageLine]]  # By heading; the first may have none.
     link: str = ""
     attachments: list[tuple[str, bytes, str]] = field(default_factory=list)  # Name, content, type.
 
@@ -47,48 +47,52 @@ class Letter:
         return "\n\n".join(filter(None, [*parts, self.link]))
 
 
-def alert_letter(alert: Alert) -> Letter:
-    lines = [Line(text) for text in alert.lines or [alert.title]]
-    return Letter(f"{alert.domain.name} · {alert.title}", {"": lines}, _link(alert.domain, f"alerts/{alert.pk}/"))
+def alert_message(alert: Alert) -> OutgoingMessage:
+    lines = [MessageLine(text) for text in alert.lines or [alert.title]]
+    return OutgoingMessage(
+        f"{alert.domain.name} · {alert.title}", {"": lines}, _link(alert.domain, f"alerts/{alert.pk}/")
+    )
 
 
-def dispatch_letter(dispatch: Dispatch) -> Letter:
+def dispatch_message(dispatch: Dispatch) -> OutgoingMessage:
     if dispatch.is_digest:
         return _digest(Selection(dispatch.domain, dispatch.start, dispatch.end))
-    if not (dispatch.report and dispatch.routine):
+    if not (dispatch.report and dispatch.schedule):
         raise UserError("Its report or its schedule has been deleted.")
-    return _report_letter(dispatch.report, dispatch.routine.attachment)
+    return _report_message(dispatch.report, dispatch.schedule.attachment)
 
 
-def _report_letter(frozen: FrozenReport, format_name: str) -> Letter:
+def _report_message(frozen: FrozenReport, format_name: str) -> OutgoingMessage:
     """It has no link: a client has no account."""
     contents, chosen, file = ClientContents(frozen), format_named(format_name), io.BytesIO()
     chosen.write(contents, file)
-    line = Line(f"Attached is the report “{frozen.title}” for {frozen.period}, on {counted(frozen.count, 'mention')}.")
+    line = MessageLine(
+        f"Attached is the report “{frozen.title}” for {frozen.period}, on {counted(frozen.count, 'mention')}."
+    )
     attachment = (f"{contents.name}.{chosen.name}", file.getvalue(), chosen.content_type)
-    return Letter(str(frozen), {"": [line]}, attachments=[attachment])
+    return OutgoingMessage(str(frozen), {"": [line]}, attachments=[attachment])
 
 
-def _digest(selection: Selection) -> Letter:
+def _digest(selection: Selection) -> OutgoingMessage:
     assert selection.start
     domain, level = selection.domain, bar_on(selection, selection.start)
     health = health_of([domain]).get(domain.pk)
     opening = [_volume(level), *(f"A peak: {peak.sentence}" for peak in peaks_in(selection))]
     stories = [
-        Line(one.story.name, f"{counted(one.count, 'mention')}, {one.state}")
+        MessageLine(one.story.name, f"{counted(one.count, 'mention')}, {one.state}")
         for one in stories_in(selection, limit=DIGEST_STORIES)
     ]
     reading = [
-        Line(article.headline, str(article.outlet or article.author or ""), web_address(article.url))
+        MessageLine(article.headline, str(article.outlet or article.author or ""), web_address(article.url))
         for article in (entry.article for entry in reading_list_of(selection)[:DIGEST_ARTICLES])
     ]
     sections = {
-        "": list(map(Line, opening)),
-        "Collection": list(map(Line, health.trouble if health else [])),
+        "": list(map(MessageLine, opening)),
+        "Collection": list(map(MessageLine, health.trouble if health else [])),
         "Stories": stories,
         "To read": reading,
     }
-    return Letter(
+    return OutgoingMessage(
         f"{domain.name} · {day(level.start)}", sections, _link(domain, f"explore/?{selection.query_string()}")
     )
 
@@ -106,5 +110,5 @@ def _link(domain: Domain, path: str) -> str:
     return f"{server}/d/{domain.slug}/{path}" if server else ""
 
 
-def _plain(line: Line) -> str:
+def _plain(line: MessageLine) -> str:
     return line.text + (f" ({line.note})" if line.note else "") + (f"\n  {line.url}" if line.url else "")

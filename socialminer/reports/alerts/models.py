@@ -90,7 +90,7 @@ class Alert(models.Model):
         indexes = [models.Index(fields=["domain", "kind", "day"], name="alert_by_event")]
 
 
-class Routine(models.Model):
+class Schedule(models.Model):
     """A digest or report that goes out on a schedule, in the domain's time zone."""
 
     class Cadence(models.TextChoices):
@@ -98,13 +98,13 @@ class Routine(models.Model):
         WEEKLY = "weekly", "Weekly report"
         MONTHLY = "monthly", "Monthly report"
 
-    domain = models.ForeignKey(Domain, models.CASCADE, related_name="routines")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="schedules")
     cadence = models.CharField(max_length=10, choices=Cadence, default=Cadence.MONTHLY)
     hour = models.PositiveSmallIntegerField(default=8)
     addresses = models.JSONField(default=list)
-    targets = models.ManyToManyField(Target, related_name="routines", blank=True)  # For digests: chats take no files.
+    targets = models.ManyToManyField(Target, related_name="schedules", blank=True)  # For digests: chats take no files.
     # The standard report in a deleted layout's place could show a client more than was meant.
-    layout = models.ForeignKey(Layout, models.RESTRICT, null=True, blank=True, related_name="routines")
+    layout = models.ForeignKey(Layout, models.RESTRICT, null=True, blank=True, related_name="schedules")
     attachment = models.CharField(max_length=10, default="pdf")
     needs_approval = models.BooleanField(default=True)  # A digest never waits.
     done_until = models.DateField()  # The end of the last period that was dealt with.
@@ -115,7 +115,7 @@ class Routine(models.Model):
 
 
 class Dispatch(models.Model):
-    """One period of a routine. As the record of what was approved and sent, it outlives the routine and the report."""
+    """One period of a schedule. As the record of what was approved and sent, it outlives schedule and report."""
 
     class State(models.TextChoices):
         DRAFT = "draft"
@@ -123,7 +123,7 @@ class Dispatch(models.Model):
         DISCARDED = "discarded"
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="dispatches")
-    routine = models.ForeignKey(Routine, models.SET_NULL, null=True, related_name="dispatches")
+    schedule = models.ForeignKey(Schedule, models.SET_NULL, null=True, related_name="dispatches")
     start = models.DateField()
     end = models.DateField()
     report = models.ForeignKey(FrozenReport, models.SET_NULL, null=True, related_name="dispatches")

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from socialminer.corpus.models import Domain
-from socialminer.reports.alerts.models import Alert, Delivery, Dispatch, Routine, Target, Watch
+from socialminer.reports.alerts.models import Alert, Delivery, Dispatch, Schedule, Target, Watch
 from socialminer.wording import counted
 
 Recipient = str | Target  # An e-mail address, or a chat channel or webhook.
@@ -14,7 +14,7 @@ State = Delivery.State
 _REMOVED = "This recipient was removed."
 
 
-def recipients_of(chooser: Watch | Routine) -> list[Recipient]:
+def recipients_of(chooser: Watch | Schedule) -> list[Recipient]:
     """Another team's target never counts."""
     return [*chooser.addresses, *chooser.targets.filter(team__domains=chooser.domain_id).order_by("name")]
 
@@ -23,8 +23,8 @@ def name_of(recipient: Recipient) -> str:
     return recipient.name if isinstance(recipient, Target) else recipient
 
 
-def choosers_of(domain_id: int) -> list[Watch | Routine]:
-    return [*Watch.objects.filter(domain=domain_id), *Routine.objects.filter(domain=domain_id).order_by("pk")]
+def choosers_of(domain_id: int) -> list[Watch | Schedule]:
+    return [*Watch.objects.filter(domain=domain_id), *Schedule.objects.filter(domain=domain_id).order_by("pk")]
 
 
 def queue(recipients: list[Recipient], domain: Domain, **message: Alert | Dispatch) -> None:
@@ -48,9 +48,9 @@ def stop_unwanted(domain_id: int) -> None:
     """Stop the messages whose recipient, schedule or report has gone."""
     unsent = Delivery.objects.filter(domain=domain_id).exclude(state__in=(State.SENT, State.STOPPED))
     chosen = cache(recipients_of)
-    for delivery in unsent.select_related("target", "domain__watch", "dispatch__routine"):
+    for delivery in unsent.select_related("target", "domain__watch", "dispatch__schedule"):
         dispatch, row = delivery.dispatch, unsent.filter(pk=delivery.pk)
-        chooser = dispatch.routine if dispatch else delivery.domain.watch
+        chooser = dispatch.schedule if dispatch else delivery.domain.watch
         if chooser is None:
             stop(row, "Its schedule was deleted.")
         elif dispatch and not dispatch.is_digest and dispatch.report_id is None:
@@ -70,7 +70,7 @@ def effects_of_removing(target: Target) -> list[str]:
     """Sentences for the question that comes first."""
     uses = (
         (target.watches.count(), "The alerts of {} will no longer go there.", "domain"),
-        (target.routines.count(), "{} will no longer go there.", "daily digest"),
+        (target.schedules.count(), "{} will no longer go there.", "daily digest"),
         (target.deliveries.filter(state=State.WAITING).count(), "{} will not be sent.", "waiting message"),
     )
     return [sentence.format(counted(count, noun)) for count, sentence, noun in uses if count]

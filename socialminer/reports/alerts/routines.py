@@ -16,9 +16,9 @@ from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import interrupt, wake
 from socialminer.reports.alerts.calendar import due_period
-from socialminer.reports.alerts.models import Delivery, Dispatch, Kind, Routine, Target
+from socialminer.reports.alerts.models import Delivery, Dispatch, Kind, Schedule, Target
 from socialminer.reports.alerts.recipients import name_of, queue, recipients_of, stop, stop_unwanted
-from socialminer.reports.alerts.rules import Finding
+from socialminer.reports.alerts.rules import AlertFinding
 from socialminer.reports.alerts.watching import raise_alert
 from socialminer.reports.alerts.work import PREPARE
 from socialminer.reports.findings import count_findings
@@ -38,33 +38,33 @@ class Version:
     is_suggested: bool
 
 
-def save_routine(routine: Routine, targets: Iterable[Target] = ()) -> None:
-    """A new routine, or a new cadence, begins with the next period that ends."""
+def save_schedule(schedule: Schedule, targets: Iterable[Target] = ()) -> None:
+    """A new schedule, or a new cadence, begins with the next period that ends."""
     with transaction.atomic():
-        _interrupt(routine)
-        with locked(routine.domain):
-            same = Routine.objects.filter(pk=routine.pk or 0, cadence=routine.cadence).first()
-            routine.done_until = same.done_until if same else due_period(routine, timezone.now()).end
-            routine.save()
-            routine.targets.set(targets)
-            _refuse_repeats(routine)
-            stop_unwanted(routine.domain_id)
+        _interrupt(schedule)
+        with locked(schedule.domain):
+            same = Schedule.objects.filter(pk=schedule.pk or 0, cadence=schedule.cadence).first()
+            schedule.done_until = same.done_until if same else due_period(schedule, timezone.now()).end
+            schedule.save()
+            schedule.targets.set(targets)
+            _refuse_repeats(schedule)
+            stop_unwanted(schedule.domain_id)
 
 
 @transaction.atomic
-def delete_routine(routine: Routine, by: User) -> None:
+def delete_schedule(schedule: Schedule, by: User) -> None:
     """Its drafts are held back and its waiting messages stop. The record of what it sent stays."""
-    _interrupt(routine)
-    for draft in routine.dispatches.filter(state=State.DRAFT):
+    _interrupt(schedule)
+    for draft in schedule.dispatches.filter(state=State.DRAFT):
         discard(draft, by)
-    routine.delete()
-    stop_unwanted(routine.domain_id)
+    schedule.delete()
+    stop_unwanted(schedule.domain_id)
 
 
-def effects_of_deleting(doomed: Routine | FrozenReport) -> list[str]:
+def effects_of_deleting(doomed: Schedule | FrozenReport) -> list[str]:
     """Sentences for the question that comes first."""
     drafts, effects = doomed.dispatches.filter(state=State.DRAFT).count(), []
-    if drafts and isinstance(doomed, Routine):
+    if drafts and isinstance(doomed, Schedule):
         effects.append(f"{counted(drafts, 'report')} waiting for approval will not be sent.")
     elif drafts:
         effects.append("It is waiting for approval. The draft stays, and another version can be sent in its place.")
@@ -76,30 +76,30 @@ def effects_of_deleting(doomed: Routine | FrozenReport) -> list[str]:
     return effects
 
 
-def prepare(assignment: Assignment, routine_id: int) -> None:
+def prepare(assignment: Assignment, schedule_id: int) -> None:
     """After downtime only the latest period is sent."""
-    routine = Routine.objects.select_related("domain", "layout").filter(pk=routine_id).first()
-    if routine is None or (period := due_period(routine, timezone.now())).end <= routine.done_until:
+    schedule = Schedule.objects.select_related("domain", "layout").filter(pk=schedule_id).first()
+    if schedule is None or (period := due_period(schedule, timezone.now())).end <= schedule.done_until:
         return
-    if not recipients_of(routine):
-        _advance(routine, period.end)
+    if not recipients_of(schedule):
+        _advance(schedule, period.end)
         return
-    layout = None if routine.is_digest else routine.layout
-    filters = Selection.from_params(routine.domain, layout.params if layout else {})
+    layout = None if schedule.is_digest else schedule.layout
+    filters = Selection.from_params(schedule.domain, layout.params if layout else {})
     selection, report = filters.but(start=period.start, end=period.end), None
     try:
         selection.articles()
     except UserError as error:  # Its layout names a rival that has been removed.
-        _skip(assignment, routine, period.end, str(error))
+        _skip(assignment, schedule, period.end, str(error))
         return
-    if not routine.is_digest:
-        key = f"routine:{routine.pk}:{routine.layout_id}:{period.end}"
+    if not schedule.is_digest:
+        key = f"schedule:{schedule.pk}:{schedule.layout_id}:{period.end}"
         report = freeze(selection, layout, key=key, progress=assignment.report, guard=assignment.publishing)
     with assignment.publishing():
-        if not _advance(routine, period.end):
+        if not _advance(schedule, period.end):
             return
-        dispatch = routine.dispatches.create(
-            domain=routine.domain,
+        dispatch = schedule.dispatches.create(
+            domain=schedule.domain,
             start=period.start,
             end=period.end,
             report=report,
@@ -107,18 +107,18 @@ def prepare(assignment: Assignment, routine_id: int) -> None:
             state=State.DRAFT,
         )
         # An empty report more likely means that collection broke than that nothing was said.
-        if report and (routine.needs_approval or not report.count):
+        if report and (schedule.needs_approval or not report.count):
             line = f"It covers {counted(report.count, 'mention')}, and is not sent until somebody approves it."
             title = f"Waiting for approval: {dispatch}"
-            raise_alert(Finding(Kind.DRAFT, str(dispatch.pk), None, title, [line], selection, period.end))
+            raise_alert(AlertFinding(Kind.DRAFT, str(dispatch.pk), None, title, [line], selection, period.end))
         else:
             approve(dispatch, report)
 
 
 def versions_of(draft: Dispatch) -> list[Version]:
     """What may be sent for a draft, newest first: its period, frozen in the schedule's layout."""
-    assert draft.routine
-    layout = draft.routine.layout
+    assert draft.schedule
+    layout = draft.schedule.layout
     alike = Q(layout=layout) if layout else Q(layout=None, title=draft.title)
     reports = frozen_reports(draft.domain).filter(alike | Q(pk=draft.report_id or 0), period=draft.period)
     found = list(reports.select_related("created_by"))
@@ -127,14 +127,14 @@ def versions_of(draft: Dispatch) -> list[Version]:
     return [Version(report, count_findings(read_document(report)), report.pk == suggested) for report in found]
 
 
-def layout_for_findings(routine: Routine) -> Layout:
+def layout_for_findings(schedule: Schedule) -> Layout:
     """Findings belong to a layout, so a schedule of the standard report gets one that looks the same."""
     with transaction.atomic():
-        routine = Routine.objects.select_for_update().get(pk=routine.pk)
-        if routine.layout is None:
-            routine.layout = create_layout(Selection(routine.domain))
-            routine.save(update_fields=["layout"])
-        return routine.layout
+        schedule = Schedule.objects.select_for_update().get(pk=schedule.pk)
+        if schedule.layout is None:
+            schedule.layout = create_layout(Selection(schedule.domain))
+            schedule.save(update_fields=["layout"])
+        return schedule.layout
 
 
 @transaction.atomic
@@ -142,9 +142,9 @@ def approve(dispatch: Dispatch, report: FrozenReport | None, by: User | None = N
     """`report` is one of the draft's versions. A digest has none."""
     dispatch.report, dispatch.title = report, report.title if report else ""
     _decide(dispatch, State.APPROVED, by)
-    assert dispatch.routine
+    assert dispatch.schedule
     # A schedule may have become a digest since, and its targets take no report.
-    recipients = recipients_of(dispatch.routine) if dispatch.is_digest else dispatch.routine.addresses
+    recipients = recipients_of(dispatch.schedule) if dispatch.is_digest else dispatch.schedule.addresses
     if not recipients:
         raise UserError("This schedule has no recipients. Give it some first.")
     queue(recipients, dispatch.domain, dispatch=dispatch)
@@ -165,29 +165,29 @@ def _decide(dispatch: Dispatch, state: Dispatch.State, by: User | None) -> None:
     asking.update(title=f"{'Approved' if state == State.APPROVED else 'Held back'}: {dispatch}", lines=[])
 
 
-def _interrupt(routine: Routine) -> None:
+def _interrupt(schedule: Schedule) -> None:
     """A report that is being prepared starts again, so that it goes in the layout and to the people now chosen."""
-    interrupt(Job.objects.filter(kind=PREPARE.name, key=str(routine.pk)))
+    interrupt(Job.objects.filter(kind=PREPARE.name, key=str(schedule.pk)))
 
 
-def _refuse_repeats(routine: Routine) -> None:
-    twins = routine.domain.routines.filter(cadence=routine.cadence).exclude(pk=routine.pk)
-    if not routine.is_digest:
-        twins = twins.filter(layout=routine.layout, attachment=routine.attachment)
+def _refuse_repeats(schedule: Schedule) -> None:
+    twins = schedule.domain.schedules.filter(cadence=schedule.cadence).exclude(pk=schedule.pk)
+    if not schedule.is_digest:
+        twins = twins.filter(layout=schedule.layout, attachment=schedule.attachment)
     served = {name_of(one).casefold() for twin in twins for one in recipients_of(twin)}
-    for one in recipients_of(routine):
+    for one in recipients_of(schedule):
         if name_of(one).casefold() in served:
             field = "targets" if isinstance(one, Target) else "addresses"
             raise UserError(f"{name_of(one)} gets this already, through another schedule.", field=field)
 
 
-def _advance(routine: Routine, until: date) -> bool:
+def _advance(schedule: Schedule, until: date) -> bool:
     """False if another worker has dealt with the period."""
-    return Routine.objects.filter(pk=routine.pk, done_until__lt=until).update(done_until=until) > 0
+    return Schedule.objects.filter(pk=schedule.pk, done_until__lt=until).update(done_until=until) > 0
 
 
-def _skip(assignment: Assignment, routine: Routine, until: date, reason: str) -> None:
+def _skip(assignment: Assignment, schedule: Schedule, until: date, reason: str) -> None:
     with assignment.publishing():
-        if _advance(routine, until):
-            title, lines = f"Not sent: {routine.layout}", [reason, "Give the schedule another layout."]
-            raise_alert(Finding(Kind.DRAFT, "", None, title, lines, Selection(routine.domain), until))
+        if _advance(schedule, until):
+            title, lines = f"Not sent: {schedule.layout}", [reason, "Give the schedule another layout."]
+            raise_alert(AlertFinding(Kind.DRAFT, "", None, title, lines, Selection(schedule.domain), until))

@@ -14,7 +14,7 @@ from socialminer.corpus.models import Article, Domain, Story
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.searches import selection_of
 from socialminer.errors import UserError
-from socialminer.mining.stories.shape import State
+from socialminer.mining.stories.shape import StoryState
 from socialminer.reports.alerts.models import Kind, SearchWatch
 from socialminer.reports.alerts.work import NEWS
 from socialminer.reports.client_wording import notice_text, peak_explanation
@@ -28,7 +28,7 @@ HEADLINES_SHOWN, MOST_LINKED = 5, 300
 
 
 @dataclass(frozen=True)
-class Finding:
+class AlertFinding:
     kind: Kind
     subject: str
     same_since: date | None  # An alert on this subject that held on or after this day is the same event.
@@ -40,34 +40,34 @@ class Finding:
     article_ids: Sequence[int] = ()
 
 
-def peaks(domain: Domain, today: date) -> Iterator[Finding]:
+def peaks(domain: Domain, today: date) -> Iterator[AlertFinding]:
     for peak in peaks_in(Selection(domain, today - BASELINE, today)):
         if peak.end >= today - NEWS:
             lines = [peak_explanation(peak), *(notice_text(domain, notice) for notice in peak.notices)]
             named = [part.story for part in peak.by_story() if part.story]
             title = f"Peak: {counted(peak.count, 'mention')}"
-            yield Finding(Kind.PEAK, "", peak.start, title, lines, peak.selection, peak.end, named)
+            yield AlertFinding(Kind.PEAK, "", peak.start, title, lines, peak.selection, peak.end, named)
 
 
-def stories(domain: Domain, today: date) -> Iterator[Finding]:
+def stories(domain: Domain, today: date) -> Iterator[AlertFinding]:
     lately = Selection(domain, today - NEWS, today)
     span = NEWS + timedelta(days=1)
     # While a domain's first days come in, every story is new.
     if not domain.days.filter(date__lt=today - 2 * span, mentions__gt=0).exists():
         return
     least = max(STORY_MENTIONS, STORY_SHARE * lately.count())
-    for one in stories_in(lately, states=(State.NEW, State.RISING)):
+    for one in stories_in(lately, states=(StoryState.NEW, StoryState.RISING)):
         if one.count < least:
             break
         before = one.selection.but(start=today - NEWS - span, end=today - span).count()
         if one.count >= STORY_GROWTH * before:
-            title = f"{'New' if one.state == State.NEW else 'Fast-rising'} story: {one.story.name}"
+            title = f"{'New' if one.state == StoryState.NEW else 'Fast-rising'} story: {one.story.name}"
             line = f"{counted(one.count, 'mention')} in {span.days} days, against {before:,} in the {span.days} before."
             subject, since = str(one.story.pk), today - QUIET_PERIOD
-            yield Finding(Kind.STORY, subject, since, title, [line], one.selection, today, [one.story])
+            yield AlertFinding(Kind.STORY, subject, since, title, [line], one.selection, today, [one.story])
 
 
-def sentiment(domain: Domain, today: date) -> Iterator[Finding]:
+def sentiment(domain: Domain, today: date) -> Iterator[AlertFinding]:
     """Copies count once, or one syndicated article would make a turn."""
     lately = Selection(domain, today - NEWS, today, copies="originals")
     earlier = lately.but(start=today - NEWS - BASELINE, end=today - NEWS - timedelta(days=1))
@@ -84,10 +84,10 @@ def sentiment(domain: Domain, today: date) -> Iterator[Finding]:
                 f"({percent(share)}), against {percent(usual)} in the {BASELINE.days} days before."
             )
             title, behind = f"Sentiment has turned {label}", now.selection.but(sentiment=label)
-            yield Finding(Kind.SENTIMENT, label, today - QUIET_PERIOD, title, [line], behind, today)
+            yield AlertFinding(Kind.SENTIMENT, label, today - QUIET_PERIOD, title, [line], behind, today)
 
 
-def searches(domain: Domain, today: date) -> Iterator[Finding]:
+def searches(domain: Domain, today: date) -> Iterator[AlertFinding]:
     for watch in SearchWatch.objects.filter(search__domain=domain).select_related("search__domain"):
         subject = str(watch.pk)
         lately = selection_of(watch.search).but(start=today - NEWS, end=None)
@@ -96,12 +96,14 @@ def searches(domain: Domain, today: date) -> Iterator[Finding]:
             fresh = lately.articles().filter(pk__gt=watch.after_article).exclude(alerts__in=reported)
         except UserError as error:  # It names a rival that has been removed. The other alerts must go on.
             title = f"{watch.search.name} can no longer be watched"
-            yield Finding(Kind.SEARCH, f"{subject}:broken", date.min, title, [str(error)], Selection(domain), today)
+            yield AlertFinding(
+                Kind.SEARCH, f"{subject}:broken", date.min, title, [str(error)], Selection(domain), today
+            )
             continue
         if ids := newest_first(fresh):
             title, lines = matches_in_words(watch.search.name, ids)
             behind = lately.but(start=None, ids=tuple(ids)) if len(ids) <= MOST_LINKED else lately
-            yield Finding(Kind.SEARCH, subject, None, title, lines, behind, today, article_ids=ids)
+            yield AlertFinding(Kind.SEARCH, subject, None, title, lines, behind, today, article_ids=ids)
 
 
 RULES = {Kind.PEAK: peaks, Kind.STORY: stories, Kind.SENTIMENT: sentiment, Kind.SEARCH: searches}

@@ -11,11 +11,11 @@ from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.workbench.models import SavedSearch
 from socialminer.jobs.leases import Assignment
-from socialminer.monitoring.health import DomainHealth, State, health_of
+from socialminer.monitoring.health import DomainHealth, SourceState, health_of
 from socialminer.monitoring.models import Track
 from socialminer.reports.alerts.models import Alert, Kind, SearchWatch, Target, Watch
 from socialminer.reports.alerts.recipients import queue, recipients_of, stop_unwanted
-from socialminer.reports.alerts.rules import RULES, Finding
+from socialminer.reports.alerts.rules import RULES, AlertFinding
 from socialminer.wording import counted
 
 STORIES_A_DAY = 3
@@ -55,7 +55,7 @@ def watch_domain(assignment: Assignment, revision: int) -> None:
         domain.alerts.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
-def raise_alert(finding: Finding) -> None:
+def raise_alert(finding: AlertFinding) -> None:
     domain = finding.selection.domain
     alert = domain.alerts.create(
         kind=finding.kind,
@@ -70,7 +70,7 @@ def raise_alert(finding: Finding) -> None:
     queue(recipients_of(watch_of(domain)), domain, alert=alert)
 
 
-def _is_news(domain: Domain, finding: Finding) -> bool:
+def _is_news(domain: Domain, finding: AlertFinding) -> bool:
     """An event that goes on is noted on its first alert."""
     earlier = domain.alerts.filter(kind=finding.kind)
     if finding.same_since and (same := earlier.filter(subject=finding.subject, day__gte=finding.same_since).first()):
@@ -90,7 +90,7 @@ def _watch_sources(domain: Domain) -> None:
         source
         for source in troubled
         if source.source_id not in watch.failing
-        and (source.source_id in persistent or source.state is State.NEEDS_CREDENTIALS)
+        and (source.source_id in persistent or source.state is SourceState.NEEDS_CREDENTIALS)
     ]
     failing = [source.source_id for source in troubled if source in new or source.source_id in watch.failing]
     if set(failing) != set(watch.failing):
@@ -98,4 +98,4 @@ def _watch_sources(domain: Domain) -> None:
     if new and Kind.SOURCE not in watch.silenced:
         title = f"{new[0].name if len(new) == 1 else counted(len(new), 'source')} cannot be read"
         lines = [*DomainHealth(tuple(new)).trouble, "Until that is mended, counts are too low."]
-        raise_alert(Finding(Kind.SOURCE, "", None, title, lines, Selection(domain), domain.today()))
+        raise_alert(AlertFinding(Kind.SOURCE, "", None, title, lines, Selection(domain), domain.today()))

@@ -6,10 +6,10 @@ from django.utils import timezone
 from socialminer.corpus.models import Day, Domain
 from socialminer.jobs.kinds import FETCH, JobKind
 from socialminer.jobs.models import Job
-from socialminer.jobs.requests import Wanted, request_all
+from socialminer.jobs.requests import JobRequest, request_all
 from socialminer.monitoring import work as monitoring
 from socialminer.reports.alerts.calendar import due_period
-from socialminer.reports.alerts.models import Delivery, Routine
+from socialminer.reports.alerts.models import Delivery, Schedule
 from socialminer.reports.work import ANALYSIS
 
 _HERE = "socialminer.reports.alerts"
@@ -38,24 +38,24 @@ def plan() -> None:
     hour = f"{now:%Y%m%d%H}"
     recent = Day.objects.filter(domain=OuterRef("pk"), date__gte=now.date() - NEWS - timedelta(days=1))
     busy = Job.objects.filter(domain_id=OuterRef("pk"), state__in=Job.UNFINISHED, kind__in=[k.name for k in ANALYSIS])
-    settled = Domain.objects.filter(Exists(recent) | Q(schedule__paused=False), ~Exists(busy))
+    settled = Domain.objects.filter(Exists(recent) | Q(poll_schedule__paused=False), ~Exists(busy))
     request_all(
         WATCH,
         [
-            Wanted(str(pk), pk, f"{revision}:{hour}:{now.minute // 15}", {"revision": revision})
+            JobRequest(str(pk), pk, f"{revision}:{hour}:{now.minute // 15}", {"revision": revision})
             for pk, revision in settled.values_list("pk", "revision")
         ],
     )
 
-    routines = Routine.objects.filter(domain__deleted_at=None).select_related("domain")
+    schedules = Schedule.objects.filter(domain__deleted_at=None).select_related("domain")
     request_all(
         PREPARE,
         [
-            Wanted(str(routine.pk), routine.domain_id, f"{period.end}:{hour}", {"routine_id": routine.pk})
-            for routine in routines
-            if (period := due_period(routine, now)).end > routine.done_until
+            JobRequest(str(schedule.pk), schedule.domain_id, f"{period.end}:{hour}", {"schedule_id": schedule.pk})
+            for schedule in schedules
+            if (period := due_period(schedule, now)).end > schedule.done_until
         ],
     )
 
     due = due_deliveries().values_list("domain").annotate(Count("pk"), Max("pk"), Min("due_at"))
-    request_all(DELIVER, [Wanted(str(pk), pk, f"{hour}:{n}:{last}:{first}") for pk, n, last, first in due])
+    request_all(DELIVER, [JobRequest(str(pk), pk, f"{hour}:{n}:{last}:{first}") for pk, n, last, first in due])

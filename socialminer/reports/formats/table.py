@@ -15,7 +15,7 @@ _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)
-class Format:
+class ReportFormat:
     name: str  # Also its file extension.
     label: str
     summary: str
@@ -38,20 +38,24 @@ class Format:
 FORMATS = {
     one.name: one
     for one in (
-        Format("pptx", "PowerPoint", "Slides with editable charts", "slides.deck", _SLIDES, binary=True, heavy=True),
-        Format("pdf", "PDF", "Typeset pages", "pdf", "application/pdf", binary=True, heavy=True),
-        Format("html", "HTML", "One file for any browser", "html", "text/html; charset=utf-8"),
-        Format("xlsx", "Excel", "Figures and rows, with your notes", "xlsx", _WORKBOOK, binary=True, heavy=True),
-        Format("csv", "CSV", "A row per article, with your notes", "csv", "text/csv; charset=utf-8", rows_only=True),
-        Format("json", "JSON", "Articles, topics, stories and peaks", "json", "application/json"),
-        Format(
+        ReportFormat(
+            "pptx", "PowerPoint", "Slides with editable charts", "slides.deck", _SLIDES, binary=True, heavy=True
+        ),
+        ReportFormat("pdf", "PDF", "Typeset pages", "pdf", "application/pdf", binary=True, heavy=True),
+        ReportFormat("html", "HTML", "One file for any browser", "html", "text/html; charset=utf-8"),
+        ReportFormat("xlsx", "Excel", "Figures and rows, with your notes", "xlsx", _WORKBOOK, binary=True, heavy=True),
+        ReportFormat(
+            "csv", "CSV", "A row per article, with your notes", "csv", "text/csv; charset=utf-8", rows_only=True
+        ),
+        ReportFormat("json", "JSON", "Articles, topics, stories and peaks", "json", "application/json"),
+        ReportFormat(
             "graphml", "GraphML", "Links and replies, for Gephi", "graphml", "application/graphml+xml", rows_only=True
         ),
     )
 }
 
 
-def format_named(name: str) -> Format:
+def format_named(name: str) -> ReportFormat:
     if name not in FORMATS:
         raise UserError(f"There is no format “{name[:20]}”; there are {', '.join(FORMATS)}.")
     return FORMATS[name]

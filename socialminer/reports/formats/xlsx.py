@@ -10,7 +10,7 @@ from typing import IO, Any
 from xlsxwriter import Workbook
 
 from socialminer.reports.contents import Contents
-from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Sentences, Table, Terms, TimeChart
+from socialminer.reports.model import Bars, Block, Figures, Items, Panel, ReportTable, Sentences, Terms, TimeChart
 from socialminer.reports.rows import COMPARED_COLUMNS, Row
 from socialminer.temporary import temporary_folder
 
@@ -133,7 +133,7 @@ def _grid(block: Block) -> tuple[list[str], list[list[Any]]]:
             return header, [[_typed("day", start), *values] for start, *values in rows]
         case Bars():
             return ["Name", block.measure, "As shown"], [[bar.label, bar.count, bar.text] for bar in block.bars]
-        case Table():
+        case ReportTable():
             cells = [[_number(cell.text, cell.value) for cell in row] for row in block.rows]
             return [column.name for column in block.columns], cells
         case Items():

@@ -7,7 +7,7 @@ from functools import cached_property
 from socialminer.analysis.contrasts.basis import Basis, Coverages
 from socialminer.analysis.contrasts.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
 from socialminer.analysis.conversations.reading import Leaders, leaders_of
-from socialminer.analysis.stories.listing import StoryCount, Tally
+from socialminer.analysis.stories.listing import StoryCount, StoryTally
 from socialminer.analysis.stories.peaks import Peak, peaks_in, sharpest_first
 from socialminer.analysis.stories.reach import reach_of
 from socialminer.analysis.volume.timeline import Timeline, build_timeline, timeline_of
@@ -141,8 +141,8 @@ class Facts:
         return sharpest_first(peaks_in(self.selection))
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally(self.selection)
+    def tally(self) -> StoryTally:
+        return StoryTally(self.selection)
 
     @cached_property
     def stories(self) -> list[StoryCount]:

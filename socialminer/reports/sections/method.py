@@ -9,7 +9,7 @@ from socialminer.corpus import facets
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.selection import UNKNOWN
 from socialminer.reports.client_wording import file_names, notice_text
-from socialminer.reports.model import Cell, Column, Panel, Table
+from socialminer.reports.model import Cell, Panel, ReportColumn, ReportTable
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.text import clipped
 from socialminer.wording import counted, day, listed, until
@@ -21,7 +21,12 @@ _MOST_UNKNOWN = 0.9  # Of the mentions. Beyond it, the few known channels say no
 
 def method(facts: Facts) -> Iterator[Panel]:
     rows = [[Cell(name), Cell(text)] for name, text in _entries(facts) if text]
-    yield Panel("method", "Method", "How this report was made", [Table([Column("", 1), Column("", 6.5)], rows)])
+    yield Panel(
+        "method",
+        "Method",
+        "How this report was made",
+        [ReportTable([ReportColumn("", 1), ReportColumn("", 6.5)], rows)],
+    )
 
 
 def _entries(facts: Facts) -> Iterator[tuple[str, str]]:

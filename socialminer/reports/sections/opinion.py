@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from socialminer.analysis.opinion import tallies
 from socialminer.analysis.opinion.trust import rater_changes, rating_note
-from socialminer.analysis.opinion.voices import Voice, voices
+from socialminer.analysis.opinion.voices import ToneVoice, voices
 from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.selection import Selection
 from socialminer.reports.model import Bars, Block, Items, Panel, Series, Terms
@@ -81,11 +81,11 @@ def praise_and_complaint(facts: Facts) -> Iterator[Panel]:
         )
 
 
-def _tally(facts: Facts) -> tallies.Tally:
+def _tally(facts: Facts) -> tallies.ToneTally:
     return tallies.tally(facts.selection)
 
 
-def _gaps(tally: tallies.Tally, selection: Selection) -> Iterator[str]:
+def _gaps(tally: tallies.ToneTally, selection: Selection) -> Iterator[str]:
     brand = selection.towards
     if others := selection.but(not_about=brand.key).count():
         yield f"Left out, for not being about {clipped(brand.name, 30)}: {counted(others, 'mention')}."
@@ -95,7 +95,7 @@ def _gaps(tally: tallies.Tally, selection: Selection) -> Iterator[str]:
         yield f"No percentages are given, because {tally.shortfall}."
 
 
-def _side(name: str, voice: Voice) -> list[Block]:
+def _side(name: str, voice: ToneVoice) -> list[Block]:
     items = [article_item(quote.article, f"“{clipped(quote.text, 150)}”") for quote in voice.quotes]
     terms = [Terms(f"{name} terms", [clipped(term.label, 30) for term in voice.terms])] if len(voice.terms) > 2 else []
     return [Items(f"{name} passages", items, quoted=True), *terms]

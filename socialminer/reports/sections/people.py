@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from socialminer.reports.model import Cell, Column, Panel, Table
+from socialminer.reports.model import Cell, Panel, ReportColumn, ReportTable
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import quoted
 from socialminer.reports.text import clipped
@@ -21,10 +21,10 @@ def themes(facts: Facts) -> Iterator[Panel]:
     if not (found and (study := facts.leaders.study)):
         return
     columns = [
-        Column("Theme", 3),
-        Column("Terms", 4),
-        Column("Leading voices", 3.2),
-        Column("Messages", 1.2, numeric=True),
+        ReportColumn("Theme", 3),
+        ReportColumn("Terms", 4),
+        ReportColumn("Leading voices", 3.2),
+        ReportColumn("Messages", 1.2, numeric=True),
     ]
     rows = [
         [
@@ -37,7 +37,7 @@ def themes(facts: Facts) -> Iterator[Panel]:
     ]
     headline = f"The largest theme in conversation was {quoted(found[0].name, 60)}"
     note = "A theme is words, people and days that go together. Messages include replies that do not name the subject."
-    yield Panel("themes", "Themes", headline, [Table(columns, rows)], note=f"{note} {study.cut_off}".strip())
+    yield Panel("themes", "Themes", headline, [ReportTable(columns, rows)], note=f"{note} {study.cut_off}".strip())
 
 
 def experts(facts: Facts) -> Iterator[Panel]:
@@ -45,7 +45,11 @@ def experts(facts: Facts) -> Iterator[Panel]:
     if not (leaders.experts and (study := leaders.study)):
         return
     has_subjects = any(expert.subject for expert in leaders.experts)
-    columns = [Column("Name", 2.4), *([Column("Mainly on", 3)] if has_subjects else []), Column("Evidence", 5.6)]
+    columns = [
+        ReportColumn("Name", 2.4),
+        *([ReportColumn("Mainly on", 3)] if has_subjects else []),
+        ReportColumn("Evidence", 5.6),
+    ]
     rows = [
         [
             _people(facts, {one.person.handle: one.person.name}),
@@ -55,7 +59,7 @@ def experts(facts: Facts) -> Iterator[Panel]:
         for one in leaders.experts
     ]
     note = " ".join(filter(None, [study.caveat, study.ranking, "Own accounts are left out.", study.cut_off]))
-    yield Panel("experts", "Experts", _HEADLINES[study.ranked_by], [Table(columns, rows)], note=note)
+    yield Panel("experts", "Experts", _HEADLINES[study.ranked_by], [ReportTable(columns, rows)], note=note)
 
 
 def _people(facts: Facts, names: dict[str, str]) -> Cell:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from socialminer.errors import UserError
-from socialminer.sources.blogs.documents import MAX_PAGE_BYTES, Document, read_document, resolve, text_of, words
+from socialminer.sources.blogs.documents import MAX_PAGE_BYTES, HtmlDocument, read_document, resolve, text_of, words
 from socialminer.sources.blogs.opml import MAX_OPML_BYTES, read_opml
 from socialminer.sources.http.client import Client
 from socialminer.sources.http.errors import FetchError
@@ -46,7 +46,9 @@ def find_blogroll(client: Client, home: str, named_by_feed: str = "") -> Blogrol
     return Blogroll()
 
 
-def _signals(client: Client, page: Document, header: str, named_by_feed: str) -> Iterator[tuple[str, Iterable[str]]]:
+def _signals(
+    client: Client, page: HtmlDocument, header: str, named_by_feed: str
+) -> Iterator[tuple[str, Iterable[str]]]:
     declared = [page.address(link) for rel in ("blogroll", "outline", "subscriptions") for link in page.related(rel)]
     for url in list(filter(None, (header, *declared)))[:2]:
         yield "declared", _listed_in(client, url)
@@ -68,7 +70,7 @@ def _listed_in(client: Client, url: str, *, guessed: bool = False) -> list[str]:
         return []
 
 
-def _widgets(page: Document) -> Iterator[HtmlElement]:
+def _widgets(page: HtmlDocument) -> Iterator[HtmlElement]:
     for element in page.root.iter("ul", "ol", "div", "section", "aside", "nav", *_HEADINGS):
         if element.tag not in _HEADINGS:
             if (words(element, "class") | words(element, "id")) & _WIDGETS:
@@ -80,7 +82,7 @@ def _widgets(page: Document) -> Iterator[HtmlElement]:
                 yield sibling
 
 
-def _blogroll_page(client: Client, page: Document) -> Iterator[str]:
+def _blogroll_page(client: Client, page: HtmlDocument) -> Iterator[str]:
     captioned = (page.address(a) for a in page.root.iter("a") if _HEADING.fullmatch(text_of(a)))
     url = next((url for url in captioned if url and _key(url) == _key(page.url)), "")
     if not url:
@@ -95,7 +97,7 @@ def _blogroll_page(client: Client, page: Document) -> Iterator[str]:
     yield from _anchors(listing, content)
 
 
-def _anchors(page: Document, elements: Iterable[HtmlElement]) -> Iterator[str]:
+def _anchors(page: HtmlDocument, elements: Iterable[HtmlElement]) -> Iterator[str]:
     for element in elements:
         for anchor in element.iter("a"):
             if not words(anchor, "rel") & {"me", "sponsored", "ugc"}:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from socialminer.sources.blogs import discovery, validation
-from socialminer.sources.blogs.documents import MAX_PAGE_BYTES, Document, is_html, read_document, resolve
-from socialminer.sources.blogs.feeds import Entry, Feed
-from socialminer.sources.blogs.pages import Page, read_page
+from socialminer.sources.blogs.documents import MAX_PAGE_BYTES, HtmlDocument, is_html, read_document, resolve
+from socialminer.sources.blogs.feeds import Feed, FeedEntry
+from socialminer.sources.blogs.pages import WebPage, read_page
 from socialminer.sources.blogs.validation import Reason
 from socialminer.sources.http.client import Client
 from socialminer.sources.http.errors import FetchError, Problem
@@ -30,7 +30,7 @@ class Listing(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class PageFinding:
     record: Record  # With `rejected` or `headline_only` set where they apply.
     listing: Listing = Listing.NO_FEED
     is_article: bool = False  # By signs of its own, without a service's word.
@@ -47,7 +47,7 @@ class Checker:
         self._feeds: dict[str, Feed | None] = {}
         self._locks: dict[str, threading.Lock] = {}
 
-    def check(self, result: Record, *, listed: bool = False) -> Finding:
+    def check(self, result: Record, *, listed: bool = False) -> PageFinding:
         """Raises FetchError where a later try may succeed. A `listed` result comes from its blog's feed already."""
         if reason := validation.judge_address(result.url):
             return _rejected(result, reason)
@@ -68,18 +68,18 @@ class Checker:
             return _rejected(result, Reason.NOT_AN_ARTICLE)
         return self._read(result, read_document(reply), listed)
 
-    def _read(self, result: Record, document: Document, listed: bool) -> Finding:
+    def _read(self, result: Record, document: HtmlDocument, listed: bool) -> PageFinding:
         page = read_page(document)
         feed = None if listed else self._feed_of(document, page)
         if "#" in canonical_url(result.url):  # One post among many on the page: only the feed can single it out.
             entry = feed.entry_for(result.url) if feed else None
-            return Finding(entry.record, Listing.CONFIRMED, True) if entry else Finding(result)
+            return PageFinding(entry.record, Listing.CONFIRMED, True) if entry else PageFinding(result)
         entry = (feed.entry_for(page.record.url, document.url, result.url) or _titled(feed, page)) if feed else None
         stayed = canonical_url(document.url) == canonical_url(result.url)
         if reason := validation.judge_page(page, in_feed=entry is not None or (listed and stayed)):
             return _rejected(result, reason)
         record = _merged(_moved(result, document.url), page, entry)
-        return Finding(
+        return PageFinding(
             record=record,
             listing=_listing(feed, entry, record),
             is_article=entry is not None or validation.reads_as_article(page),
@@ -88,7 +88,7 @@ class Checker:
             blogroll=feed.blogroll if feed else "",
         )
 
-    def _feed_of(self, document: Document, page: Page) -> Feed | None:
+    def _feed_of(self, document: HtmlDocument, page: WebPage) -> Feed | None:
         if urls := discovery.advertised_feeds(document):
             return self._once(urls[0], lambda: discovery.first_feed(self._client, urls))
         if page.record.published or validation.is_wall(page):
@@ -96,14 +96,14 @@ class Checker:
         home = resolve(document.url, "/")
         return self._once(home, lambda: self._search_site(home))
 
-    def _search_site(self, home: str) -> discovery.Located | None:
+    def _search_site(self, home: str) -> discovery.LocatedFeed | None:
         try:
             reply = self._client.get(home, robots=True, max_bytes=MAX_PAGE_BYTES)
             return discovery.locate_feed(self._client, home, reply)
         except FetchError:
             return None
 
-    def _once(self, key: str, find: Callable[[], discovery.Located | None]) -> Feed | None:
+    def _once(self, key: str, find: Callable[[], discovery.LocatedFeed | None]) -> Feed | None:
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._feeds:
                 located = find()
@@ -111,12 +111,12 @@ class Checker:
             return self._feeds[key]
 
 
-def _rejected(result: Record, reason: Reason) -> Finding:
-    return Finding(replace(result, rejected=reason.value))
+def _rejected(result: Record, reason: Reason) -> PageFinding:
+    return PageFinding(replace(result, rejected=reason.value))
 
 
-def _walled(result: Record) -> Finding:
-    return Finding(replace(result, headline_only=len(result.text) < validation.NOTICE_LENGTH))
+def _walled(result: Record) -> PageFinding:
+    return PageFinding(replace(result, headline_only=len(result.text) < validation.NOTICE_LENGTH))
 
 
 def _moved(result: Record, url: str) -> Record:
@@ -126,13 +126,13 @@ def _moved(result: Record, url: str) -> Record:
     return replace(result, url=url, aliases=(result.url,), outlet_url="")
 
 
-def _titled(feed: Feed, page: Page) -> Entry | None:
+def _titled(feed: Feed, page: WebPage) -> FeedEntry | None:
     """The one entry with the page's title, for feeds whose links go through a tracker."""
     named = [e for e in feed.entries if not e.own and e.record.title and e.record.title == page.record.title]
     return replace(named[0], record=replace(named[0].record, date_origin=DateOrigin.FEED)) if len(named) == 1 else None
 
 
-def _merged(result: Record, page: Page, entry: Entry | None) -> Record:
+def _merged(result: Record, page: WebPage, entry: FeedEntry | None) -> Record:
     walled = validation.is_wall(page)
     is_notice = walled and not (entry or validation.declares_article(page))
     read = Record() if is_notice else replace(page.record, text="", links=()) if walled else page.record
@@ -170,7 +170,7 @@ def _best_dated(listed: Record, result: Record, read: Record) -> Record:
     return min(dated, key=lambda record: order.index(record.date_origin), default=result)
 
 
-def _listing(feed: Feed | None, entry: Entry | None, record: Record) -> Listing:
+def _listing(feed: Feed | None, entry: FeedEntry | None, record: Record) -> Listing:
     if entry or not feed:
         return Listing.CONFIRMED if entry else Listing.NO_FEED
     days = [str(each.record.published)[:10] for each in feed.entries if each.record.published]

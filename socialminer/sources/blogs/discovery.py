@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from socialminer.sources.blogs.documents import Document, read_document, resolve
+from socialminer.sources.blogs.documents import HtmlDocument, read_document, resolve
 from socialminer.sources.blogs.feeds import Feed, read_feed
 from socialminer.sources.http.client import Client
 from socialminer.sources.http.errors import FetchError, Problem
@@ -19,16 +19,16 @@ _MOST_ADVERTISED = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Located:
+class LocatedFeed:
     url: str = field(repr=False)  # The address to ask from now on.
     reply: Response
     feed: Feed
 
 
-def locate_feed(client: Client, url: str, reply: Response) -> Located:
+def locate_feed(client: Client, url: str, reply: Response) -> LocatedFeed:
     """The feed that `reply`, fetched from `url`, is or leads to."""
     try:
-        return Located(reply.moved_to or url, reply, read_feed(reply))
+        return LocatedFeed(reply.moved_to or url, reply, read_feed(reply))
     except FetchError:
         page = read_document(reply)
     found = first_feed(client, advertised_feeds(page)) or guess_feed(client, page.url)
@@ -37,29 +37,29 @@ def locate_feed(client: Client, url: str, reply: Response) -> Located:
     return found
 
 
-def advertised_feeds(page: Document) -> list[str]:
+def advertised_feeds(page: HtmlDocument) -> list[str]:
     return [url for url, of_comments in _alternates(page) if not of_comments][:_MOST_ADVERTISED]
 
 
-def comment_feed(page: Document) -> str:
+def comment_feed(page: HtmlDocument) -> str:
     """The feed of this page's comments, as opposed to those of the whole site."""
     here = canonical_url(page.url)
     feeds = (url for url, of_comments in _alternates(page) if of_comments)
     return next((url for url in feeds if canonical_url(url).startswith(here) or "/comments/default" in url), "")
 
 
-def first_feed(client: Client, urls: Iterable[str], *, guessed: bool = False) -> Located | None:
+def first_feed(client: Client, urls: Iterable[str], *, guessed: bool = False) -> LocatedFeed | None:
     for url in urls:
         try:
             reply = client.get(url, robots=guessed, follow=not guessed).ensure_ok()
-            return Located(reply.moved_to or url, reply, read_feed(reply))
+            return LocatedFeed(reply.moved_to or url, reply, read_feed(reply))
         except FetchError as error:
             if guessed and error.problem not in (Problem.NOT_FOUND, Problem.BAD_REPLY, Problem.ROBOTS):
                 break  # The site is down or does not want us, so more guesses would only be rude.
     return None
 
 
-def guess_feed(client: Client, page_url: str) -> Located | None:
+def guess_feed(client: Client, page_url: str) -> LocatedFeed | None:
     """Try the usual addresses. Redirects are not followed, as many sites send every unknown path home."""
     address = page_url.partition("?")[0]
     folder = address if "." in address.rpartition("/")[2] else address.rstrip("/") + "/"
@@ -67,7 +67,7 @@ def guess_feed(client: Client, page_url: str) -> Located | None:
     return first_feed(client, dict.fromkeys(urls), guessed=True)
 
 
-def _alternates(page: Document) -> list[tuple[str, bool]]:
+def _alternates(page: HtmlDocument) -> list[tuple[str, bool]]:
     """Each feed that the page names, and whether it holds comments."""
     found: list[tuple[str, bool]] = []
     for link in page.related("alternate"):

@@ -14,7 +14,7 @@ MAX_PAGE_BYTES = 5_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class HtmlDocument:
     url: str
     base: str
     root: html.HtmlElement
@@ -35,14 +35,14 @@ def is_html(reply: Response) -> bool:
     return reply.content_type in ("", "text/html", "application/xhtml+xml")
 
 
-def read_document(reply: Response) -> Document:
+def read_document(reply: Response) -> HtmlDocument:
     _, text = html_to_unicode(reply.headers.get("content-type"), reply.body)
     try:
         root = html.document_fromstring(storable(text).encode(), html.HTMLParser(encoding="utf-8"))
     except etree.ParserError:
         root = html.Element("html")
     base = resolve(reply.url, "".join(root.xpath("(//base/@href)[1]")))
-    return Document(reply.url, base or reply.url, root)
+    return HtmlDocument(reply.url, base or reply.url, root)
 
 
 def resolve(base: str, reference: str) -> str:

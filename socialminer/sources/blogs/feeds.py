@@ -11,7 +11,7 @@ from w3lib.encoding import http_content_type_encoding
 from socialminer.sources.blogs.documents import resolve
 from socialminer.sources.blogs.formats.any_xml import read_any_xml
 from socialminer.sources.blogs.formats.json_feed import read_json_feed
-from socialminer.sources.blogs.formats.stated import Item, Stated
+from socialminer.sources.blogs.formats.stated import StatedFeed, StatedItem
 from socialminer.sources.dates import parse_date
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import Response
@@ -30,7 +30,7 @@ _READING = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FeedEntry:
     record: Record
     guid: str = ""
     own: bool = True  # Published by the feed's outlet, and not merely listed by an alert or an aggregator.
@@ -42,14 +42,14 @@ class Entry:
     @property
     def page(self) -> str:
         """Its address, unless other entries stand there too."""
-        return "" if self.record.borrowed_url else self.record.url
+        return "" if self.record.url_is_shared else self.record.url
 
 
 @dataclass(frozen=True, slots=True)
 class Feed:
     title: str
     home: str
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[FeedEntry, ...] = ()
     blogroll: str = ""
     older: str = field(default="", repr=False)  # The next page.
     is_alert: bool = False
@@ -57,7 +57,7 @@ class Feed:
     fresh_for: float = 0.0  # Seconds, from the feed's own ttl.
     unreadable: int = 0
 
-    def entry_for(self, *urls: str) -> Entry | None:
+    def entry_for(self, *urls: str) -> FeedEntry | None:
         keys = set(map(canonical_url, urls)) - {""}
         return next((e for e in self.entries if {canonical_url(e.page), canonical_url(e.guid)} & keys), None)
 
@@ -70,7 +70,7 @@ def read_feed(reply: Response) -> Feed:
     raise FetchError(Problem.BAD_REPLY, f"{reply.host} sent something that is not a feed.")
 
 
-def _feed(stated: Stated, url: str) -> Feed:
+def _feed(stated: StatedFeed, url: str) -> Feed:
     base = url.partition("?")[0]  # The query may be a secret, and must not spread to relative addresses.
     is_alert = _ALERT_ID in stated.id
     feed = Feed(
@@ -98,7 +98,7 @@ def comments_in(feed: Feed, opener: str) -> list[Record]:
             url=entry.page if canonical_url(entry.page) != canonical_url(opener) else "",
             site="",
             outlet_url=opener,
-            borrowed_url=False,
+            url_is_shared=False,
             vendor_id=made_up,
             entry_id="",
             thread=opener,
@@ -108,13 +108,13 @@ def comments_in(feed: Feed, opener: str) -> list[Record]:
     ]
 
 
-def _stated(reply: Response) -> Stated | None:
+def _stated(reply: Response) -> StatedFeed | None:
     if reply.body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         return read_json_feed(reply.body)
     return read_any_xml(reply.body, http_content_type_encoding(reply.headers.get("content-type")) or "")
 
 
-def _entry(item: Item, feed: Feed, base: str, feed_author: str) -> Entry:
+def _entry(item: StatedItem, feed: Feed, base: str, feed_author: str) -> FeedEntry:
     permalink = item.guid if "://" in item.guid else ""
     url, about = unwrap(resolve(base, item.link or permalink)), resolve(base, item.about)
     own = not feed.is_alert and (not url or _belongs(url, feed.home))
@@ -136,12 +136,14 @@ def _entry(item: Item, feed: Feed, base: str, feed_author: str) -> Entry:
         matched_by_source=feed.is_alert,
     )
     if "#" in url and (comment := _COMMENT_ADDRESS.match(url)):  # From a feed of all of a site's comments.
-        return Entry(replace(record, title="", site="", thread=comment[1]), item.guid, own, True, answers=item.answers)
+        return FeedEntry(
+            replace(record, title="", site="", thread=comment[1]), item.guid, own, True, answers=item.answers
+        )
     full = own and (bool(item.content) or len(text) > _SUMMARY_LENGTH) and not _CUT_SHORT.search(text[-200:].lower())
-    return Entry(record, item.guid, own, full, resolve(base, item.comments), record.engagement, item.answers)
+    return FeedEntry(record, item.guid, own, full, resolve(base, item.comments), record.engagement, item.answers)
 
 
-def _told_apart(entries: list[Entry], home: str) -> tuple[Entry, ...]:
+def _told_apart(entries: list[FeedEntry], home: str) -> tuple[FeedEntry, ...]:
     """Each entry once, named by its guid unless others have that too.
 
     Entries with no address of their own get an id instead, so that they neither merge nor repeat.
@@ -158,12 +160,12 @@ def _told_apart(entries: list[Entry], home: str) -> tuple[Entry, ...]:
             name = guid or f"{record.published} {record.title or record.text}"
             page = record.url if key and not is_home_page(record.url) else ""
             vendor_id = _made_up_id(home, name)
-            record = replace(record, url=page, borrowed_url=bool(page), outlet_url=home, vendor_id=vendor_id)
+            record = replace(record, url=page, url_is_shared=bool(page), outlet_url=home, vendor_id=vendor_id)
         told.append(replace(entry, record=record))
     return tuple(told)
 
 
-def _without_repeats(entries: list[Entry]) -> list[Entry]:
+def _without_repeats(entries: list[FeedEntry]) -> list[FeedEntry]:
     """Under one title at one address, another entry has another text, and another guid or date."""
     kept = []
     said: set[tuple[object, ...]] = set()

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from socialminer.sources.blogs.documents import Document, text_of, words
+from socialminer.sources.blogs.documents import HtmlDocument, text_of, words
 from socialminer.sources.dates import parse_date
 from socialminer.sources.locales import language_code
 from socialminer.sources.markup import plain_text, storable, usable_links
@@ -31,7 +31,7 @@ warnings.filterwarnings("ignore", module="urllib3.contrib.socks")
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class WebPage:
     record: Record
     heading: str  # The <title>, which tells error pages and walls apart.
     types: frozenset[str]  # From schema.org.
@@ -44,12 +44,14 @@ class Page:
     paid: bool
 
 
-def read_page(document: Document) -> Page:
+def read_page(document: HtmlDocument) -> WebPage:
     import trafilatura
 
     root = document.root
     data = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
-    types = frozenset([*_TYPE.findall(data), *["Product"] * document.meta("og:type").startswith("product")])
+    types = frozenset(_TYPE.findall(data))
+    if document.meta("og:type").startswith("product"):
+        types |= {"Product"}
     about = trafilatura.extract_metadata(root, document.url, {"extensive_search": False}, extensive=False)
     text, links = _content(document)
     letters = _squeezed(text[:_MOST_COMPARED])
@@ -73,7 +75,7 @@ def read_page(document: Document) -> Page:
     # An extract may take the teasers below a very short text for the article, and leave that text out.
     below_title = root.xpath(f"(//h1)[1]/following-sibling::p[{_OUTSIDE_CHROME}]")
     lines = dict.fromkeys([*map(text_of, below_title), *text.split("\n")][:_MOST_ELEMENTS])
-    return Page(
+    return WebPage(
         record=record,
         heading=" ".join(text_of(title) for title in root.xpath("(//title)[1]")),
         types=types,
@@ -87,7 +89,7 @@ def read_page(document: Document) -> Page:
     )
 
 
-def _content(document: Document) -> tuple[str, list[str]]:
+def _content(document: HtmlDocument) -> tuple[str, list[str]]:
     """The main text, and the links in it."""
     import trafilatura
     from lxml import etree
@@ -101,7 +103,7 @@ def _content(document: Document) -> tuple[str, list[str]]:
     return storable(xmltotxt(found.body, False)).strip(), links
 
 
-def _links_beside(document: Document, letters: str) -> list[str]:
+def _links_beside(document: HtmlDocument, letters: str) -> list[str]:
     """Links in the paragraphs next to the text's own. An extract drops a line such as "Via …" for being all link."""
     paragraphs = document.root.xpath(f"//p[{_OUTSIDE_CHROME}]")[:_MOST_ELEMENTS]
     openings = ((paragraph, _squeezed(paragraph.text_content()[:200])) for paragraph in paragraphs)
@@ -110,7 +112,7 @@ def _links_beside(document: Document, letters: str) -> list[str]:
     return [document.address(anchor) for anchor in anchors if not words(anchor, "rel") & {"tag", "author", "category"}]
 
 
-def _teasers(document: Document) -> list[str]:
+def _teasers(document: HtmlDocument) -> list[str]:
     """For each heading that links to another page, the letters of the block that it heads."""
     host, here = split_url(document.url)[0], canonical_url(document.url)
     headings = document.root.xpath(f"(//h1 | //h2 | //h3)[{_OUTSIDE_CHROME}]//a | //a[h2 or h3][{_OUTSIDE_CHROME}]")
@@ -132,7 +134,7 @@ def _squeezed(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _stated_moment(document: Document, data: str) -> datetime | date | None:
+def _stated_moment(document: HtmlDocument, data: str) -> datetime | date | None:
     """Read here because trafilatura keeps only the day, which may be another one in the analyst's zone."""
     stated = [
         document.meta("article:published_time"),
@@ -145,14 +147,14 @@ def _stated_moment(document: Document, data: str) -> datetime | date | None:
     return next(filter(None, map(parse_date, stated)), None) or _first_moment(document)
 
 
-def _first_moment(document: Document) -> datetime | date | None:
+def _first_moment(document: HtmlDocument) -> datetime | date | None:
     """The first time in the article, or the next if that is earlier and beside it: "Updated …, published …"."""
     times = document.root.xpath(f"(//article)[1]//time[@datetime][not({_CHANGED})]")
     together = [time for time in times[:2] if time.getparent() is times[0].getparent()]
     return min(filter(None, (parse_date(time.get("datetime")) for time in together)), key=str, default=None)
 
 
-def _true_address(document: Document) -> str:
+def _true_address(document: HtmlDocument) -> str:
     """The canonical address, unless it names a home page or another site, as broken themes and copies do."""
     for link in document.related("canonical"):
         url = document.address(link)

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, time
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
-from socialminer.sources.blogs.discovery import Located, locate_feed
-from socialminer.sources.blogs.feeds import Entry, Feed, read_feed
+from socialminer.sources.blogs.discovery import LocatedFeed, locate_feed
+from socialminer.sources.blogs.feeds import Feed, FeedEntry, read_feed
 from socialminer.sources.http.client import Client
 from socialminer.sources.http.errors import FetchError
 from socialminer.sources.http.response import LONGEST_PAUSE, Validators
@@ -24,8 +24,8 @@ class Refresh:
     position: dict[str, Any]  # Store it after the entries, never before.
     fresh_for: float
     feed: Feed | None = None  # None if it has not changed.
-    entries: tuple[Entry, ...] = ()  # New or altered.
-    reworded: frozenset[Entry] = frozenset()  # Those of them whose title or text is new.
+    entries: tuple[FeedEntry, ...] = ()  # New or altered.
+    reworded: frozenset[FeedEntry] = frozenset()  # Those of them whose title or text is new.
     oldest: datetime | None = None  # How far back this poll saw.
     overlaps: bool = True  # It reached an entry that an earlier poll had, so none can have been missed.
 
@@ -38,7 +38,7 @@ class _Traits(NamedTuple):
     published: str
 
     @classmethod
-    def of(cls, entry: Entry) -> "_Traits":
+    def of(cls, entry: FeedEntry) -> "_Traits":
         record = entry.record
         return cls(_name(entry), _digest(record.text or record.title), str(record.published or ""))
 
@@ -53,7 +53,7 @@ def refresh_feed(client: Client, url: str, position: dict[str, Any], since: date
     if is_feed and reply.unchanged:
         validators = [reply.validators.etag, reply.validators.last_modified]
         return Refresh(reply.moved_to or url, {**position, "validators": validators}, reply.fresh_for)
-    found = Located(reply.moved_to or url, reply, read_feed(reply)) if is_feed else locate_feed(client, url, reply)
+    found = LocatedFeed(reply.moved_to or url, reply, read_feed(reply)) if is_feed else locate_feed(client, url, reply)
     seen: dict[str, str] = position.get("seen", {})
     entries = {name: _at_its_address(entry, seen) for name, entry in _paged(client, found, seen, since).items()}
     guids, position = position.get("guids") or {}, _next_position(position, found)
@@ -76,7 +76,7 @@ def refresh_feed(client: Client, url: str, position: dict[str, Any], since: date
     )
 
 
-def _next_position(position: dict[str, Any], found: Located) -> dict[str, Any]:
+def _next_position(position: dict[str, Any], found: LocatedFeed) -> dict[str, Any]:
     """Its "guids" are None for good once the feed has shown that they name nothing."""
     feed, validators = found.feed, [found.reply.validators.etag, found.reply.validators.last_modified]
     # To lose all entries at once is a slip of the server's. Alerts, and feeds that drop entries by age, do run empty.
@@ -101,7 +101,7 @@ def _are_steady(earlier: dict[str, _Traits], now: dict[str, _Traits]) -> bool:
     return True
 
 
-def _paged(client: Client, found: Located, seen: dict[str, str], since: datetime) -> dict[str, Entry]:
+def _paged(client: Client, found: LocatedFeed, seen: dict[str, str], since: datetime) -> dict[str, FeedEntry]:
     feed = found.feed
     entries = {_name(entry): entry for entry in feed.entries}
     for number in range(2, MOST_PAGES + 1):
@@ -120,25 +120,25 @@ def _paged(client: Client, found: Located, seen: dict[str, str], since: datetime
     return entries
 
 
-def _at_its_address(entry: Entry, seen: dict[str, str]) -> Entry:
+def _at_its_address(entry: FeedEntry, seen: dict[str, str]) -> FeedEntry:
     """One that had a page to itself until others joined it there is stored under that address."""
-    was_alone = entry.record.borrowed_url and _has_words(seen, _digest(canonical_url(entry.record.url)), entry)
-    return replace(entry, record=replace(entry.record, borrowed_url=False)) if was_alone else entry
+    was_alone = entry.record.url_is_shared and _has_words(seen, _digest(canonical_url(entry.record.url)), entry)
+    return replace(entry, record=replace(entry.record, url_is_shared=False)) if was_alone else entry
 
 
-def _has_words(seen: dict[str, str], name: str, entry: Entry) -> bool:
+def _has_words(seen: dict[str, str], name: str, entry: FeedEntry) -> bool:
     return seen.get(name, "").startswith(f"{_words(entry)} ")
 
 
-def _reaches(seen: dict[str, str], entries: Iterable[Entry]) -> bool:
+def _reaches(seen: dict[str, str], entries: Iterable[FeedEntry]) -> bool:
     return any(_name(entry) in seen for entry in _unpinned(entries))
 
 
-def _oldest(entries: Iterable[Entry]) -> datetime | None:
+def _oldest(entries: Iterable[FeedEntry]) -> datetime | None:
     return min(filter(None, map(_moment, _unpinned(entries))), default=None)
 
 
-def _unpinned(entries: Iterable[Entry]) -> list[Entry]:
+def _unpinned(entries: Iterable[FeedEntry]) -> list[FeedEntry]:
     """An old post that is kept on top says nothing of how far back the feed reaches."""
     listed = list(entries)
     if not (listed and (last := _moment(listed[-1]))):
@@ -147,12 +147,12 @@ def _unpinned(entries: Iterable[Entry]) -> list[Entry]:
     return rest if len(rest) > 1 else listed  # A feed that runs from old to new has none.
 
 
-def _moment(entry: Entry) -> datetime | None:
+def _moment(entry: FeedEntry) -> datetime | None:
     when = entry.record.published
     return when if when is None or isinstance(when, datetime) else datetime.combine(when, time.min, UTC)
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: FeedEntry) -> str:
     return _digest(entry.record.vendor_id or canonical_url(entry.record.url))
 
 
@@ -160,9 +160,9 @@ def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
-def _version(entry: Entry) -> str:
+def _version(entry: FeedEntry) -> str:
     return f"{_words(entry)} {entry.comment_count}"
 
 
-def _words(entry: Entry) -> str:
+def _words(entry: FeedEntry) -> str:
     return f"{zlib.crc32(f'{entry.record.title} {entry.record.text}'.encode()):x}"

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from urllib.parse import parse_qs
 
-from socialminer.sources.blogs.pages import Page
+from socialminer.sources.blogs.pages import WebPage
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.urls import canonical_url, is_home_page, split_url
 
@@ -87,14 +87,14 @@ def is_wall_address(url: str) -> bool:
     return bool(_CONSENT_ADDRESS.search(canonical_url(url)))
 
 
-def is_wall(page: Page) -> bool:
+def is_wall(page: WebPage) -> bool:
     """Whether a paywall, a consent form, a bot check or a need for scripts hides the text."""
     if len(page.own_text) > NOTICE_LENGTH:
         return False
     return page.paid or not page.record.text or bool(_WALL.search(f"{page.heading}\n{page.own_text}"))
 
 
-def judge_page(page: Page, *, in_feed: bool) -> Reason | None:
+def judge_page(page: WebPage, *, in_feed: bool) -> Reason | None:
     """Why a page is no article. Being listed in its site's feed clears it of all but being a link farm."""
     if _is_link_farm(page, in_feed or declares_article(page)):
         return Reason.LINK_FARM
@@ -114,7 +114,7 @@ def judge_page(page: Page, *, in_feed: bool) -> Reason | None:
     return None
 
 
-def declares_article(page: Page) -> bool:
+def declares_article(page: WebPage) -> bool:
     return bool(page.classes & _ARTICLE_CLASSES) or any(map(_ARTICLE_TYPE.fullmatch, page.types))
 
 
@@ -124,14 +124,14 @@ def is_post_address(url: str) -> bool:
     return bool(_POST_ADDRESS.search(f"{path}?{query}")) and not judge_address(url) and not is_wall_address(url)
 
 
-def reads_as_article(page: Page) -> bool:
+def reads_as_article(page: WebPage) -> bool:
     """For a page that no service or feed has offered as one. Most links lead to shops, manuals and reference works."""
     if declares_article(page):
         return True
     return "Product" not in page.types and (bool(page.record.published) or is_post_address(page.record.url))
 
 
-def _is_link_farm(page: Page, vouched: bool) -> bool:
+def _is_link_farm(page: WebPage, vouched: bool) -> bool:
     # An extract may leave a farm's links out, so where there is hardly any text, those of the whole page count.
     bare = page.prose < _INTRODUCTION and not (vouched or page.paid or _WALL.search(page.record.text))
     links = max(page.text_links, page.outward_links if bare else 0)

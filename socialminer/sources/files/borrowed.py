@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from socialminer.sources.files.cells import given_id
-from socialminer.sources.files.table import Table
+from socialminer.sources.files.table import FileTable
 from socialminer.sources.urls import canonical_url
 
 _LEAST_UNSIGNED = 3  # Two unsigned texts at one address may be one article before and after an update.
 _TELLING_ID = 6  # An id this long is not in an address by chance.
 
 
-def borrowers(tables: Sequence[Table], replies: Sequence[dict[int, set[str]]]) -> list[set[int]]:
+def rows_at_shared_urls(tables: Sequence[FileTable], replies: Sequence[dict[int, set[str]]]) -> list[set[int]]:
     """The positions of such rows in each table. `replies` has, by position, the ids that each reply answers."""
     found = [set(_crowded(table, answering)) for table, answering in zip(tables, replies, strict=True)]
     if not any(replies):
@@ -37,7 +37,7 @@ def borrowers(tables: Sequence[Table], replies: Sequence[dict[int, set[str]]]) -
     return found
 
 
-def _crowded(table: Table, replies: dict[int, set[str]]) -> Iterator[int]:
+def _crowded(table: FileTable, replies: dict[int, set[str]]) -> Iterator[int]:
     """Rows at an address where several people wrote different things."""
     repeated = {url for url, count in Counter(url for _, url in table.column("url")).items() if url and count > 1}
     if not repeated or "text" not in table.fields:

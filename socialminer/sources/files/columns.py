@@ -16,7 +16,7 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Derived:
+class DerivedField:
     """A value computed from other values. A column that the file lacks counts as empty."""
 
     compute: Callable[..., str]
@@ -24,7 +24,7 @@ class Derived:
     choice: bool = False  # Given one input alone, `compute` would return it unchanged.
 
 
-Source = str | Derived
+Source = str | DerivedField
 
 
 @lru_cache(maxsize=4096)
@@ -56,28 +56,28 @@ def column_names(source: Source) -> list[str]:
     return [source] if isinstance(source, str) else [name for part in source.inputs for name in column_names(part)]
 
 
-def derive(compute: Callable[..., str], *inputs: Source) -> Derived:
-    return Derived(compute, inputs)
+def derive(compute: Callable[..., str], *inputs: Source) -> DerivedField:
+    return DerivedField(compute, inputs)
 
 
-def fixed(value: str) -> Derived:
-    return Derived(lambda: value)
+def fixed(value: str) -> DerivedField:
+    return DerivedField(lambda: value)
 
 
-def first(*inputs: Source) -> Derived:
+def first(*inputs: Source) -> DerivedField:
     """The first that is not empty."""
-    return Derived(lambda *values: next(filter(value_of, values), ""), inputs, choice=True)
+    return DerivedField(lambda *values: next(filter(value_of, values), ""), inputs, choice=True)
 
 
-def total(*inputs: Source) -> Derived:
+def total(*inputs: Source) -> DerivedField:
     def add(*values: str) -> str:
         counts = [number for number in map(engagement, values) if number is not None]
         return str(sum(counts)) if counts else ""
 
-    return Derived(add, inputs, choice=True)
+    return DerivedField(add, inputs, choice=True)
 
 
-def joined(*inputs: Source) -> Derived:
+def joined(*inputs: Source) -> DerivedField:
     """Passages of one text. An excerpt that another passage contains is left out."""
 
     def join(*values: str) -> str:
@@ -87,22 +87,22 @@ def joined(*inputs: Source) -> Derived:
                 kept.append(value)
         return "\n".join(sorted(kept, key=values.index))
 
-    return Derived(join, inputs, choice=True)
+    return DerivedField(join, inputs, choice=True)
 
 
-def paragraphs(*inputs: Source) -> Derived:
-    return Derived(lambda *values: "\n".join(filter(value_of, values)), inputs, choice=True)
+def paragraphs(*inputs: Source) -> DerivedField:
+    return DerivedField(lambda *values: "\n".join(filter(value_of, values)), inputs, choice=True)
 
 
-def pattern(template: str, *inputs: Source) -> Derived:
+def pattern(template: str, *inputs: Source) -> DerivedField:
     """`template` with each {} filled in; empty unless all inputs have a value."""
-    return Derived(lambda *values: template.format(*values) if all(values) else "", inputs)
+    return DerivedField(lambda *values: template.format(*values) if all(values) else "", inputs)
 
 
-def without(expression: str, source: Source) -> Derived:
+def without(expression: str, source: Source) -> DerivedField:
     compiled = re.compile(expression, re.DOTALL)
-    return Derived(lambda value: compiled.sub("", value), (source,))
+    return DerivedField(lambda value: compiled.sub("", value), (source,))
 
 
-def unless_same(source: Source, other: Source) -> Derived:
-    return Derived(lambda value, own: "" if value == own else value, (source, other))
+def unless_same(source: Source, other: Source) -> DerivedField:
+    return DerivedField(lambda value, own: "" if value == own else value, (source, other))

@@ -23,7 +23,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ColumnSample:
     header: str
     name: Name
     cells: list[str]  # One for each row of the sample, empty where the row has no value.

@@ -10,7 +10,7 @@ from itertools import islice
 from socialminer.sources.dates import DateOrder, as_written, possible_orders
 from socialminer.sources.files import limits, scales
 from socialminer.sources.files.options import ReadOptions
-from socialminer.sources.files.table import Table
+from socialminer.sources.files.table import FileTable
 
 _FEWEST_MIDNIGHTS = 3  # With a zone, fewer may be real moments.
 _FEWEST_UNDER_A_PLACEHOLDER = 5
@@ -33,7 +33,7 @@ class Conventions:
     spaced_titles: bool  # A program has put spaces round their punctuation, as GDELT does.
 
 
-def conventions_of(table: Table, order: DateOrder | None, options: ReadOptions) -> Conventions:
+def conventions_of(table: FileTable, order: DateOrder | None, options: ReadOptions) -> Conventions:
     layout = table.layout
     days_only = _is_all_midnight(_times(table, order))
     is_unzoned = any(moment.tzinfo is None for moment in islice(_times(table, order), limits.JUDGED_ROWS))
@@ -49,7 +49,7 @@ def conventions_of(table: Table, order: DateOrder | None, options: ReadOptions) 
     )
 
 
-def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
+def date_order(table: FileTable, options: ReadOptions) -> DateOrder | None:
     """One order for the whole table: the one its rows prove, else the analyst's, else its format's habit."""
     if not options.date_order:
         _check_year_is_last(table)
@@ -74,7 +74,7 @@ def date_order(table: Table, options: ReadOptions) -> DateOrder | None:
     raise limits.AmbiguousDates(f"{table.name} {cause}: say whether the day or the month comes first in", *doubt)
 
 
-def _check_year_is_last(table: Table) -> None:
+def _check_year_is_last(table: FileTable) -> None:
     """24.03.14 is a real day either way, but rows do not fall on a few days of the month in very many years."""
     firsts, lasts, example = set(), set(), ("", 0)
     for number, text in table.column("published"):
@@ -89,7 +89,7 @@ def _check_year_is_last(table: Table) -> None:
         raise limits.AmbiguousDates(question, *example, orders="ymd or dmy")
 
 
-def _times(table: Table, order: DateOrder | None) -> Iterator[datetime]:
+def _times(table: FileTable, order: DateOrder | None) -> Iterator[datetime]:
     written = (as_written(text, order) for text in table.values("published") if not _BARE_DAY.fullmatch(text))
     return (moment for moment in written if isinstance(moment, datetime))
 
@@ -106,12 +106,12 @@ def _is_all_midnight(moments: Iterator[datetime]) -> bool:
     return found or len(zoned) >= _FEWEST_MIDNIGHTS
 
 
-def _are_spaced(table: Table) -> bool:
+def _are_spaced(table: FileTable) -> bool:
     titles = "\n".join(islice(table.values("title"), limits.JUDGED_ROWS))
     return len(_SPACED_MARK.findall(titles)) > max(2, 3 * len(_TYPED_MARK.findall(titles)))
 
 
-def _placeholders(table: Table) -> frozenset[str]:
+def _placeholders(table: FileTable) -> frozenset[str]:
     """Titles that most rows share although their texts differ: "Comment", or the name of a product or a video."""
     is_plain = not table.layout.guesses
     if "text" not in table.fields or "thread" in table.fields or (is_plain and "parent" in table.fields):

@@ -8,7 +8,7 @@ from socialminer.sources.records import DateOrigin
 
 
 @dataclass(frozen=True, slots=True)
-class Format:
+class FileFormat:
     """`fields` has the keys of `options.FIELDS`, and may add `vendor_id`, `outlet_url` and `skip`.
 
     A row whose `skip` is not empty is skipped for that reason.

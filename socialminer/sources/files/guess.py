@@ -12,7 +12,7 @@ from itertools import chain
 
 from socialminer.sources.files import cells, contents, private
 from socialminer.sources.files.columns import Source, column_key, derive, first, paragraphs, total
-from socialminer.sources.files.contents import Column
+from socialminer.sources.files.contents import ColumnSample
 from socialminer.sources.files.guess_dates import DateChoice, choose_date
 from socialminer.sources.files.names import Name
 from socialminer.sources.files.scales import stated_rating
@@ -74,7 +74,7 @@ _COUNTS = {kind: Rule({kind: 3}, "count description") for kind in ("likes", "sha
 
 
 @dataclass(frozen=True, slots=True)
-class Guess:
+class ColumnGuess:
     sources: Mapping[str, Source]
     date: DateChoice = DateChoice()  # noqa: RUF009
     by_contents_alone: bool = False  # No name told where the title or the text is.
@@ -88,7 +88,7 @@ def named_fields(names: Iterable[Name]) -> int:
     return min(len(set().union(*fitting)), sum(map(bool, fitting)))
 
 
-def guess_columns(columns: list[Column], chosen: Mapping[str, list[Column]]) -> Guess:
+def guess_columns(columns: list[ColumnSample], chosen: Mapping[str, list[ColumnSample]]) -> ColumnGuess:
     """`chosen` has the analyst's own choices, around which the other fields are filled."""
     return _Judge(columns, chosen).guess()
 
@@ -96,13 +96,13 @@ def guess_columns(columns: list[Column], chosen: Mapping[str, list[Column]]) -> 
 class _Judge:
     """Fills the fields one by one, each from the columns that are still free."""
 
-    def __init__(self, columns: list[Column], chosen: Mapping[str, list[Column]]) -> None:
+    def __init__(self, columns: list[ColumnSample], chosen: Mapping[str, list[ColumnSample]]) -> None:
         self.columns, self.chosen = columns, chosen
         self.taken = {field: named for field, named in chosen.items() if named}
         self.sources: dict[str, Source] = {}
         self.withheld = [column for column in columns if _is_private(column)]
 
-    def guess(self) -> Guess:
+    def guess(self) -> ColumnGuess:
         self._text()
         self._take("title", self._titles()[:1])
         is_unnamed = not self.taken.keys() & {"title", "text"}
@@ -122,15 +122,15 @@ class _Judge:
         self._take("brand", self._brands()[:1])
         read = set(chain.from_iterable(self.taken.values()))
         withheld = tuple(column.header for column in self.withheld if column.values and column not in read)
-        return Guess(self.sources, date, is_unnamed and bool(self.taken.keys() & {"title", "text"}), withheld)
+        return ColumnGuess(self.sources, date, is_unnamed and bool(self.taken.keys() & {"title", "text"}), withheld)
 
-    def _take(self, field: str, columns: list[Column], combine: Callable[..., Source] = first) -> None:
+    def _take(self, field: str, columns: list[ColumnSample], combine: Callable[..., Source] = first) -> None:
         """Unless told otherwise, each further column stands in where those before it are empty."""
         if columns and field not in self.chosen:
             self.taken[field] = columns
             self.sources[field] = combine(*(column.header for column in columns))
 
-    def _free(self, *, of_the_post: bool = False) -> list[Column]:
+    def _free(self, *, of_the_post: bool = False) -> list[ColumnSample]:
         """Beside a comment or a review, a column such as `post_author` describes what it was written under."""
         taken = set(chain(self.withheld, *self.taken.values()))
         kinds = self._kinds()
@@ -150,10 +150,10 @@ class _Judge:
     def _ranked(
         self,
         rule: Rule,
-        fits: Callable[[Column], bool] = lambda _: True,
+        fits: Callable[[ColumnSample], bool] = lambda _: True,
         field: str = "",
-        merit: Callable[[Column], float] = lambda column: column.filled,
-    ) -> list[Column]:
+        merit: Callable[[ColumnSample], float] = lambda column: column.filled,
+    ) -> list[ColumnSample]:
         """The free columns that suit, best first. One that is empty so far is judged by its name alone."""
         scores = {
             column: score + merit(column) + (_OWN_NAME if column_key(column.header) == field else 0)
@@ -163,7 +163,7 @@ class _Judge:
         return sorted(scores, key=lambda column: (bool(column.values), scores[column]), reverse=True)
 
     def _text(self) -> None:
-        def fits(column: Column) -> bool:
+        def fits(column: ColumnSample) -> bool:
             if column.name.has("description", "summary") and column.name.has("author", "person"):
                 return False  # What people say about themselves.
             return column_key(column.header) == "text" or column.share(contents.is_words) >= 0.5
@@ -180,21 +180,21 @@ class _Judge:
         elif best:
             self._take("text", [*best, *(column for column in named[1:] if self._stands_in(column))])
 
-    def _answer_columns(self) -> list[Column]:
+    def _answer_columns(self) -> list[ColumnSample]:
         """Those of a survey, or the several boxes of a feedback form, such as "Complaints" and "Suggestions"."""
         if any(column.name.is_question for column in self.columns):
             return list(filter(_may_be_text, self._free()))
         boxes = [column for column in self._free() if column.name.has("comment") and len(column.name.words) == 1]
         return boxes if len(boxes) > 1 else []
 
-    def _stands_in(self, column: Column) -> bool:
+    def _stands_in(self, column: ColumnSample) -> bool:
         """Whether it is the text of rows that have no other, as in a file of posts and comments."""
         is_title = column.name.has("summary") and not self._ranked(RULES["title"]) and self._is_headline(column)
         is_own = all(column.name.words) and not column.name.has("answer")
         return is_own and not is_title and (column.variety > 0.9 or not column.values)
 
-    def _titles(self) -> list[Column]:
-        def fits(column: Column) -> bool:
+    def _titles(self) -> list[ColumnSample]:
+        def fits(column: ColumnSample) -> bool:
             """A `post_title` over many texts is that of the post that they answer."""
             return not ("text" in self.taken and column.name.has("post") and column.variety < 0.5)
 
@@ -202,7 +202,7 @@ class _Judge:
         return titles or self._ranked(Rule({"summary": 1}), self._is_headline)
 
     @staticmethod
-    def _is_headline(column: Column) -> bool:
+    def _is_headline(column: ColumnSample) -> bool:
         return column.length < _TITLE_CHARACTERS / 2 and column.share(contents.is_words) >= 0.5
 
     def _unnamed_text(self) -> None:
@@ -228,10 +228,10 @@ class _Judge:
         has_outlets = any(url.variety > 0.9 and url.mostly(contents.is_outlet) for url in self.taken.get("url", ()))
         return has_outlets and not any(column.mostly(contents.is_written_date) for column in self.columns)
 
-    def _addresses(self) -> list[Column]:
+    def _addresses(self) -> list[ColumnSample]:
         """A row's own address is better than one that many share."""
 
-        def fits(column: Column) -> bool:
+        def fits(column: ColumnSample) -> bool:
             return column.share(contents.is_page) >= 0.5 or column_key(column.header) == "url"
 
         named = self._ranked(RULES["url"], fits, "url", lambda column: 6 * column.variety * column.filled)
@@ -243,10 +243,10 @@ class _Judge:
             if not column.mostly(is_home_page)
         ]
 
-    def _ids(self) -> list[Column]:
+    def _ids(self) -> list[ColumnSample]:
         words = [column.cells for field in ("title", "text") for column in self.taken.get(field, ())]
 
-        def is_own(column: Column) -> bool:
+        def is_own(column: ColumnSample) -> bool:
             """The id of a product or a person stands beside different texts."""
             rows = {row for row in zip(column.cells, *words, strict=True) if row[0]}
             share = len(set(column.values)) / len(rows)
@@ -255,12 +255,12 @@ class _Judge:
             is_named = column.name.has("id", *_KINDS) and not self._names_a_person(column)
             return is_named and share > 0.98 and column.filled > 0.9 and column.mostly(_is_code)
 
-        def merit(column: Column) -> float:
+        def merit(column: ColumnSample) -> float:
             return column.variety + any(column.name.has(kind) for kind in self._kinds() or _KINDS)
 
         return [column for column in self._ranked(RULES["id"], is_own, "id", merit) if column.values]
 
-    def _names_a_person(self, column: Column) -> bool:
+    def _names_a_person(self, column: ColumnSample) -> bool:
         """In a survey, each row is a person."""
         is_survey = column.name.has("respondent") or any(other.name.is_question for other in self.columns)
         is_handle = column.name.has("handle") and not column.mostly(contents.is_number)
@@ -276,8 +276,8 @@ class _Judge:
         self._take("time", clocks[:1] if "published" in self.taken else [])
         return choice
 
-    def _authors(self) -> list[Column]:
-        def fits(column: Column) -> bool:
+    def _authors(self) -> list[ColumnSample]:
+        def fits(column: ColumnSample) -> bool:
             if column_key(column.header) == "author":
                 return not column.mostly(contents.is_nested)
             # A bare "name" may also be that of a product, a place or the review itself.
@@ -287,7 +287,7 @@ class _Judge:
             is_a_count = column.mostly(contents.is_number) and len(column.name.words) > 1
             return is_a_persons and is_a_name and not is_a_count and _is_label(column) and not column.name.has("answer")
 
-        def merit(column: Column) -> float:
+        def merit(column: ColumnSample) -> float:
             return column.filled + _of_a_review(column) + column.name.has("name", "handle") / 2
 
         named = self._ranked(RULES["author"], fits, "author", merit)
@@ -295,10 +295,10 @@ class _Judge:
         ids = [column for column in self._ranked(_AUTHOR_ID) if column.name.has("id")]
         return named[:1] if named and named[0].filled == 1 else named or channels[:1] or ids[:1]
 
-    def _ratings(self) -> list[Column]:
+    def _ratings(self) -> list[ColumnSample]:
         is_of_opinions = any(column.name.has("review", "answer") or column.name.is_question for column in self.columns)
 
-        def fits(column: Column) -> bool:
+        def fits(column: ColumnSample) -> bool:
             values = column.values[:-1] if len(column.values) > 3 else column.values  # The last may be a total.
             numbers = [found[0] for found in map(stated_rating, values) if found]
             if len(numbers) < 0.8 * len(values) or sum(number > 100 for number in numbers) > len(numbers) // 100:
@@ -320,11 +320,11 @@ class _Judge:
         # Of several partial ratings, such as one for food and one for service, none is the writer's verdict.
         return overall or next((columns for columns in (named, asked) if len(columns) == 1), [])
 
-    def _brands(self) -> list[Column]:
+    def _brands(self) -> list[ColumnSample]:
         """The plainest name first. In a survey, a "company" is the one that the respondent works for."""
         is_survey = any(column.name.is_question for column in self.columns)
 
-        def fits(column: Column) -> bool:
+        def fits(column: ColumnSample) -> bool:
             if not (named := _BRAND.fullmatch(column.name.wording)) or (named[1] and is_survey):
                 return False
             repeats = column.variety <= 0.5 or column.name.wording == "brand"
@@ -336,7 +336,7 @@ class _Judge:
         return any(column.name.has("post", "parent", "thread") for column in self.columns)
 
     def _engagement(self) -> None:
-        def counts(rule: Rule, field: str = "") -> list[Column]:
+        def counts(rule: Rule, field: str = "") -> list[ColumnSample]:
             return self._ranked(rule, lambda column: column.share(_is_count) >= 0.5, field)[:1]
 
         parts = {kind: counts(rule) for kind, rule in _COUNTS.items()}
@@ -348,7 +348,7 @@ class _Judge:
             self._take("engagement", [column for column in dict.fromkeys(summed) if column.values], total)
 
 
-def _is_private(column: Column) -> bool:
+def _is_private(column: ColumnSample) -> bool:
     """A column that is plainly named as a message or an id stays one, even if it is full of telephone numbers."""
     if column_key(column.header) in RULES:
         return False
@@ -361,13 +361,13 @@ def _byline(*headers: str) -> Source:
     return first(*(derive(private.without_contacts, header) for header in headers))
 
 
-def _of_a_review(column: Column) -> float:
+def _of_a_review(column: ColumnSample) -> float:
     """Beside a `review_title` or a `user_rating`, the bare `title` or `rating` is the product's."""
     is_writers = column.name.has("rating") and column.name.has("author", "person")
     return _OWN_NAME + 1 if is_writers or (column.name.has("review") and len(column.name.words) > 1) else 0
 
 
-def _may_be_text(column: Column) -> bool:
+def _may_be_text(column: ColumnSample) -> bool:
     against = ("title", "reply", "owner", "picture", "other", "loaded", "parent", "name", "author", "label")
     if column.name.has("rating", "recommend") and column.mostly(_is_labelled_rating):
         return False
@@ -381,17 +381,17 @@ def _is_labelled_rating(value: str) -> bool:
     return value[0].isdigit() and bool(stated_rating(value))
 
 
-def _open_answers(columns: list[Column]) -> list[Column]:
+def _open_answers(columns: list[ColumnSample]) -> list[ColumnSample]:
     """Those in which people wrote freely. Where there are such, ticked options do not count, however long."""
     prose = [column for column in columns if _is_written(column) and column.variety > 0.3]
     return list(filter(_has_own_words, prose)) or sorted(prose, key=lambda column: column.variety)[-1:]
 
 
-def _is_written(column: Column) -> bool:
+def _is_written(column: ColumnSample) -> bool:
     return column.share(contents.is_prose) >= 0.15
 
 
-def _has_own_words(column: Column) -> bool:
+def _has_own_words(column: ColumnSample) -> bool:
     """Whether many values have a word that no other row uses."""
     rows = [set(_WORD.findall(value[:300].casefold())) for value in column.values]
     uses = Counter(chain.from_iterable(rows))
@@ -399,14 +399,14 @@ def _has_own_words(column: Column) -> bool:
     return is_varied and sum(any(uses[word] == 1 for word in row) for row in rows) >= 0.1 * len(rows)
 
 
-def _is_label(column: Column) -> bool:
+def _is_label(column: ColumnSample) -> bool:
     if column_key(column.header) in ("site", "thread", "parent"):
         return True
     tests = (contents.is_nested, contents.is_flag, contents.is_written_date)
     return not column.mostly(lambda value: any(test(value) for test in tests))
 
 
-def _is_reference(column: Column) -> bool:
+def _is_reference(column: ColumnSample) -> bool:
     """An id, an address or a thread's subject, but not the text of the post that is answered."""
     is_bare = len(column.name.words) == 1
     return _is_label(column) and (is_bare or column.name.has("id", "url") or column.mostly(_is_code))
@@ -420,5 +420,5 @@ def _is_count(value: str) -> bool:
     return cells.count(value) is not None
 
 
-def _exceeds_any_scale(column: Column) -> bool:
+def _exceeds_any_scale(column: ColumnSample) -> bool:
     return any(value.lstrip("-").isdecimal() and not 0 <= (cells.count(value) or 0) <= 100 for value in column.values)

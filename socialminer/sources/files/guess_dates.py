@@ -5,7 +5,7 @@ from datetime import datetime
 
 from socialminer.sources.dates import DateOrder, as_written
 from socialminer.sources.files.columns import column_key
-from socialminer.sources.files.contents import Column, days_of, is_clock, is_written_date
+from socialminer.sources.files.contents import ColumnSample, days_of, is_clock, is_written_date
 
 _DATE_SENSES = ("date", "time", "at", "published", "created", "updated")
 # From the surest name to the least. A date that is someone else's has no rank.
@@ -19,12 +19,12 @@ Disagreement = tuple[tuple[str, str], tuple[str, str]]  # Two columns, each with
 
 @dataclass(frozen=True, slots=True)
 class DateChoice:
-    columns: tuple[Column, ...] = ()  # The date, then those that agree with it and may fill its gaps.
+    columns: tuple[ColumnSample, ...] = ()  # The date, then those that agree with it and may fill its gaps.
     doubt: Disagreement | None = None
     refused: tuple[tuple[str, str], ...] = ()  # Other columns that were tried, each with what speaks against it.
 
 
-def choose_date(columns: list[Column], kinds: set[str]) -> DateChoice:
+def choose_date(columns: list[ColumnSample], kinds: set[str]) -> DateChoice:
     """`kinds` are the words for the table's rows, so that `review_date` is known to be a review's own."""
     tried = [column for column in columns if _looks_like_dates(column)]
     faults = {column: _fault(column, tried) for column in tried}
@@ -47,31 +47,31 @@ def choose_date(columns: list[Column], kinds: set[str]) -> DateChoice:
     return DateChoice((best, *fillers), doubts[0] if doubts and not _is_plain(best) else None, refused)
 
 
-def _are_rivals(best: Column, other: Column, ranks: dict[Column, int]) -> bool:
+def _are_rivals(best: ColumnSample, other: ColumnSample, ranks: dict[ColumnSample, int]) -> bool:
     """A bare `date` outranks a `closing_date`. A `created_at` does not, as it may only be a database's."""
     is_plainer = all(best.name.words) and not all(other.name.words) and not best.name.has("created")
     return ranks[best] == ranks[other] and not is_plainer
 
 
-def _is_plain(column: Column) -> bool:
+def _is_plain(column: ColumnSample) -> bool:
     return column_key(column.header) == "published"
 
 
-def _is_called_a_date(column: Column) -> bool:
+def _is_called_a_date(column: ColumnSample) -> bool:
     name = column.name
     # "data", "tag" and "publication" are also ordinary words.
     is_sure = any(word and word <= {*_DATE_SENSES, "loaded"} for word in name.words)
     return not name.is_question and not name.has("id", "count") and (is_sure or _is_plain(column))
 
 
-def _looks_like_dates(column: Column) -> bool:
+def _looks_like_dates(column: ColumnSample) -> bool:
     if _is_called_a_date(column):
         return not column.mostly(is_clock)
     is_ambiguous = len(column.name.words) == 1 and column.name.has(*_DATE_SENSES)
     return column.mostly(days_of if is_ambiguous else is_written_date)
 
 
-def _fault(column: Column, tried: list[Column]) -> str:
+def _fault(column: ColumnSample, tried: list[ColumnSample]) -> str:
     if not column.values:
         return "is empty"
     # A few of any column's numbers are also days.
@@ -86,7 +86,7 @@ def _fault(column: Column, tried: list[Column]) -> str:
     return ""
 
 
-def _rank(column: Column, kinds: set[str]) -> int:
+def _rank(column: ColumnSample, kinds: set[str]) -> int:
     name = column.name
     senses = [word for word in name.words if word and word.isdisjoint((*_DATE_SENSES, "plain", "description"))]
     if any(word.isdisjoint(("review", "comment", "post", "message", "ticket", "answer", "event")) for word in senses):
@@ -103,18 +103,18 @@ def _rank(column: Column, kinds: set[str]) -> int:
     return _USUAL if name.has(*_DATE_SENSES) and sum(not word for word in name.words) < 2 else _UNNAMED
 
 
-def _precision(column: Column) -> tuple[bool, bool, bool]:
+def _precision(column: ColumnSample) -> tuple[bool, bool, bool]:
     """A moment with its zone is better than one without, and that is better than a day."""
     when = next(filter(None, (as_written(value, order) for value in column.values for order in DateOrder)), None)
     is_timed = isinstance(when, datetime)
     return all(column.name.words), is_timed, isinstance(when, datetime) and when.tzinfo is not None
 
 
-def _pairs(one: Column, other: Column) -> list[tuple[str, str]]:
+def _pairs(one: ColumnSample, other: ColumnSample) -> list[tuple[str, str]]:
     return [pair for pair in zip(one.cells, other.cells, strict=True) if all(pair)]
 
 
-def _is_load_time(column: Column, other: Column) -> bool:
+def _is_load_time(column: ColumnSample, other: ColumnSample) -> bool:
     """Whether rows of many different dates in `other` all have nearly the same, later one in `column`."""
     pairs = _pairs(column, other)
     if len(pairs) < _FEWEST_FOR_A_LOAD or _rank(column, set()) == _STATED or _rank(other, set()) < _UNNAMED:
@@ -127,7 +127,7 @@ def _is_load_time(column: Column, other: Column) -> bool:
     return is_later and len(set(map(frozenset, others))) >= _FEWEST_FOR_A_LOAD * own_days
 
 
-def _disagreement(one: Column, other: Column) -> Disagreement | None:
+def _disagreement(one: ColumnSample, other: ColumnSample) -> Disagreement | None:
     """Two zones can put one moment on neighbouring days."""
     days = {pair: (days_of(pair[0]), days_of(pair[1])) for pair in _pairs(one, other)}
     apart = [

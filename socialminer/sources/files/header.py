@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from socialminer.sources.files import contents, limits
 from socialminer.sources.files.columns import column_key
-from socialminer.sources.files.format import Format
+from socialminer.sources.files.format import FileFormat
 from socialminer.sources.files.grid import Cells, GridRow
 from socialminer.sources.files.guess import RULES, named_fields
 from socialminer.sources.files.media_formats import MEDIA_FORMATS
@@ -28,7 +28,7 @@ _MOST_FURTHER_ROWS = 2
 class HeaderRow:
     cells: Cells
     data_start: int  # The index of the next row among those that were searched.
-    format: Format
+    format: FileFormat
     score: int  # How surely this row is the header.
 
     @property
@@ -109,7 +109,7 @@ def _numbered(row: HeaderRow) -> HeaderRow:
 def _header_row(cells: Cells, data_start: int, options: ReadOptions) -> HeaderRow:
     keys = set(map(column_key, cells))
 
-    def fits(format: Format) -> bool:
+    def fits(format: FileFormat) -> bool:
         return bool(format.signature) and keys.issuperset(map(column_key, format.signature))
 
     if format := next(filter(fits, FORMATS), None):

@@ -9,10 +9,10 @@ from socialminer.errors import UserError
 from socialminer.sources.dates import time_zone
 from socialminer.sources.files.cells import value_of
 from socialminer.sources.files.columns import Getter, Source, bind, column_key, column_names
-from socialminer.sources.files.contents import Column
-from socialminer.sources.files.format import Format
+from socialminer.sources.files.contents import ColumnSample
+from socialminer.sources.files.format import FileFormat
 from socialminer.sources.files.grid import Cells
-from socialminer.sources.files.guess import Guess, guess_columns
+from socialminer.sources.files.guess import ColumnGuess, guess_columns
 from socialminer.sources.files.header import HeaderRow, further_header_rows
 from socialminer.sources.files.names import Name, is_numbered_question, read_name
 from socialminer.sources.files.options import ReadOptions
@@ -25,16 +25,16 @@ _ZONE_IN_NAME = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ColumnLayout:
     header: Cells
     names: Cells  # The header's cells, with a name of its own for each blank or repeated one.
     further_rows: list[Cells]  # Under the header, those that continue it.
-    format: Format
+    format: FileFormat
     score: int
     getters: Mapping[str, Getter]
     columns: Mapping[str, tuple[str, ...]]  # For each field, the names of the columns that it is read from.
     missing: tuple[str, ...]  # Columns that the analyst named and the header lacks.
-    guess: Guess
+    guess: ColumnGuess
 
     @property
     def has_content(self) -> bool:
@@ -77,7 +77,7 @@ class Layout:
         return ""
 
 
-def lay_out(header: HeaderRow, sample: list[Cells], options: ReadOptions) -> Layout:
+def lay_out(header: HeaderRow, sample: list[Cells], options: ReadOptions) -> ColumnLayout:
     """`sample` holds the first rows under the header, each of its width."""
     format, names = header.format, _distinct(header.cells)
     further = sample[: further_header_rows(header.cells, sample)] if format is PLAIN else []
@@ -85,11 +85,11 @@ def lay_out(header: HeaderRow, sample: list[Cells], options: ReadOptions) -> Lay
     positions = {column_key(name): position for row in (labels, names) for position, name in enumerate(row)}
     positions.pop("", None)
     chosen = dict(options.columns) if format is not LINK_LIST else {}
-    guess = Guess({})
+    guess = ColumnGuess({})
     if format is PLAIN:
         rows = sample[len(further) :]
         columns = [
-            Column(name, _meaning(cell, label), [value_of(row[position]) for row in rows])
+            ColumnSample(name, _meaning(cell, label), [value_of(row[position]) for row in rows])
             for position, (name, cell, label) in enumerate(zip(names, header.cells, labels, strict=True))
         ]
         found = {field: positions.get(column_key(name)) for field, name in chosen.items()}
@@ -103,7 +103,7 @@ def lay_out(header: HeaderRow, sample: list[Cells], options: ReadOptions) -> Lay
         for field in getters
     }
     missing = tuple(name for field, name in chosen.items() if name and field not in getters)
-    return Layout(header.cells, names, further, format, header.score, getters, read_from, missing, guess)
+    return ColumnLayout(header.cells, names, further, format, header.score, getters, read_from, missing, guess)
 
 
 def _keys(source: Source) -> list[str]:

@@ -13,7 +13,7 @@ from socialminer.sources.files.conventions import Conventions
 from socialminer.sources.files.csv_writing import unquoted_formula
 from socialminer.sources.files.plain import LINK_LIST
 from socialminer.sources.files.remarks import remarks_on
-from socialminer.sources.files.table import Table
+from socialminer.sources.files.table import FileTable
 from socialminer.sources.locales import country_name, language_code
 from socialminer.sources.markup import storable, text_and_links
 from socialminer.sources.records import Citation, DateOrigin, ListedOutlet, Record, Remark, Row, Skipped
@@ -50,7 +50,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-def table_rows(table: Table, conventions: Conventions) -> Iterator[Row]:
+def table_rows(table: FileTable, conventions: Conventions) -> Iterator[Row]:
     """One result for each of the table's rows, and then the remarks on them."""
     format, readers = table.layout.format, _READERS | _readers_by(conventions)
     watched = [(field, table.fields.index(field)) for field in _WATCHED if field in table.fields]

@@ -5,10 +5,10 @@ from functools import partial
 from socialminer.mining.text.titles import tidy_title
 from socialminer.sources.files import vendor_rules as rules
 from socialminer.sources.files.columns import derive, first, fixed, joined, pattern, total, unless_same, without
-from socialminer.sources.files.format import Format
+from socialminer.sources.files.format import FileFormat
 from socialminer.sources.records import DateOrigin
 
-BRANDWATCH = Format(
+BRANDWATCH = FileFormat(
     "Brandwatch",
     ("Query Id", "Query Name", "Page Type"),
     {
@@ -40,7 +40,7 @@ BRANDWATCH = Format(
     zone="UTC",
 )
 
-MELTWATER = Format(
+MELTWATER = FileFormat(
     "Meltwater",
     ("Hit Sentence", "URL", "Date"),
     {
@@ -61,7 +61,7 @@ MELTWATER = Format(
     },
 )
 
-TALKWALKER = Format(
+TALKWALKER = FileFormat(
     "Talkwalker",
     ("url", "indexed", "published", "content_snippet"),
     {
@@ -82,7 +82,7 @@ TALKWALKER = Format(
     date_order="dmy",
 )
 
-MEDIA_CLOUD = Format(
+MEDIA_CLOUD = FileFormat(
     "Media Cloud",
     ("media_name", "media_url", "publish_date"),
     {
@@ -97,7 +97,7 @@ MEDIA_CLOUD = Format(
     },
 )
 
-GDELT_LIST = Format(
+GDELT_LIST = FileFormat(
     "GDELT (article list)",
     ("url", "title", "seendate"),
     {
@@ -113,11 +113,11 @@ GDELT_LIST = Format(
     date_origin=DateOrigin.SEEN,
 )
 
-GDELT_TABLE = Format(
+GDELT_TABLE = FileFormat(
     GDELT_LIST.name, ("URL", "MobileURL", "Date", "Title"), GDELT_LIST.fields, zone="UTC", date_origin=DateOrigin.SEEN
 )
 
-GDELT_GKG = Format(
+GDELT_GKG = FileFormat(
     "GDELT (knowledge graph)",
     (),
     {
@@ -134,7 +134,7 @@ GDELT_GKG = Format(
     width=27,
 )
 
-NEWSAPI = Format(
+NEWSAPI = FileFormat(
     "NewsAPI",
     ("source.name", "publishedAt", "title", "url"),
     {
@@ -149,7 +149,7 @@ NEWSAPI = Format(
     },
 )
 
-NEXIS_LIST = Format(
+NEXIS_LIST = FileFormat(
     "Nexis (results list)",
     ("Hlead", "Published date"),
     {
@@ -162,7 +162,7 @@ NEXIS_LIST = Format(
     },
 )
 
-NEXIS_CONVERTED = Format(
+NEXIS_CONVERTED = FileFormat(
     "Nexis (converted)",
     ("Source_File", "Newspaper", "Headline", "Article"),
     {
@@ -175,7 +175,7 @@ NEXIS_CONVERTED = Format(
     },
 )
 
-FACTIVA = Format(
+FACTIVA = FileFormat(
     "Factiva (converted)",
     ("HD", "PD", "SN"),
     {
@@ -192,19 +192,19 @@ FACTIVA = Format(
 )
 
 TOTALS_ONLY = (
-    Format(
+    FileFormat(
         "Media Cloud counts",
         ("date", "count", "total_count", "ratio"),
         {},
         refusal="holds Media Cloud’s daily counts, not articles: download “all URLs” instead",
     ),
-    Format(
+    FileFormat(
         "Brandwatch chart data",
         ("Report:", "Chart Data Export"),
         {},
         refusal="holds the totals of a Brandwatch chart, not articles: use a “Bulk Mentions Download” instead",
     ),
-    Format(
+    FileFormat(
         "GDELT events",
         (),
         {},

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from socialminer.sources.files import vendor_rules as rules
 from socialminer.sources.files.columns import derive, first, fixed, joined, pattern, total, unless_same, without
-from socialminer.sources.files.format import Format
+from socialminer.sources.files.format import FileFormat
 
 _X_PARENT = first(
     "referenced_tweets.replied_to.id",
     "referenced_tweets.retweeted.id",
     derive(rules.referenced_post, "referenced_tweets"),
 )
-X_API = Format(
+X_API = FileFormat(
     "X (API)",
     ("id", "text", "author_id", "public_metrics.like_count"),
     {
@@ -30,13 +30,13 @@ X_API = Format(
     },
 )
 X_API_WITHOUT_METRICS = replace(X_API, signature=("id", "text", "author_id", "conversation_id", "author.username"))
-TWARC = Format(
+TWARC = FileFormat(
     "X (twarc table)",
     ("id", "text", "referenced_tweets.replied_to.id"),
     {**X_API.fields, "text": derive(rules.real_line_breaks, "text")},
 )
 
-REDDIT = Format(
+REDDIT = FileFormat(
     "Reddit (dump)",
     ("id", "subreddit", "created_utc"),
     {
@@ -55,7 +55,7 @@ REDDIT = Format(
     zone="UTC",
 )
 
-FOURCAT = Format(
+FOURCAT = FileFormat(
     "4CAT",
     ("id", "thread_id", "author", "body", "timestamp"),
     {
@@ -75,7 +75,7 @@ FOURCAT = Format(
     },
 )
 
-CROWDTANGLE = Format(
+CROWDTANGLE = FileFormat(
     "CrowdTangle",
     ("Post Created", "Total Interactions", "URL"),
     {
@@ -91,7 +91,7 @@ CROWDTANGLE = Format(
     },
 )
 
-CONTENT_LIBRARY = Format(
+CONTENT_LIBRARY = FileFormat(
     "Meta Content Library",
     ("id", "creation_time", "post_owner.id"),
     {
@@ -113,7 +113,7 @@ CONTENT_LIBRARY = Format(
     zone="UTC",
 )
 
-COMMUNALYTIC = Format(
+COMMUNALYTIC = FileFormat(
     "Communalytic",
     ("id", "comment_on", "permalink"),
     {
@@ -129,7 +129,7 @@ COMMUNALYTIC = Format(
     },
 )
 
-NETLYTIC = Format(
+NETLYTIC = FileFormat(
     "Netlytic",
     ("tweetid", "link", "description", "pubdate"),
     {

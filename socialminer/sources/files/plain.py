@@ -1,6 +1,6 @@
 """Files of no known vendor."""
 
-from socialminer.sources.files.format import Format
+from socialminer.sources.files.format import FileFormat
 
-PLAIN = Format("Plain columns", (), {})  # Its columns are worked out for each table.
-LINK_LIST = Format("List of links", ("source", "target"), {"source": "source", "target": "target"})
+PLAIN = FileFormat("Plain columns", (), {})  # Its columns are worked out for each table.
+LINK_LIST = FileFormat("List of links", ("source", "target"), {"source": "source", "target": "target"})

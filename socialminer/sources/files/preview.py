@@ -15,13 +15,13 @@ from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.files.grid import Cells
 from socialminer.sources.files.grids import grids
 from socialminer.sources.files.guess_dates import Disagreement
-from socialminer.sources.files.layout import Layout
+from socialminer.sources.files.layout import ColumnLayout
 from socialminer.sources.files.mapping import table_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import PLAIN
 from socialminer.sources.files.reader import check_encoding, read_tables
 from socialminer.sources.files.remarks import UNDATED
-from socialminer.sources.files.table import Table, open_grid
+from socialminer.sources.files.table import FileTable, open_grid
 from socialminer.sources.files.unpack import members
 from socialminer.sources.records import Remark, Row, Skipped
 
@@ -32,7 +32,7 @@ SAMPLE_ROWS = 500
 class Header:
     """The table whose columns the analyst is shown: in a file of several, the best understood."""
 
-    layout: Layout
+    layout: ColumnLayout
     encoding: Encoding | None
     sheets: tuple[str, ...]
     sample: list[Cells]
@@ -120,7 +120,7 @@ def preview(path: Path, options: ReadOptions, name: str) -> Preview:
     )
 
 
-def _orders(tables: list[Table], path: Path, options: ReadOptions, name: str) -> tuple[list[DateOrder | None], str]:
+def _orders(tables: list[FileTable], path: Path, options: ReadOptions, name: str) -> tuple[list[DateOrder | None], str]:
     """Each table's date order, or else the date that leaves it open."""
     with suppress(limits.AmbiguousDates):
         return [date_order(table, options) for table in tables], ""

@@ -3,7 +3,7 @@
 import re
 
 from socialminer.sources.files import contents
-from socialminer.sources.files.contents import Column
+from socialminer.sources.files.contents import ColumnSample
 
 _EMAIL = r"(?<![\w.+@/-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 # A bare run of digits is an id, unless it starts as a telephone number does.
@@ -46,7 +46,7 @@ _OF_THE_TEAM = re.compile(
 _NOTES = re.compile(rf"(?:\w+ )?{_NOTE}")
 
 
-def is_named_private(column: Column) -> bool:
+def is_named_private(column: ColumnSample) -> bool:
     wording = column.name.wording
     if _ASKS_FOR_CONTACT.search(wording):
         return not column.mostly(contents.is_address)  # An "address" may be a page's.
@@ -55,7 +55,7 @@ def is_named_private(column: Column) -> bool:
     return bool(_OF_THE_TEAM.search(wording)) and not column.header.endswith("?")
 
 
-def holds_contacts(column: Column) -> bool:
+def holds_contacts(column: ColumnSample) -> bool:
     return column.share(_is_contact) >= _SHARE_OF_CONTACTS
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from socialminer.errors import UserError
 from socialminer.sources.dates import DateOrder
 from socialminer.sources.files import limits
-from socialminer.sources.files.borrowed import borrowers
+from socialminer.sources.files.borrowed import rows_at_shared_urls
 from socialminer.sources.files.conventions import Conventions, conventions_of, date_order
 from socialminer.sources.files.grids import grids
 from socialminer.sources.files.mapping import table_rows
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.remarks import quoted
-from socialminer.sources.files.table import Table, open_grid, read_table, unknown_columns
+from socialminer.sources.files.table import FileTable, open_grid, read_table, unknown_columns
 from socialminer.sources.files.threads import Amendments, local_replies, name_openers
 from socialminer.sources.files.unpack import members
 from socialminer.sources.markup import storable
@@ -54,12 +54,12 @@ def read_file(
 
 def read_tables(
     path: Path, options: ReadOptions, name: str, first: int | None = None
-) -> tuple[list[Table], list[limits.NoArticles]]:
+) -> tuple[list[FileTable], list[limits.NoArticles]]:
     """The files and sheets inside `path` that hold articles, and what is the matter with the others.
 
     With `first`, only that many rows of each are read.
     """
-    tables: list[Table] = []
+    tables: list[FileTable] = []
     passed_over: list[limits.NoArticles] = []
     for member in members(path, name):
         try:
@@ -82,7 +82,7 @@ def read_tables(
     return named or tables, passed_over
 
 
-def check_encoding(table: Table) -> None:
+def check_encoding(table: FileTable) -> None:
     if (encoding := table.encoding) and encoding.needs_consent:
         problem = f"is not Unicode, and looks like {encoding.label}: confirm that, or choose another encoding"
         if encoding.is_damaged:
@@ -90,7 +90,7 @@ def check_encoding(table: Table) -> None:
         raise UserError(f"{table.name} {problem} (--encoding {encoding.name}).")
 
 
-def _check_date_column(table: Table) -> None:
+def _check_date_column(table: FileTable) -> None:
     if doubt := table.layout.guess.date.doubt:
         one, other = (f"{quoted([name])} has {quoted([value])}" for name, value in doubt)
         raise UserError(
@@ -99,17 +99,19 @@ def _check_date_column(table: Table) -> None:
         )
 
 
-def _amendments(tables: list[Table], orders: list[DateOrder | None], is_part: bool) -> list[Amendments]:
+def _amendments(tables: list[FileTable], orders: list[DateOrder | None], is_part: bool) -> list[Amendments]:
     """For each table, what only the whole file can tell about its rows."""
     amended = [{} if is_part else name_openers(*pair, tables) for pair in zip(tables, orders, strict=True)]
-    for changes, positions in zip(amended, borrowers(tables, list(map(local_replies, tables, amended))), strict=True):
+    for changes, positions in zip(
+        amended, rows_at_shared_urls(tables, list(map(local_replies, tables, amended))), strict=True
+    ):
         for position in positions:
-            changes.setdefault(position, {})["borrowed_url"] = True
+            changes.setdefault(position, {})["url_is_shared"] = True
     return amended
 
 
 def _rows(
-    tables: list[Table],
+    tables: list[FileTable],
     conventions: list[Conventions],
     amendments: list[Amendments],
     passed_over: list[limits.NoArticles],
@@ -142,7 +144,7 @@ def _in_channel(record: Record, channel: str) -> Record:
     return record if outlet and outlet.channel else replace(record, channel=channel)
 
 
-def _reuse_ids(tables: list[Table]) -> bool:
+def _reuse_ids(tables: list[FileTable]) -> bool:
     """Whether several tables number their rows afresh. Otherwise a comment may name a post in another table."""
     seen: set[str] = set()
     for table in tables if len(tables) > 1 else ():

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from socialminer.sources.files.conventions import Conventions
 from socialminer.sources.files.options import FIELDS
 from socialminer.sources.files.scales import Scale
-from socialminer.sources.files.table import Table
+from socialminer.sources.files.table import FileTable
 from socialminer.wording import counted, listed
 
 UNDATED = "No row has a date"
@@ -19,7 +19,7 @@ _SHOWN_CHARACTERS = 40
 
 
 def remarks_on(
-    table: Table, conventions: Conventions, unread: Mapping[str, Counter[str]], *, is_undated: bool
+    table: FileTable, conventions: Conventions, unread: Mapping[str, Counter[str]], *, is_undated: bool
 ) -> Iterator[str]:
     """`unread` has, for each field, the values that meant nothing."""
     layout, encoding = table.layout, table.encoding
@@ -76,7 +76,7 @@ def _how_rated(column: str, scale: Scale | None) -> str:
     return f"The ratings in {column} are read from {scale.worst:g} (worst) to {scale.best:g} (best){turned}."
 
 
-def _why_undated(table: Table, unread: Counter[str]) -> str:
+def _why_undated(table: FileTable, unread: Counter[str]) -> str:
     layout = table.layout
     faults = dict(layout.guess.date.refused)
     for name in layout.columns.get("published", ()):

@@ -93,7 +93,7 @@ def scale_of(header: str, cells: Iterable[str], neighbours: Iterable[str] = ()) 
     if not (ends := ends or _usual_ends(numbers)) or _BELOW_ZERO.search(header):
         return None
     low, high = ends
-    if not _are_strays([number for number in numbers if number > high and number not in anchors], numbers):
+    if not _are_outliers([number for number in numbers if number > high and number not in anchors], numbers):
         return None
     # The cells may explain themselves: "1 - Very satisfied".
     told = {number: worth for cell in counts for number, worth in anchors_in(cell).items()} | anchors
@@ -125,19 +125,19 @@ def _stated_ends(header: str, anchors: Mapping[int, int]) -> tuple[int, int] | N
 def _usual_ends(numbers: list[float]) -> tuple[int, int] | None:
     """The smallest usual scale that holds these ratings, if they come near enough to its top to rule out others."""
     highest = max(numbers, default=0)
-    if _are_strays([number for number in numbers if number > _STARS], numbers):
+    if _are_outliers([number for number in numbers if number > _STARS], numbers):
         return 1, _STARS
     if highest <= 7:
         is_seven = highest == 7 and len(numbers) >= _ENOUGH_TO_MISS_NO_STEP and all(map(float.is_integer, numbers))
         return (1, 7) if is_seven else None
-    if _are_strays([number for number in numbers if number > 10], numbers):
+    if _are_outliers([number for number in numbers if number > 10], numbers):
         return 0, 10
     if highest <= 50:
         return None if any(number % 5 for number in numbers) else (10, 50)  # Stars without their decimal point.
     return 0, 100
 
 
-def _are_strays(some: list[float], numbers: list[float]) -> bool:
+def _are_outliers(some: list[float], numbers: list[float]) -> bool:
     """A stray value must not change the meaning of all the others."""
     return len(some) <= len(numbers) // 100
 

@@ -13,7 +13,7 @@ _ITEM_OVERHEAD = 600
 _BLOCK = 2000
 
 
-class Shelf(Generic[Item]):
+class SpooledList(Generic[Item]):
     def __init__(self) -> None:
         self.newest: list[Item] = []  # Still in memory. The last item always is.
         self._size = self._stored = 0

@@ -13,10 +13,10 @@ from socialminer.sources.files.contents import is_clock, is_outlet
 from socialminer.sources.files.encoding import Encoding
 from socialminer.sources.files.grid import Cells, Grid, GridRow
 from socialminer.sources.files.header import find_header, first_rows
-from socialminer.sources.files.layout import Layout, lay_out
+from socialminer.sources.files.layout import ColumnLayout, lay_out
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.files.plain import LINK_LIST
-from socialminer.sources.files.shelf import Shelf
+from socialminer.sources.files.shelf import SpooledList
 from socialminer.sources.records import Skipped
 
 Values = tuple[int, list[str]]  # A row's number, and one value for each of the table's fields.
@@ -27,12 +27,12 @@ _SHOWN_COLUMNS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class FileTable:
     name: str
-    layout: Layout
+    layout: ColumnLayout
     encoding: Encoding | None
     fields: tuple[str, ...]
-    rows: Shelf[Values | Skipped]
+    rows: SpooledList[Values | Skipped]
 
     @property
     def lack(self) -> str:
@@ -57,7 +57,7 @@ class Table:
                 yield position, ["" if column is None else row[1][column] for column in columns]
 
 
-def open_grid(grid: Grid, options: ReadOptions) -> tuple[Layout, Iterator[GridRow]]:
+def open_grid(grid: Grid, options: ReadOptions) -> tuple[ColumnLayout, Iterator[GridRow]]:
     """The layout of `grid`, and the rows under its header."""
     head = first_rows(grid.rows)
     header = find_header(head, options)
@@ -72,7 +72,7 @@ def open_grid(grid: Grid, options: ReadOptions) -> tuple[Layout, Iterator[GridRo
     return lay_out(header, sample, options), chain(opening, rows)
 
 
-def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = limits.MAX_ROWS) -> Table:
+def read_table(grid: Grid, layout: ColumnLayout, rows: Iterator[GridRow], room: int = limits.MAX_ROWS) -> FileTable:
     """Read all rows, of which there may be `room`."""
     _check_columns(grid.name, layout)
     getters = _with_time(dict(layout.getters))
@@ -80,7 +80,7 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
     needed = ("url",) if layout.lists_outlets else _IDENTIFYING_FIELDS
     identifying = [fields.index(field) for field in needed if field in fields]
     header, width = layout.header, len(layout.header)
-    table = Table(grid.name, layout, grid.encoding, fields, Shelf())
+    table = FileTable(grid.name, layout, grid.encoding, fields, SpooledList())
     for row in rows:
         if len(table.rows) >= room:
             raise UserError(f"{grid.name} has more than {limits.MAX_ROWS:,} rows: split it.")
@@ -116,14 +116,14 @@ def read_table(grid: Grid, layout: Layout, rows: Iterator[GridRow], room: int = 
     return table
 
 
-def _check_columns(name: str, layout: Layout) -> None:
+def _check_columns(name: str, layout: ColumnLayout) -> None:
     if layout.missing:
         raise limits.NoArticles(f"{name} has no column “{layout.missing[0]}”: its header starts {_shown(layout)}.")
     if not layout.has_content:
         raise unknown_columns(name, layout)
 
 
-def unknown_columns(name: str, layout: Layout) -> limits.NoArticles:
+def unknown_columns(name: str, layout: ColumnLayout) -> limits.NoArticles:
     if len(layout.header) == 1 or not _shown(layout):
         return limits.NoArticles(f"{name} is not a table with a title or text column.")
     return limits.NoArticles(
@@ -131,7 +131,7 @@ def unknown_columns(name: str, layout: Layout) -> limits.NoArticles:
     )
 
 
-def _shown(layout: Layout) -> str:
+def _shown(layout: ColumnLayout) -> str:
     return ", ".join(f"“{cell[:30]}”" for cell in layout.header[:_SHOWN_COLUMNS] if cell and cell.isprintable())
 
 
@@ -140,7 +140,7 @@ def _is_total(values: list[str]) -> bool:
     return len(values) > 1 and len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
 
 
-def _mostly_outlets(table: Table) -> bool:
+def _mostly_outlets(table: FileTable) -> bool:
     """Articles whose title column was not recognised must not pass for a list of outlets."""
     verdicts = [is_outlet(url) for _, url in table.column("url")]
     return sum(verdicts) > len(verdicts) / 2

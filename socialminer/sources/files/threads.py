@@ -7,13 +7,13 @@ from typing import Any
 from socialminer.sources.dates import DateOrder, parse_date
 from socialminer.sources.files.cells import given_id
 from socialminer.sources.files.plain import PLAIN
-from socialminer.sources.files.table import Table
+from socialminer.sources.files.table import FileTable
 from socialminer.sources.urls import is_url
 
 Amendments = dict[int, dict[str, Any]]  # By position in the table, the fields of its Record to replace.
 
 
-def name_openers(table: Table, order: DateOrder | None, tables: Sequence[Table]) -> Amendments:
+def name_openers(table: FileTable, order: DateOrder | None, tables: Sequence[FileTable]) -> Amendments:
     """If the threads are labels, the earliest row of each that answers no other becomes its opener."""
     if table.layout.format is not PLAIN or "thread" not in table.fields or not _holds_labels(table, tables):
         return {}
@@ -33,7 +33,7 @@ def name_openers(table: Table, order: DateOrder | None, tables: Sequence[Table])
     return amended
 
 
-def local_replies(table: Table, amended: Amendments) -> dict[int, set[str]]:
+def local_replies(table: FileTable, amended: Amendments) -> dict[int, set[str]]:
     """For a table with addresses: by position, the ids within the file that a row answers."""
     if "url" not in table.fields or not {"thread", "parent"}.intersection(table.fields):
         return {}
@@ -49,7 +49,7 @@ def local_replies(table: Table, amended: Amendments) -> dict[int, set[str]]:
     return replies
 
 
-def _holds_labels(table: Table, tables: Sequence[Table]) -> bool:
+def _holds_labels(table: FileTable, tables: Sequence[FileTable]) -> bool:
     """Where posts and threads are both numbered from 1, a few posts bear their thread's number by chance."""
     named = {given_id(label) for _, label in table.column("thread")} - {""}
     if any(map(is_url, named)):

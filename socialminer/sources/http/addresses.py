@@ -60,7 +60,7 @@ class AddressPolicy:
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class RequestTarget:
     """A URL as it goes on the wire: the host in IDNA, the path percent-encoded."""
 
     scheme: str
@@ -70,7 +70,7 @@ class Target:
     userinfo: str = field(default="", repr=False)
 
     @classmethod
-    def of(cls, url: str) -> "Target":
+    def of(cls, url: str) -> "RequestTarget":
         try:
             parts = parse_url(url.strip())
         except ValueError:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from urllib.parse import quote, unquote_to_bytes, urlencode, urljoin
 from weakref import WeakValueDictionary
 
-from socialminer.sources.http.addresses import AddressPolicy, Target
+from socialminer.sources.http.addresses import AddressPolicy, RequestTarget
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.pacing import LocalPacer, Pacer
 from socialminer.sources.http.response import Response, Validators
@@ -75,7 +75,7 @@ class Client:
         Set `robots` for pages and guessed paths, and not for a feed or API that a user asked for. `seconds` covers
         all redirects and the whole body, but not the wait for a turn.
         """
-        target = Target.of(url)
+        target = RequestTarget.of(url)
         if params:
             target = replace(target, path=target.path + "?&"["?" in target.path] + urlencode(params, doseq=True))
         validators = validators or Validators()
@@ -103,7 +103,7 @@ class Client:
         seconds: float = SECONDS,
     ) -> Response:
         """Send `data` as JSON. Redirects are not followed, so that a password goes only where it was meant to."""
-        target = Target.of(url)
+        target = RequestTarget.of(url)
         body = b"" if data is None else json.dumps(data).encode()
         sent = {**_basic_auth(target), **({"Content-Type": "application/json"} if body else {}), **(headers or {})}
         return self._send(target, sent, body, Deadline(seconds), MAX_BYTES, gap=gap, robots=False)
@@ -114,7 +114,7 @@ class Client:
 
     def _send(
         self,
-        target: Target,
+        target: RequestTarget,
         headers: Mapping[str, str],
         body: bytes | None,
         deadline: Deadline,
@@ -133,7 +133,7 @@ class Client:
                 self.pause(reply.host, DEFAULT_PAUSE if reply.retry_after is None else reply.retry_after)
             return reply
 
-    def _gap_at(self, target: Target, named: float | None) -> float:
+    def _gap_at(self, target: RequestTarget, named: float | None) -> float:
         if named is not None and self._gap:
             return named
         return self._gap / 10 if self._policy.lists(target.host) else self._gap  # One's own servers can take more.
@@ -156,21 +156,21 @@ class Client:
             busy.release()
 
 
-def _basic_auth(target: Target) -> dict[str, str]:
+def _basic_auth(target: RequestTarget) -> dict[str, str]:
     if not target.userinfo:
         return {}
     user, _, password = target.userinfo.partition(":")
     return {"Authorization": "Basic " + base64.b64encode(unquote_to_bytes(f"{user}:{password}")).decode()}
 
 
-def _redirected(reply: Response) -> Target:
+def _redirected(reply: Response) -> RequestTarget:
     # Headers are read as Latin-1, while servers write addresses in UTF-8: the bytes go back as they came.
     location = quote(reply.headers["location"], safe="%/:?#[]@!$&'()*+,;=", encoding="latin-1")
     try:
-        return Target.of(urljoin(reply.url, location))
+        return RequestTarget.of(urljoin(reply.url, location))
     except (ValueError, FetchError):
         raise FetchError(Problem.BAD_REPLY, f"{reply.host} redirected to something that is no web address.") from None
 
 
-def _may_share_credentials(before: Target, after: Target) -> bool:
+def _may_share_credentials(before: RequestTarget, after: RequestTarget) -> bool:
     return after.origin in (before.origin, f"https://{before.authority}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from protego import Protego
 
-from socialminer.sources.http.addresses import Target
+from socialminer.sources.http.addresses import RequestTarget
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import Response
 
@@ -34,7 +34,7 @@ class Robots:
         self._sites: OrderedDict[str, _Site] = OrderedDict()
         self._lock = threading.Lock()
 
-    def admit(self, target: Target) -> float:
+    def admit(self, target: RequestTarget) -> float:
         """Raise unless the site lets us fetch this address. Return the seconds it wants between requests."""
         site = self._site(target.origin)
         with site.lock:
@@ -58,7 +58,7 @@ class Robots:
                 self._sites.popitem(last=False)
             return site
 
-    def _read(self, target: Target, site: _Site) -> None:
+    def _read(self, target: RequestTarget, site: _Site) -> None:
         site.rules, site.failure, keep = None, None, float(_KEEP_SECONDS)
         try:
             reply = self._fetch(f"{target.origin}/robots.txt")

@@ -16,7 +16,7 @@ from typing import Any
 import certifi
 import urllib3
 
-from socialminer.sources.http.addresses import Address, AddressPolicy, Target
+from socialminer.sources.http.addresses import Address, AddressPolicy, RequestTarget
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import Response
 
@@ -45,7 +45,7 @@ class Transport:
         self._tls_lock = threading.Lock()
 
     def exchange(
-        self, target: Target, headers: Mapping[str, str], body: bytes | None, deadline: Deadline, max_bytes: int
+        self, target: RequestTarget, headers: Mapping[str, str], body: bytes | None, deadline: Deadline, max_bytes: int
     ) -> Response:
         """GET, or POST if there is a body. Redirects come back as they are."""
         try:
@@ -59,7 +59,7 @@ class Transport:
             # Not chained: the libraries' messages quote paths and header values, and tracebacks end up in logs.
             raise _explained(error, target.authority) from None
 
-    def _connect(self, target: Target, deadline: Deadline) -> socket.socket:
+    def _connect(self, target: RequestTarget, deadline: Deadline) -> socket.socket:
         # The socket gets the very address that was checked, so a second DNS answer cannot slip in between.
         allowed = [each for each in _resolve(target.host, deadline) if self._policy.allows(target.host, each)]
         if not allowed:
@@ -130,7 +130,7 @@ class _TimedSocket(io.RawIOBase):
         return self._sock.recv_into(buffer)
 
 
-def _read(raw: http.client.HTTPResponse, target: Target, max_bytes: int) -> Response:
+def _read(raw: http.client.HTTPResponse, target: RequestTarget, max_bytes: int) -> Response:
     fields = urllib3.HTTPHeaderDict(raw.getheaders())
     reply = urllib3.HTTPResponse(raw, fields, raw.status, preload_content=False)
     body = bytearray()

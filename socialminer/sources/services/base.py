@@ -9,21 +9,21 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar
 
 from socialminer.mining.query.broad import Branch
-from socialminer.sources.http.addresses import Target
+from socialminer.sources.http.addresses import RequestTarget
 from socialminer.sources.http.client import Client, Params
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
 from socialminer.sources.json_values import json_of, moment, text
 from socialminer.sources.services.reading import wrong_shape
 from socialminer.sources.services.types import (
-    Ask,
-    Batch,
-    Field,
+    HitBatch,
     Outcome,
-    Period,
     Replies,
+    SearchRequest,
     ServiceError,
+    SettingField,
     Status,
+    TimeRange,
 )
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class Service(ABC):
     name: ClassVar[str]
     channel: ClassVar[str]
     description: ClassVar[str]
-    fields: ClassVar[tuple[Field, ...]]  # One is always "url", the base address.
+    fields: ClassVar[tuple[SettingField, ...]]  # One is always "url", the base address.
     notices: ClassVar[tuple[str, ...]] = ()  # Terms and limits, to be shown at set-up.
     default_on: ClassVar[bool] = False  # It needs no settings, and starts with every new domain.
     per_site: ClassVar[bool] = False  # One source for each server, forum or site.
@@ -65,7 +65,7 @@ class Service(ABC):
 
     def replies(self, thread: str) -> Replies:
         """The comments or replies for a `Hit.thread`. What was read before a failure is kept."""
-        found = Batch()
+        found = HitBatch()
         try:
             with self.translating_errors():
                 for batch in self.read_thread(thread):
@@ -84,7 +84,9 @@ class Service(ABC):
         now = datetime.now(UTC).replace(microsecond=0)
         try:
             with self.translating_errors():
-                batch = next(self.walk(Ask(self.searches([_PROBE])[0], Period(now - timedelta(days=7), now))))
+                batch = next(
+                    self.walk(SearchRequest(self.searches([_PROBE])[0], TimeRange(now - timedelta(days=7), now)))
+                )
         except ServiceError as error:
             return Outcome(error.status, str(error), error.retry_after)
         undated = sum(hit.record.published is None for hit in batch.hits)
@@ -97,17 +99,17 @@ class Service(ABC):
         return [" ".join(map(quoted, branch)) for branch in branches]
 
     @abstractmethod
-    def walk(self, ask: Ask) -> Iterator[Batch]:
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
         """Yield a batch for each reply, newest first. The caller stops at the one that reaches the period's start."""
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         return iter(())
 
     @property
     def url(self) -> str:
         """The base address, with no closing slash, query or password."""
         typed = self.settings["url"]
-        return Target.of(typed if "://" in typed else f"https://{typed}").url.partition("?")[0].rstrip("/")
+        return RequestTarget.of(typed if "://" in typed else f"https://{typed}").url.partition("?")[0].rstrip("/")
 
     def headers(self) -> dict[str, str]:
         return {}

@@ -14,7 +14,7 @@ from socialminer.sources.markup import usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service, quoted
 from socialminer.sources.services.reading import Unreadable, batch_of, frontier, results, wrong_shape
-from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 
 _POST_URI = re.compile(r"at://([\w:.%-]+)/app\.bsky\.feed\.post/([\w:.~-]+)")
 _HASHTAG = re.compile(r"#\w+")
@@ -29,15 +29,15 @@ class Bluesky(Service):
     channel = "bluesky"
     description = "Public posts and replies on Bluesky. Needs an account, which is free."
     fields = (
-        Field("identifier", "Handle", "Such as name.bsky.social.", required=True),
-        Field(
+        SettingField("identifier", "Handle", "Such as name.bsky.social.", required=True),
+        SettingField(
             "password",
             "App password",
             "Create one in Bluesky under Settings, Privacy and security, App passwords.",
             secret=True,
             required=True,
         ),
-        Field("url", "Address of the account's server", default="https://bsky.social"),
+        SettingField("url", "Address of the account's server", default="https://bsky.social"),
     )
     notices = (
         "Bluesky means its search for people's own queries and not as a data feed, so poll it sparingly.",
@@ -49,10 +49,15 @@ class Bluesky(Service):
     def searches(self, branches: Sequence[Branch]) -> list[str]:
         return [" ".join(term if _HASHTAG.fullmatch(term) else quoted(term) for term in branch) for branch in branches]
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
-        search = {"q": ask.text, "sort": "latest", "limit": str(_POSTS_A_PAGE), "since": _stamp(ask.period.start)}
-        search |= {"lang": ask.language} if ask.language else {}
-        end = oldest = ask.period.end
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
+        search = {
+            "q": request.text,
+            "sort": "latest",
+            "limit": str(_POSTS_A_PAGE),
+            "since": _stamp(request.period.start),
+        }
+        search |= {"lang": request.language} if request.language else {}
+        end = oldest = request.period.end
         cursor, used, received = "", {""}, 0
         while True:
             paging = {"until": _stamp(end + _SECOND), **({"cursor": cursor} if cursor else {})}
@@ -66,14 +71,14 @@ class Bluesky(Service):
             if cursor in used or not posts:
                 # A cursor that gives out looks like the end, so after a long run we ask again for what is older.
                 if received < _POSTS_A_PAGE / 2:
-                    oldest = ask.period.start
+                    oldest = request.period.start
                 elif oldest == end:
                     oldest, batch.capped = end - _SECOND, True
                 end, cursor, used, received = oldest, "", {""}, 0
             batch.reached = oldest
             yield batch
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         roots = [thread]
         for _ in range(_THREAD_REQUESTS):
             data = self._call("app.bsky.feed.getPostThread", {"uri": roots.pop(), "depth": "6", "parentHeight": "0"})
@@ -96,7 +101,7 @@ class Bluesky(Service):
             yield batch
             if not roots:
                 return
-        yield Batch(capped=True)
+        yield HitBatch(capped=True)
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.settings['access_token']}"}

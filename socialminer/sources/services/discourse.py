@@ -8,14 +8,14 @@ from typing import Any
 from urllib.parse import quote
 
 from socialminer.mining.query.broad import Branch
-from socialminer.sources.http.addresses import Target
+from socialminer.sources.http.addresses import RequestTarget
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
 from socialminer.sources.json_values import count, dig, json_of, listed, moment, text
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.reading import batch_of, frontier, required, results
-from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 
 _PAGES = 10  # The eleventh is the first again.
 _POSTS_A_REQUEST = 20
@@ -34,9 +34,9 @@ class Discourse(Service):
     channel = "forum"
     description = "Topics and replies on a forum that runs Discourse, as many makers' own communities do."
     fields = (
-        Field("url", "Address of the forum", "Such as community.example.com.", required=True),
-        Field("api_username", "User name", "Only for a forum that needs a login."),
-        Field("api_key", "API key", "Only for a forum that needs a login. Its staff can make one.", secret=True),
+        SettingField("url", "Address of the forum", "Such as community.example.com.", required=True),
+        SettingField("api_username", "User name", "Only for a forum that needs a login."),
+        SettingField("api_key", "API key", "Only for a forum that needs a login. Its staff can make one.", secret=True),
     )
     notices = (
         "Forums close their search to crawlers in robots.txt. Social Miner uses it as an API client, and only on "
@@ -63,18 +63,18 @@ class Discourse(Service):
             raise self._busy(reply, min(wait, LONGEST_PAUSE))
         super().ensure_ok(reply)
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
         """Past the last page, search again before the oldest day read. The cursor is that day and the page."""
         # Only whole days can be asked for, in a zone that we do not know, so both ends get a margin.
-        after, oldest = (ask.period.start - _DAY).date(), ask.period.end
-        day, number = (ask.cursor or f"{oldest.date() + 2 * _DAY} 1").split()
+        after, oldest = (request.period.start - _DAY).date(), request.period.end
+        day, number = (request.cursor or f"{oldest.date() + 2 * _DAY} 1").split()
         before, page = date.fromisoformat(day), int(number)
         while True:
-            data = self._search(f"{ask.text} order:latest after:{after} before:{before}", page)
+            data = self._search(f"{request.text} order:latest after:{after} before:{before}", page)
             batch = self._found(data)
             oldest = min(oldest, frontier(moment(post, "created_at") for post in listed(data, "posts")) or oldest)
             if not dig(data, "grouped_search_result", "more_full_page_results"):
-                oldest = ask.period.start
+                oldest = request.period.start
             elif page < _PAGES:
                 page += 1
             elif oldest.date() + _DAY < before:
@@ -98,7 +98,7 @@ class Discourse(Service):
         self.client.pause(reply.host, seconds)
         return ServiceError(Status.THROTTLED, f"{reply.host} is busy and asked us to come back later.", seconds)
 
-    def _found(self, data: Any) -> Batch:
+    def _found(self, data: Any) -> HitBatch:
         topics = {text(topic, "id"): topic for topic in listed(data, "topics")}
 
         def extract(post: Any) -> Hit:
@@ -116,7 +116,7 @@ class Discourse(Service):
 
         return batch_of(listed(data, "posts"), extract)
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         path = f"/t/{quote(thread, safe='')}"
         topic = self.data(self.get(f"{path}.json", gap=1.0))
         posts = results(topic, "post_stream", "posts")
@@ -127,9 +127,9 @@ class Discourse(Service):
         for first in range(0, len(newest), _POSTS_A_REQUEST):
             reply = self.get(f"{path}/posts.json", {"post_ids[]": newest[first : first + _POSTS_A_REQUEST]}, gap=1.0)
             yield self._written(results(self.data(reply), "post_stream", "posts"), thread, topic)
-        yield Batch(capped=len(rest) > len(newest))
+        yield HitBatch(capped=len(rest) > len(newest))
 
-    def _written(self, posts: list[Any], thread: str, topic: Any) -> Batch:
+    def _written(self, posts: list[Any], thread: str, topic: Any) -> HitBatch:
         """Leaves out notes such as "this topic was closed", staff whispers, and what was hidden or withdrawn."""
         ordinary = [post for post in posts if count(post, "post_type") in (1, None)]
         shown = [post for post in ordinary if not (dig(post, "hidden") or dig(post, "user_deleted"))]
@@ -137,7 +137,7 @@ class Discourse(Service):
 
     def _post(self, post: Any, thread: str, topic: Any) -> Record:
         number, forum = required(text(post, "post_number")), self.url
-        host, is_opener = Target.of(forum).authority, number == "1"
+        host, is_opener = RequestTarget.of(forum).authority, number == "1"
         url = f"{forum}/t/{quote(text(topic, 'slug') or 'topic', safe='%')}/{quote(thread)}/{quote(number)}"
         # Quoted passages are another post's words, and would count its mentions twice.
         body, links = text_and_links(_MENTION.sub("<a>", _QUOTE.sub("", text(post, "cooked"))), url)

@@ -13,7 +13,7 @@ from socialminer.sources.markup import plain_text, storable
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service, quoted
 from socialminer.sources.services.reading import batch_of, required, results, wrong_shape
-from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 from socialminer.sources.urls import usable_url
 
 _CEILING = 250
@@ -37,7 +37,7 @@ class Gdelt(Service):
     name = "GDELT"
     channel = "news"
     description = "Headlines from news sites around the world, for the last three months."
-    fields = (Field("url", "Address of the service", default="https://api.gdeltproject.org"),)
+    fields = (SettingField("url", "Address of the service", default="https://api.gdeltproject.org"),)
     notices = (
         "Free, also for commercial use, provided that you cite the GDELT Project and link to https://www.gdeltproject.org/.",
         "GDELT often turns requests away. Gaps are shown as gaps, and filled by later polls.",
@@ -65,11 +65,15 @@ class Gdelt(Service):
                 groups.append([quoted(terms[0])])
         return [f"({' OR '.join(group)})" if len(group) > 1 else group[0] for group in groups] + alone
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
         """Halve the window while it overflows, and widen it again where news is thin. The cursor is its length."""
-        start, end = ask.period
-        query = f"{ask.text} sourcelang:{_LANGUAGES[ask.language]}" if ask.language in _LANGUAGES else ask.text
-        window = timedelta(seconds=int(ask.cursor)) if ask.cursor else end - start
+        start, end = request.period
+        query = (
+            f"{request.text} sourcelang:{_LANGUAGES[request.language]}"
+            if request.language in _LANGUAGES
+            else request.text
+        )
+        window = timedelta(seconds=int(request.cursor)) if request.cursor else end - start
         while True:
             window = max(timedelta(seconds=min(window, end - start).total_seconds() // 1), _SHORTEST_WINDOW)
             articles = self._articles(query, end - window, end)

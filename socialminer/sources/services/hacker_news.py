@@ -10,7 +10,7 @@ from socialminer.sources.markup import text_and_links, usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.reading import batch_of, required, results, wrong_shape
-from socialminer.sources.services.types import Ask, Batch, Field, Hit, Status
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, SettingField, Status
 
 _HOME = "https://news.ycombinator.com"
 _HITS_A_PAGE = 100
@@ -22,17 +22,17 @@ class HackerNews(Service):
     name = "Hacker News"
     channel = "forum"
     description = "Stories and comments on Hacker News, back to its beginning."
-    fields = (Field("url", "Address of the service", default="https://hn.algolia.com"),)
+    fields = (SettingField("url", "Address of the service", default="https://hn.algolia.com"),)
     notices = ("Algolia allows 10,000 requests an hour from one address.",)
     default_on = True
     gap = 0.4
     meanings = {400: Status.BAD_QUERY, 403: Status.THROTTLED}
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
-        start, end = (int(edge.timestamp()) for edge in ask.period)
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
+        start, end = (int(edge.timestamp()) for edge in request.period)
         oldest, page = end, 0
         while True:
-            data = self._search(ask.text, start, end, page)
+            data = self._search(request.text, start, end, page)
             hits = results(data, "hits")
             refused = not hits and bool(text(data, "message"))  # How the service says that it pages no further.
             if refused and page == 0:
@@ -45,7 +45,7 @@ class HackerNews(Service):
             at_ceiling = refused or page + 1 == _PAGES
             if at_ceiling and oldest == end and not last:  # One second holds more hits than are served.
                 oldest, batch.capped = end - 1, True
-            batch.reached = ask.period.start if last else datetime.fromtimestamp(oldest, UTC)
+            batch.reached = request.period.start if last else datetime.fromtimestamp(oldest, UTC)
             yield batch
             end, page = (oldest, 0) if at_ceiling else (end, page + 1)
 
@@ -61,7 +61,7 @@ class HackerNews(Service):
         }
         return self.data(self.get("/api/v1/search_by_date", params))
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         root = self.data(self.get(f"/api/v1/items/{quote(thread, safe='')}"))
         results(root, "children")
         story = text(root, "story_id") or text(root, "id")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from socialminer.sources.services.types import Period, Position
+from socialminer.sources.services.types import Position, TimeRange
 
 
 class Span(NamedTuple):
@@ -20,8 +20,8 @@ class Span(NamedTuple):
     cursor: str = ""
 
     @property
-    def period(self) -> Period:
-        return Period(datetime.fromtimestamp(self.start, UTC), datetime.fromtimestamp(self.end, UTC))
+    def period(self) -> TimeRange:
+        return TimeRange(datetime.fromtimestamp(self.start, UTC), datetime.fromtimestamp(self.end, UTC))
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -44,7 +44,7 @@ def without(whole: Span, holes: Iterable[Span]) -> list[Span]:
 
 
 @dataclass(slots=True)
-class Account:
+class SearchLog:
     """The record of one search."""
 
     read: list[Span] = field(default_factory=list)
@@ -53,7 +53,7 @@ class Account:
     refused_at: int = 0  # and when.
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Account":
+    def from_json(cls, stored: dict[str, Any]) -> "SearchLog":
         read, capped = ([Span(*span) for span in stored.get(name, ())] for name in ("read", "capped"))
         return cls(read, capped, *stored.get("refused", ()))
 
@@ -75,21 +75,21 @@ class Account:
         return [gap for gap in [*gaps, Span(wanted.start, end, cursor)] if gap.start < gap.end]
 
 
-class Ledger:
+class PollProgress:
     def __init__(self, searches: Iterable[str], position: Position, language: str):
         """Searches that the query no longer needs are forgotten, and a new language starts afresh."""
         stored = position.get("searches", {}) if position.get("language") == language else {}
-        self.accounts = {search: Account.from_json(stored.get(search, {})) for search in searches}
+        self.logs = {search: SearchLog.from_json(stored.get(search, {})) for search in searches}
         self._language = language
 
     def position(self) -> Position:
-        searches = {search: account.to_json() for search, account in self.accounts.items()}
+        searches = {search: log.to_json() for search, log in self.logs.items()}
         return {"language": self._language, "searches": searches}
 
     def capped(self) -> list[Span]:
-        return merged(span for account in self.accounts.values() for span in account.capped)
+        return merged(span for log in self.logs.values() for span in log.capped)
 
     def covered(self, whole: Span) -> list[Span]:
         """The parts of `whole` that every search has read in full."""
-        unread = [gap for account in self.accounts.values() for gap in without(whole, account.read)]
-        return without(whole, [*unread, *self.capped()]) if self.accounts else []
+        unread = [gap for log in self.logs.values() for gap in without(whole, log.read)]
+        return without(whole, [*unread, *self.capped()]) if self.logs else []

@@ -7,14 +7,14 @@ from typing import Any
 from urllib.parse import parse_qs, quote, urlsplit
 
 from socialminer.mining.query.broad import Branch
-from socialminer.sources.http.addresses import Target
+from socialminer.sources.http.addresses import RequestTarget
 from socialminer.sources.json_values import count, dig, listed, moment, text, total
 from socialminer.sources.locales import language_code
 from socialminer.sources.markup import text_and_links, usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.reading import batch_of, frontier, required, results
-from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 from socialminer.sources.urls import usable_url
 
 _MENTION_OR_HASHTAG = re.compile(r'<a\s(?=[^<>]*(?:class="[^"<>]*\b(?:mention|hashtag)\b|rel="tag"))[^<>]*>')
@@ -30,8 +30,8 @@ class Mastodon(Service):
     channel = "mastodon"
     description = "Public posts that carry the subject as a hashtag, as far as they have reached one server."
     fields = (
-        Field("url", "Server", "A large server sees the most.", default="https://mastodon.social"),
-        Field("token", "Access token", "Only for a server that shows nothing to visitors.", secret=True),
+        SettingField("url", "Server", "A large server sees the most.", default="https://mastodon.social"),
+        SettingField("token", "Access token", "Only for a server that shows nothing to visitors.", secret=True),
     )
     notices = (
         "Only hashtags can be searched. For a name of several words, add its hashtag to the query as a spelling.",
@@ -44,7 +44,7 @@ class Mastodon(Service):
 
     @property
     def url(self) -> str:
-        return Target.of(super().url).origin  # People paste the page they are on.
+        return RequestTarget.of(super().url).origin  # People paste the page they are on.
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.settings['token']}"} if self.settings["token"] else {}
@@ -54,11 +54,11 @@ class Mastodon(Service):
         terms = (next((term for term in branch if term.startswith("#")), branch[0]) for branch in branches)
         return [f"#{tag}" for term in terms if (tag := _NOT_IN_A_TAG.sub("", term).lower())]
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
-        below = ask.cursor
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
+        below = request.cursor
         while True:
             params = {"limit": "40", **({"max_id": below} if below else {})}
-            reply = self.get(f"/api/v1/timelines/tag/{quote(ask.text.lstrip('#'), safe='')}", params)
+            reply = self.get(f"/api/v1/timelines/tag/{quote(request.text.lstrip('#'), safe='')}", params)
             statuses = [] if reply.status == 404 else results(self.data(reply))
             if not statuses and (reply.status == 404 or not below):
                 self._ensure_timelines_are_open(must_answer=reply.status == 404)
@@ -69,7 +69,7 @@ class Mastodon(Service):
             if statuses and batch.cursor not in ("", below):
                 batch.reached = frontier(moment(status, "created_at") for status in statuses)
             else:
-                batch.reached, batch.capped = ask.period.start, bool(statuses and batch.cursor)
+                batch.reached, batch.capped = request.period.start, bool(statuses and batch.cursor)
             below = batch.cursor
             yield batch
 
@@ -85,7 +85,7 @@ class Mastodon(Service):
         if "public" not in levels and not self.settings["token"]:
             raise ServiceError(Status.NEEDS_CREDENTIALS, f"{reply.host} shows hashtags only to its own members.")
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         path = f"/api/v1/statuses/{quote(thread, safe='')}"
         context = self.data(self.get(f"{path}/context"))
         statuses = [*results(context, "ancestors"), self.data(self.get(path)), *results(context, "descendants")]
@@ -107,7 +107,7 @@ class Mastodon(Service):
         body, links = text_and_links(_MENTION_OR_HASHTAG.sub("<a>", text(status, "content")), url)
         author = text(account, "acct")
         if author and "@" not in author:
-            author = f"{author}@{Target.of(self.url).authority}"
+            author = f"{author}@{RequestTarget.of(self.url).authority}"
         answers = text(status, "in_reply_to_id")
         parent = uris.get(answers, "") if answers else ""
         record = Record(

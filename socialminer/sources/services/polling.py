@@ -8,15 +8,15 @@ from datetime import datetime
 
 from socialminer.mining.query.broad import branches, is_covered
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.ledger import Account, Ledger, Span, merged
+from socialminer.sources.services.ledger import PollProgress, SearchLog, Span, merged
 from socialminer.sources.services.types import (
-    Ask,
-    Batch,
     Hit,
+    HitBatch,
     Outcome,
-    Page,
     Position,
+    ResultPage,
     Search,
+    SearchRequest,
     ServiceError,
     Status,
 )
@@ -26,7 +26,7 @@ _NO_WORDS = "The query needs at least one plain word that this service can searc
 _PARTLY_SEARCHABLE = "Services cannot search for a lone wildcard or site:, so some matches can be missing."
 
 
-def run_poll(service: Service, search: Search, position: Position | None = None) -> Iterator[Page | Outcome]:
+def run_poll(service: Service, search: Search, position: Position | None = None) -> Iterator[ResultPage | Outcome]:
     """Yield pages, newest first, and then one outcome. Hits still have to be matched against the full query."""
     return _Poll(service, search, position or {}).steps()
 
@@ -36,25 +36,28 @@ class _Walk:
     """One search on its way through its gaps."""
 
     text: str
-    account: Account
+    log: SearchLog
     gaps: deque[Span]
-    batches: Iterator[Batch] | None = None
+    batches: Iterator[HitBatch] | None = None
     reached: int = 0
 
-    def step(self, service: Service, language: str) -> Batch:
+    def step(self, service: Service, language: str) -> HitBatch:
         gap = self.gaps[0]
         if self.batches is None:
-            self.batches, self.reached = service.walk(Ask(self.text, gap.period, language, gap.cursor)), gap.end
+            self.batches, self.reached = (
+                service.walk(SearchRequest(self.text, gap.period, language, gap.cursor)),
+                gap.end,
+            )
         batch = next(self.batches)
         before = self.reached
         if batch.reached:
             self.reached = max(min(math.ceil(batch.reached.timestamp()), before), gap.start)
         if batch.capped:
-            self.account.capped = merged([*self.account.capped, Span(self.reached, before)])
+            self.log.capped = merged([*self.log.capped, Span(self.reached, before)])
         finished = self.reached == gap.start
         if batch.cursor or self.reached < gap.end:
             stretch = Span(self.reached, gap.end, "" if finished else batch.cursor)
-            self.account.read = merged([stretch, *self.account.read])
+            self.log.read = merged([stretch, *self.log.read])
         if finished:
             self.gaps.popleft()
             self.batches = None
@@ -66,11 +69,11 @@ class _Poll:
         self._service = service
         self._search = search
         self._now = int(search.now.timestamp())
-        self._ledger = Ledger(service.searches(branches(search.query)), position, search.language)
+        self._progress = PollProgress(service.searches(branches(search.query)), position, search.language)
         self._seen: set[str] = set()
         self._met_cap = False
 
-    def steps(self) -> Iterator[Page | Outcome]:
+    def steps(self) -> Iterator[ResultPage | Outcome]:
         waiting = self._walks()
         budget = max(min(self._search.max_pages, self._service.max_pages), len(waiting))
         while waiting and budget:
@@ -83,14 +86,14 @@ class _Poll:
                 if error.status is not Status.BAD_QUERY:
                     yield self._outcome(error.status, str(error), error.retry_after)
                     return
-                walk.account.refusal, walk.account.refused_at = str(error), self._now
-                batch = Batch()
+                walk.log.refusal, walk.log.refused_at = str(error), self._now
+                batch = HitBatch()
                 walk.gaps.clear()
             if walk.gaps:
                 waiting.append(walk)
             self._met_cap |= batch.capped
             hits = tuple(hit for hit in batch.hits if self._is_wanted(hit))
-            yield Page(hits, self._ledger.position(), batch.unreadable, batch.withheld)
+            yield ResultPage(hits, self._progress.position(), batch.unreadable, batch.withheld)
         yield self._ending(unfinished=bool(waiting))
 
     def _walks(self) -> deque[_Walk]:
@@ -98,13 +101,13 @@ class _Poll:
         wanted = Span(int((max(since, self._search.now - reach) if reach else since).timestamp()), self._now)
         overlap = int(self._service.overlap.total_seconds())
         walks = []
-        for text, account in self._ledger.accounts.items():
-            if self._now - account.refused_at >= _REFUSAL_SECONDS:
-                account.refusal = ""
-            if not account.refusal and (gaps := account.gaps(wanted, overlap)):
-                walks.append(_Walk(text, account, deque(gaps)))
+        for text, log in self._progress.logs.items():
+            if self._now - log.refused_at >= _REFUSAL_SECONDS:
+                log.refusal = ""
+            if not log.refusal and (gaps := log.gaps(wanted, overlap)):
+                walks.append(_Walk(text, log, deque(gaps)))
         # The longest neglected goes first, so that a service that throttles early still serves each in the end.
-        return deque(sorted(walks, key=lambda walk: walk.account.newest))
+        return deque(sorted(walks, key=lambda walk: walk.log.newest))
 
     def _is_wanted(self, hit: Hit) -> bool:
         key, published = hit.record.vendor_id or hit.record.url, hit.record.published
@@ -115,12 +118,12 @@ class _Poll:
         return published is None or published >= (since if isinstance(published, datetime) else since.date())
 
     def _ending(self, unfinished: bool) -> Outcome:
-        name, accounts = self._service.name, self._ledger.accounts
-        if not accounts:
+        name, logs = self._service.name, self._progress.logs
+        if not logs:
             return self._outcome(Status.BAD_QUERY, _NO_WORDS)
-        for text, account in accounts.items():
-            if account.refusal:
-                message = f"The search for {text} was refused. {account.refusal}"
+        for text, log in logs.items():
+            if log.refusal:
+                message = f"The search for {text} was refused. {log.refusal}"
                 return self._outcome(Status.BAD_QUERY, message, unfinished=unfinished)
         if unfinished:
             message = f"{name} has more than one poll reads. The next poll goes on from here."
@@ -133,6 +136,6 @@ class _Poll:
         self, status: Status, message: str, retry_after: float | None = None, unfinished: bool = False
     ) -> Outcome:
         whole = Span(int(self._search.since.timestamp()), self._now)
-        covered = tuple(span.period for span in self._ledger.covered(whole))
-        capped = tuple(span.period for span in self._ledger.capped())
+        covered = tuple(span.period for span in self._progress.covered(whole))
+        capped = tuple(span.period for span in self._progress.capped())
         return Outcome(status, message, retry_after, covered, capped, unfinished)

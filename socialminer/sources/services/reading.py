@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from socialminer.sources.json_values import dig
-from socialminer.sources.services.types import Batch, Hit, ServiceError, Status
+from socialminer.sources.services.types import Hit, HitBatch, ServiceError, Status
 
 _ENOUGH_TO_JUDGE = 3
 
@@ -32,9 +32,9 @@ def wrong_shape() -> ServiceError:
     return ServiceError(Status.FAILED, "The reply was not of the expected kind. The service may have changed.")
 
 
-def batch_of(items: Sequence[Any], read: Callable[[Any], Hit | None]) -> Batch:
+def batch_of(items: Sequence[Any], read: Callable[[Any], Hit | None]) -> HitBatch:
     """Read each item by itself. `read` returns None for one whose author wants it left out."""
-    batch = Batch()
+    batch = HitBatch()
     for item in items:
         try:
             hit = read(item)

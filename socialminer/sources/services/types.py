@@ -12,7 +12,7 @@ from socialminer.sources.records import Citation, Record
 Position = dict[str, Any]  # JSON. Store it as it is and hand it to the next poll.
 
 
-class Period(NamedTuple):
+class TimeRange(NamedTuple):
     start: datetime
     end: datetime
 
@@ -43,7 +43,7 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ResultPage:
     """One reply's worth of results. Store `position` with the records or after them, never before."""
 
     hits: tuple[Hit, ...]
@@ -61,8 +61,8 @@ class Outcome:
     status: Status
     message: str = ""  # For the analyst. It never holds a credential.
     retry_after: float | None = None  # Seconds, if the service named a time.
-    covered: tuple[Period, ...] = ()  # Read in full, by this poll or earlier ones; oldest first.
-    capped: tuple[Period, ...] = ()  # Read as far as the service allows: counts there are "at least".
+    covered: tuple[TimeRange, ...] = ()  # Read in full, by this poll or earlier ones; oldest first.
+    capped: tuple[TimeRange, ...] = ()  # Read as far as the service allows: counts there are "at least".
     unfinished: bool = False  # The page budget ran out. The next poll goes on from there.
 
 
@@ -77,7 +77,7 @@ class Replies:
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class SettingField:
     """A setting of a service, as a form shows it."""
 
     name: str
@@ -88,17 +88,17 @@ class Field:
     required: bool = False
 
 
-class Ask(NamedTuple):
+class SearchRequest(NamedTuple):
     """One search over one period."""
 
     text: str  # In the service's dialect.
-    period: Period
+    period: TimeRange
     language: str = ""
-    cursor: str = ""  # The `Batch.cursor` of an earlier walk that stopped at the period's end.
+    cursor: str = ""  # The `HitBatch.cursor` of an earlier walk that stopped at the period's end.
 
 
 @dataclass(slots=True)
-class Batch:
+class HitBatch:
     """What a service read in one step of its walk from the end of a period back to its start."""
 
     hits: list[Hit] = field(default_factory=list)

@@ -9,7 +9,7 @@ from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import Citation, DateOrigin, Record
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.reading import batch_of, frontier, required, results
-from socialminer.sources.services.types import Ask, Batch, Field, Hit, ServiceError, Status
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 from socialminer.sources.urls import usable_url
 
 PINGS = ("pingback", "trackback")
@@ -22,23 +22,28 @@ class WordPressCom(Service):
     name = "WordPress.com"
     channel = "blog"
     description = "Posts and comments on WordPress.com blogs and on sites that run Jetpack."
-    fields = (Field("url", "Address of the service", default="https://public-api.wordpress.com"),)
+    fields = (SettingField("url", "Address of the service", default="https://public-api.wordpress.com"),)
     notices = ("Free under Automattic's API guidelines: no excessive calls, and stored copies are to be kept fresh.",)
     default_on = True
     reads_pages = True
     meanings = {400: Status.BAD_QUERY}
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
         # No dates are sent: results are in order of indexing, and a filter on the date would lose what came late.
-        search = {"q": ask.text, "sort": "date", "number": "20", **({"lang": ask.language} if ask.language else {})}
-        handle, used = ask.cursor, {""}
+        search = {
+            "q": request.text,
+            "sort": "date",
+            "number": "20",
+            **({"lang": request.language} if request.language else {}),
+        }
+        handle, used = request.cursor, {""}
         while True:
             reply = self.get("/rest/v1.2/read/search", {**search, **({"page_handle": handle} if handle else {})})
-            if reply.status == 400 and handle == ask.cursor != "":  # The stored handle has gone stale.
-                yield from self.walk(ask._replace(cursor=""))
+            if reply.status == 400 and handle == request.cursor != "":  # The stored handle has gone stale.
+                yield from self.walk(request._replace(cursor=""))
                 return
             if reply.status == 400 and handle:  # The service will not page any further.
-                yield Batch(reached=ask.period.start, capped=True)
+                yield HitBatch(reached=request.period.start, capped=True)
                 return
             data = self.data(reply)
             posts = results(data, "posts")
@@ -46,12 +51,12 @@ class WordPressCom(Service):
             used.add(handle)
             handle = batch.cursor = text(data, "next_page")
             if handle in used:  # A short page is not the last; only a missing handle is. One that repeats is a cap.
-                batch.reached, batch.capped = ask.period.start, bool(handle)
+                batch.reached, batch.capped = request.period.start, bool(handle)
             else:
                 batch.reached = frontier(moment(post, "date_added") or moment(post, "date") for post in posts)
             yield batch
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         site, _, post = thread.partition(":")
         for page in range(1, _COMMENT_PAGES + 1):
             # Without `force`, the comments of a Jetpack site come with no likes.
@@ -69,7 +74,7 @@ class WordPressCom(Service):
             found = count(data, "found")
             if not items or (page * _COMMENTS_A_PAGE >= found if found else len(items) < _COMMENTS_A_PAGE):
                 return
-        yield Batch(capped=True)
+        yield HitBatch(capped=True)
 
 
 def _post(post: Any) -> Hit:

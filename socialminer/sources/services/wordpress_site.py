@@ -15,7 +15,7 @@ from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import Citation, DateOrigin, Record
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.reading import batch_of, frontier, required, results
-from socialminer.sources.services.types import Ask, Batch, Field, Hit
+from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, SettingField
 from socialminer.sources.services.wordpress_com import PINGS
 from socialminer.sources.urls import usable_url
 
@@ -30,30 +30,30 @@ class WordPressSite(Service):
     name = "WordPress site"
     channel = "blog"
     description = "The whole archive of one site that runs WordPress, with its comments."
-    fields = (Field("url", "Address of the site", "Such as blog.example.com.", required=True),)
+    fields = (SettingField("url", "Address of the site", "Such as blog.example.com.", required=True),)
     notices = ("Each site has its own terms.",)
     per_site = True
     overlap = timedelta(days=1)  # Editors often publish a draft under the time at which it was written.
 
-    def walk(self, ask: Ask) -> Iterator[Batch]:
+    def walk(self, request: SearchRequest) -> Iterator[HitBatch]:
         """The cursor is the way in and the page to go on from: "api 3" or "feed 3"."""
-        way, _, number = ask.cursor.partition(" ")
+        way, _, number = request.cursor.partition(" ")
         page = int(number) if way == "api" else 1
         # The site compares dates in its own zone, hence the margin.
-        after = ask.period.start - timedelta(days=1)
-        search = {"search": ask.text, "after": f"{after:%Y-%m-%dT%H:%M:%S}", "_embed": "author"}
+        after = request.period.start - timedelta(days=1)
+        search = {"search": request.text, "after": f"{after:%Y-%m-%dT%H:%M:%S}", "_embed": "author"}
         root = f"{self.url}/wp-json/"
         reply = self._api(root, "posts", search, page)
         if self._is_blocked(reply) and (advertised := self._advertised_root()) not in ("", root):
             root, reply = advertised, self._api(advertised, "posts", search, page)
         if self._is_blocked(reply):
-            yield from self._walk_feed(ask, int(number) if way == "feed" else 1)
+            yield from self._walk_feed(request, int(number) if way == "feed" else 1)
             return
         while True:
             posts = [] if _is_past_the_end(reply) else results(self.data(reply))
             batch = batch_of(posts, lambda post: self._post(post, root))
             times = (moment(post, "date_gmt") for post in posts)
-            batch.reached = ask.period.start if _is_last(reply, page, posts) else frontier(times)
+            batch.reached = request.period.start if _is_last(reply, page, posts) else frontier(times)
             page += 1
             batch.cursor = f"api {page}"
             yield batch
@@ -80,36 +80,36 @@ class WordPressSite(Service):
         root = home.link(_API_RELATION) or next(map(page.address, page.related(_API_RELATION)), "")
         return root and root.rstrip("/") + "/"
 
-    def _walk_feed(self, ask: Ask, first: int) -> Iterator[Batch]:
+    def _walk_feed(self, request: SearchRequest, first: int) -> Iterator[HitBatch]:
         seen: set[str] = set()
         times: list[datetime] = []
         for page in counting(first):
-            params = {"s": ask.text, "feed": "rss2", "orderby": "date", "order": "DESC", "paged": str(page)}
+            params = {"s": request.text, "feed": "rss2", "orderby": "date", "order": "DESC", "paged": str(page)}
             reply = self.client.get(f"{self.url}/", params, gap=self.gap, seconds=self.timeout)
             if reply.status == 404 and page > 1:
-                yield Batch(reached=ask.period.start)
+                yield HitBatch(reached=request.period.start)
             self.ensure_ok(reply)
             feed = read_feed(reply)
-            batch = Batch(unreadable=feed.unreadable, cursor=f"feed {page + 1}")
+            batch = HitBatch(unreadable=feed.unreadable, cursor=f"feed {page + 1}")
             for entry in feed.entries:
                 thread = f"feed {entry.comments} {entry.record.url}" if entry.comments and entry.record.url else ""
                 batch.hits.append(Hit(replace(entry.record, channel=self.channel), thread, entry.comment_count))
             times += [hit.record.published for hit in batch.hits if isinstance(hit.record.published, datetime)]
             urls = {hit.record.url for hit in batch.hits}
             if urls <= seen or page >= _FEED_PAGES:  # Unless the page is empty, the site does not page or has more.
-                batch.reached, batch.capped = ask.period.start, bool(urls)
+                batch.reached, batch.capped = request.period.start, bool(urls)
             elif times == sorted(times, reverse=True):  # Some sites rank by relevance, whatever is asked.
                 batch.reached = frontier(times)
             seen |= urls
             yield batch
 
-    def read_thread(self, thread: str) -> Iterator[Batch]:
+    def read_thread(self, thread: str) -> Iterator[HitBatch]:
         """A thread is "api {root} {post id}", or "feed {comment feed} {article}"."""
         way, address, post = thread.split(" ", 2)
         if way == "feed":
             reply = self.client.get(address, gap=self.gap, seconds=self.timeout)
             self.ensure_ok(reply)
-            yield Batch([Hit(replace(each, channel=self.channel)) for each in comments_in(read_feed(reply), post)])
+            yield HitBatch([Hit(replace(each, channel=self.channel)) for each in comments_in(read_feed(reply), post)])
             return
         for page in range(1, _COMMENT_PAGES + 1):
             reply = self._api(address, "comments", {"post": post, "order": "asc"}, page)
@@ -121,7 +121,7 @@ class WordPressSite(Service):
             yield batch
             if _is_last(reply, page, items):
                 return
-        yield Batch(capped=True)
+        yield HitBatch(capped=True)
 
     def _id(self, number: str) -> str:
         return f"wordpress:{self.url.partition('://')[2]}:{number}"

@@ -6,11 +6,17 @@ from django import template
 from django.template import Context
 
 from socialminer.corpus.selection import Selection
-from socialminer.monitoring.health import State, health_of, is_filling
+from socialminer.monitoring.health import SourceState, health_of, is_filling
 
 register = template.Library()
 
-_TONES = {State.FINE: "good", State.STARTING: "accent", State.CAPPED: "warn", State.QUIET: "", State.OFF: ""}
+_TONES = {
+    SourceState.FINE: "good",
+    SourceState.STARTING: "accent",
+    SourceState.CAPPED: "warn",
+    SourceState.QUIET: "",
+    SourceState.OFF: "",
+}
 
 
 @register.inclusion_tag("monitoring/status.html", takes_context=True)
@@ -23,5 +29,5 @@ def collection_status(context: Context) -> dict[str, Any]:
 
 
 @register.inclusion_tag("monitoring/state.html")
-def source_state(state: State) -> dict[str, str]:
-    return {"state": state, "tone": _TONES.get(state, "warn" if state is State.THROTTLED else "bad")}
+def source_state(state: SourceState) -> dict[str, str]:
+    return {"state": state, "tone": _TONES.get(state, "warn" if state is SourceState.THROTTLED else "bad")}

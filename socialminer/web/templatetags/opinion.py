@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from socialminer.analysis.opinion.passages import passages_of
-from socialminer.analysis.opinion.tallies import Tally
+from socialminer.analysis.opinion.tallies import ToneTally
 from socialminer.analysis.opinion.verdicts import verdicts
 from socialminer.corpus import source_brands as files
 from socialminer.corpus.brands import brands_of, source_brands
@@ -21,7 +21,7 @@ def net(value: float | None) -> str:
 
 
 @register.filter
-def share_of(part: Part, tally: Tally) -> float | None:
+def share_of(part: Part, tally: ToneTally) -> float | None:
     return (tally.shares or {}).get(part.selection.sentiment)
 
 

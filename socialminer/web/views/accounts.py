@@ -72,7 +72,7 @@ def log_in(request: HttpRequest) -> Any:
     response = LoginView.as_view(form_class=LoginForm, template_name="accounts/login.html", extra_context=context)(
         request
     )
-    return _remembering(request, response) if response.status_code == 302 else response
+    return _with_browser_cookie(request, response) if response.status_code == 302 else response
 
 
 @login_not_required
@@ -106,10 +106,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 def enter(request: HttpRequest, user: User) -> HttpResponse:
     login(request, user)
-    return _remembering(request, redirect("home"))
+    return _with_browser_cookie(request, redirect("home"))
 
 
-def _remembering(request: HttpRequest, response: Any) -> Any:
+def _with_browser_cookie(request: HttpRequest, response: Any) -> Any:
     """Marks the browser as one that knows this user's password; see `throttle.login_limits`."""
     options = {
         "max_age": timedelta(days=365),

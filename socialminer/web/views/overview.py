@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from socialminer.analysis.reading import reading_list_of
-from socialminer.analysis.stories.listing import Tally, state_day
+from socialminer.analysis.stories.listing import StoryTally, state_day
 from socialminer.analysis.stories.peaks import peaks_in
 from socialminer.analysis.stories.reach import reach_of
 from socialminer.analysis.stories.window_size import advise_window
@@ -15,7 +15,7 @@ from socialminer.analysis.volume.timeline import bar_on, timeline_of
 from socialminer.corpus.models import Domain
 from socialminer.corpus.periods import main_period
 from socialminer.corpus.selection import Selection
-from socialminer.mining.stories.shape import State
+from socialminer.mining.stories.shape import StoryState
 from socialminer.web.charts import PALETTE_SIZE
 from socialminer.web.routing import domain_page
 from socialminer.web.volume import stacked_chart
@@ -28,7 +28,7 @@ SLIVER = 0.2
 
 def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
     selection = Selection.from_params(domain, request.GET)
-    all_time, is_monitored = None, hasattr(domain, "schedule")
+    all_time, is_monitored = None, hasattr(domain, "poll_schedule")
     if not (selection.start or selection.end):
         last = state_day(selection)
         if is_monitored:  # Days without mentions are news here: the sources may have stopped.
@@ -36,8 +36,8 @@ def overview(request: HttpRequest, domain: Domain) -> HttpResponse:
         selection = selection.but(start=last - timedelta(OPENING_DAYS - 1), end=last)
         if (all_time := _all_time(domain, selection.count())) and not is_monitored:
             selection, all_time = selection.but(start=all_time.start, end=all_time.end), None
-    timeline, tally = timeline_of(selection, with_usual=True), Tally(selection)
-    ranked, moving = tally.ranked(), tally.ranked(states=(State.NEW, State.RISING))
+    timeline, tally = timeline_of(selection, with_usual=True), StoryTally(selection)
+    ranked, moving = tally.ranked(), tally.ranked(states=(StoryState.NEW, StoryState.RISING))
     leading, peaks = tally.counts(ranked[:PALETTE_SIZE]), peaks_in(selection)
     context: dict[str, Any] = {
         "selection": selection,

@@ -12,7 +12,7 @@ from socialminer.analysis.reading import reading_list, terms_query
 from socialminer.corpus.models import Domain
 from socialminer.mining.query.parser import parse
 from socialminer.mining.topics.choice import choose_terms
-from socialminer.mining.topics.types import Term
+from socialminer.mining.topics.types import TopicTerm
 from socialminer.web.marking import mark_matches
 from socialminer.web.routing import domain_page
 from socialminer.web.views.topics import DEFAULT_TOP, find_run
@@ -25,7 +25,7 @@ MODES = {"topic": "Whole topic", "terms": "Topic with these terms", "run": "Whol
 @dataclass(frozen=True)
 class Choice:
     mode: str
-    terms: list[Term]
+    terms: list[TopicTerm]
     top: int | None  # None once the analyst has ticked terms by hand.
     require_all: bool
 

@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from socialminer.analysis.models import Membership, Run, Topic
+from socialminer.analysis.models import Run, Topic, TopicMembership
 from socialminer.analysis.runs import is_finished, runs_of, window_of, without_topic
 from socialminer.analysis.stories.window_size import advise_window
 from socialminer.analysis.volume.timeline import build_timeline
@@ -115,7 +115,9 @@ def remainder(request: HttpRequest, domain: Domain, day: str) -> HttpResponse:
 
 def _samples(topics: list[Topic]) -> dict[int, list[Article]]:
     """For each topic, its best-fitting articles whose headlines differ from its name and from each other."""
-    best = Membership.objects.filter(topic__in=topics, position__lt=4 * _SAMPLES, article__standing=Standing.MENTION)
+    best = TopicMembership.objects.filter(
+        topic__in=topics, position__lt=4 * _SAMPLES, article__standing=Standing.MENTION
+    )
     samples: dict[int, list[Article]] = defaultdict(list)
     said: set[tuple[int, object]] = {(topic.pk, topic.name.casefold()) for topic in topics}
     for member in best.select_related("article").order_by("position"):

@@ -26,21 +26,21 @@ _KEPT = ("unit", "label", "labelled")  # When other terms are drawn.
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedSelection:
     selection: Selection
     count: int
 
 
 @dataclass(frozen=True)
-class Line:
+class TrendLine:
     """One search, in figures."""
 
     name: str
-    whole: Counted
+    whole: CountedSelection
     share: float | None
-    peak: Counted | None
-    last_week: Counted | None
-    week_before: Counted | None
+    peak: CountedSelection | None
+    last_week: CountedSelection | None
+    week_before: CountedSelection | None
 
 
 def trend(request: HttpRequest, domain: Domain) -> HttpResponse:
@@ -83,14 +83,14 @@ def _latest_weeks(selection: Selection) -> list[Period | None]:
     return [week if week.start >= first and not any(map(reach.is_blank, week)) else None for week in weeks]
 
 
-def _line(name: str, selection: Selection, total: int, weeks: list[Period | None]) -> Line:
+def _line(name: str, selection: Selection, total: int, weeks: list[Period | None]) -> TrendLine:
     counts, count = selection.daily_counts(), selection.count()
     busiest = max(counts, key=counts.__getitem__, default=None)
     parts = [
-        Counted(selection.but(start=part.start, end=part.end), part.total(counts)) if part else None
+        CountedSelection(selection.but(start=part.start, end=part.end), part.total(counts)) if part else None
         for part in (Period(busiest, busiest) if busiest else None, *weeks)
     ]
-    return Line(name, Counted(selection, count), count / total if total else None, *parts)
+    return TrendLine(name, CountedSelection(selection, count), count / total if total else None, *parts)
 
 
 def _suggestions(selection: Selection, terms: str) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from socialminer.corpus.domains import set_query
 from socialminer.corpus.models import Source
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import Selection
-from socialminer.monitoring.models import Collector, Schedule, Track
+from socialminer.monitoring.models import Collector, PollSchedule, Track
 from tests import factories
 from tests.brand_examples import infer
 from tests.factories import START, analyse, record
@@ -47,7 +47,7 @@ def rival(domain):
 def service(domain, name, rows, **read):
     """A search service, with the days that it has read for each brand's key."""
     add(domain, rows, source=name, kind=name, filtered=True)
-    Schedule.objects.get_or_create(domain=domain)
+    PollSchedule.objects.get_or_create(domain=domain)
     collector = Collector.objects.create(source=Source.objects.get(key=name))
     for brand, (state, span) in read.items():
         seconds = [int((MIDNIGHT + timedelta(day)).timestamp()) for day in (span.start, span.stop + 1)]

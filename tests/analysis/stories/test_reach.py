@@ -11,7 +11,7 @@ from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.brands import OWN, save_rival
 from socialminer.corpus.selection import Selection
 from socialminer.corpus.source_brands import declare
-from socialminer.monitoring.models import FEED, Collector, Event, Schedule, Track
+from socialminer.monitoring.models import FEED, Collector, Event, PollSchedule, Track
 from socialminer.web.volume import draw_volume
 from tests.factories import START, add, record
 
@@ -22,7 +22,7 @@ def midnight(days_ago):
 
 @pytest.fixture
 def feed(domain):
-    Schedule.objects.create(domain=domain)
+    PollSchedule.objects.create(domain=domain)
 
     def collected(name, counts, covered):
         """`counts` by days ago; `covered` as pairs of days ago, where None is now."""

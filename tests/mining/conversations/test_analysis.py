@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from benchmarks.conversations.simulated import WORDS, document, exchanging, keywords_found, posting
 from socialminer.mining.conversations.analysis import analyse_conversations
 from socialminer.mining.conversations.describe import find_bridges
-from socialminer.mining.conversations.talk import read_talk
+from socialminer.mining.conversations.talk import read_discussion
 from socialminer.mining.conversations.tuning import Tuning
 from socialminer.mining.conversations.types import METHODS, Bridge, Message, Settings
 from tests.forum import FIRST_DAY, SUBJECTS, forum, say
@@ -215,7 +215,7 @@ def test_bridges_come_by_the_people_shared_and_then_by_their_communities():
     written = [(person, thread) for person, own in threads.items() for thread in own]
     openers = [Message(n, text="kettle") for n in range(4)]
     replies = [Message(4 + n, person, text="kettle", thread=thread) for n, (person, thread) in enumerate(written)]
-    assert find_bridges(read_talk(openers + replies), np.arange(4)) == [
+    assert find_bridges(read_discussion(openers + replies), np.arange(4)) == [
         Bridge(1, 2, 2, [("cy", 2), ("bo", 1)]),
         Bridge(0, 1, 1, [("di", 1)]),
         Bridge(0, 3, 1, [("ann", 1)]),

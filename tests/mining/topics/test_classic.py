@@ -3,7 +3,7 @@ import pytest
 from socialminer.mining.topics.choice import choose_terms
 from socialminer.mining.topics.classic import elbows
 from socialminer.mining.topics.detect import find_topics
-from socialminer.mining.topics.types import Term, TopicSettings
+from socialminer.mining.topics.types import TopicSettings, TopicTerm
 from tests.mining.topics.headlines import COMET, RECALL, STRIKE, documents, grouped
 
 WINDOW = documents(RECALL + STRIKE + COMET)
@@ -28,7 +28,7 @@ def test_k_stays_in_its_range_and_every_article_gets_a_topic():
 
 
 def test_the_top_terms_are_chosen_unless_under_half_as_relevant_as_the_first():
-    terms = [Term(str(relevance), relevance, ()) for relevance in (1, 0.9, 0.7, 0.5, 0.49, 0.2)]
+    terms = [TopicTerm(str(relevance), relevance, ()) for relevance in (1, 0.9, 0.7, 0.5, 0.49, 0.2)]
     assert [len(choose_terms(terms, top)) for top in (3, 5, 10)] == [3, 4, 4]
     assert choose_terms([], 3) == []
 

@@ -115,7 +115,7 @@ def test_a_link_in_an_outlets_template_or_in_every_article_is_no_evidence():
 
 
 def test_a_page_that_many_unrelated_articles_cite_is_no_evidence():
-    window = [Document(title, outlet=title, links=(7,) * (n % 3 > 0)) for n, title in enumerate(ALL)]
+    window = [Document(title, outlet=title, links=(7,) if n % 3 else ()) for n, title in enumerate(ALL)]
     assert groups_in(window) == STORIES
 
 

@@ -120,8 +120,8 @@ def test_a_subject_is_followed_by_its_frequent_aspects_but_not_by_its_ticker():
 
 
 def test_a_syndicated_report_names_the_group_that_it_fills():
-    strays = ["Brewmatic boss is letting the firm wither", "The Brewmatic boss cannot explain why the firm withers"]
-    assert name_of([RECALL[0]] * 9 + strays) == name_of([RECALL[0]])
+    outliers = ["Brewmatic boss is letting the firm wither", "The Brewmatic boss cannot explain why the firm withers"]
+    assert name_of([RECALL[0]] * 9 + outliers) == name_of([RECALL[0]])
 
 
 def test_a_series_is_not_named_after_the_boilerplate_that_opens_each_issue():

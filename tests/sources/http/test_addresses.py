@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.sources.http.addresses import AddressPolicy, Target, is_public
+from socialminer.sources.http.addresses import AddressPolicy, RequestTarget, is_public
 from socialminer.sources.http.errors import FetchError, Problem
 
 NOT_PUBLIC = [
@@ -45,7 +45,7 @@ def test_the_list_takes_names_addresses_and_networks():
 
 
 def test_a_target_is_fit_for_the_wire():
-    target = Target.of(" HTTPS://ann:pw@Bücher.example:443/a b/ü?q=é#top ")
+    target = RequestTarget.of(" HTTPS://ann:pw@Bücher.example:443/a b/ü?q=é#top ")
     assert target.url == "https://xn--bcher-kva.example/a%20b/%C3%BC?q=%C3%A9"
     assert "pw" not in repr(target)
 
@@ -53,5 +53,5 @@ def test_a_target_is_fit_for_the_wire():
 @pytest.mark.parametrize("url", ["", "file:///notes.txt", "ftp://a.example", "a.example", "http://", "http://a:99999"])
 def test_only_web_addresses_are_targets(url):
     with pytest.raises(FetchError) as caught:
-        Target.of(url)
+        RequestTarget.of(url)
     assert caught.value.problem is Problem.BAD_ADDRESS

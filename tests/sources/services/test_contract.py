@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from socialminer.sources.http.client import Client
 from socialminer.sources.services.table import SERVICES
-from socialminer.sources.services.types import Period, Status
+from socialminer.sources.services.types import Status, TimeRange
 from tests.fakes.networks import FakeBluesky, FakeMastodon
 from tests.fakes.server import Reply, json_reply
 from tests.fakes.services import FakeGdelt, FakeHackerNews, FakeWordPressCom
@@ -43,7 +43,7 @@ def test_a_poll_brings_every_match_once(fake, service):
     fake.posts = [*posts(MANY), post(900, text="n900n on #other"), post(901, ago(days=40))]
     polled = poll(service)
     assert polled.numbers == list(range(1, MANY + 1))
-    assert (polled.outcome.status, polled.outcome.covered) == (Status.COMPLETE, (Period(SINCE, NOW),))
+    assert (polled.outcome.status, polled.outcome.covered) == (Status.COMPLETE, (TimeRange(SINCE, NOW),))
     first = next(hit.record for hit in polled.hits if number_of(hit.record) == 1)
     assert (first.published, first.channel) == (ago(minutes=20), service.channel)
     assert first.url.startswith("http")

@@ -9,7 +9,7 @@ from django.urls import reverse
 from socialminer.accounts.models import Role
 from socialminer.corpus.models import Domain
 from socialminer.corpus.selection import Selection
-from socialminer.monitoring.models import Credential, Schedule
+from socialminer.monitoring.models import Credential, PollSchedule
 from socialminer.monitoring.results import reach_of
 from socialminer.monitoring.subscriptions import add_feeds, start_monitoring
 from tests.factories import analyse
@@ -86,7 +86,7 @@ def test_a_mistake_at_set_up_is_named_and_leaves_nothing_behind(domain, web, typ
     reply = web.post(reverse("monitor"), SETUP | typed, headers=HTMX)
     assert problem in reply.text and "s3cret" not in reply.text
     assert reply["X-Refused-Field"] == field
-    assert (Domain.objects.count(), Schedule.objects.count()) == (1, 0)
+    assert (Domain.objects.count(), PollSchedule.objects.count()) == (1, 0)
 
 
 def test_reach_unique_share_and_validity(searched, web):

@@ -55,9 +55,9 @@ def content_places(owner: Any) -> list[Any]:
 
 
 class Canvas:
-    def __init__(self, presentation: Any, layout: Any, colors: Mapping[str, str], *, is_house: bool) -> None:
+    def __init__(self, presentation: Any, layout: Any, colors: Mapping[str, str], *, has_default_theme: bool) -> None:
         self.slide = presentation.slides.add_slide(layout)
-        self.layout, self.colors, self.is_house = layout, colors, is_house
+        self.layout, self.colors, self.has_default_theme = layout, colors, has_default_theme
         self.unit = min(presentation.slide_width / 960, presentation.slide_height / 540)
         self.whole = Box(0, 0, presentation.slide_width / self.unit, presentation.slide_height / self.unit)
         names = {one.placeholder_format.idx: one.name for one in layout.placeholders}
@@ -96,7 +96,7 @@ class Canvas:
         """By the theme wherever it has the colour, so that a change of theme recolours the deck."""
         if name.isdecimal():
             color.theme_color = getattr(MSO_THEME_COLOR, f"ACCENT_{name}")
-        elif name == "tint" and self.is_house:
+        elif name == "tint" and self.has_default_theme:
             color.theme_color = MSO_THEME_COLOR.BACKGROUND_2
         elif name in _SHADES:
             color.theme_color, color.brightness = _SHADES[name]

@@ -11,10 +11,21 @@ from pptx.enum.text import MSO_ANCHOR
 from socialminer.reports.contents import Contents
 from socialminer.reports.formats.slides.canvas import Box, Canvas, content_places
 from socialminer.reports.formats.slides.charts import draw_bars, draw_timeline
-from socialminer.reports.formats.slides.house import house_template
+from socialminer.reports.formats.slides.house import default_template
 from socialminer.reports.formats.slides.template import layouts_of, repacked
 from socialminer.reports.formats.slides.writing import Paragraph, height_of, write_heading, write_table, write_text
-from socialminer.reports.model import Bars, Block, Figures, Items, Panel, Report, Sentences, Table, Terms, TimeChart
+from socialminer.reports.model import (
+    Bars,
+    Block,
+    Figures,
+    Items,
+    Panel,
+    Report,
+    ReportTable,
+    Sentences,
+    Terms,
+    TimeChart,
+)
 from socialminer.reports.text import clipped
 
 _GAP, _CAPTION, _TILE, _PADDING = 16, 22, 108, 11
@@ -22,22 +33,24 @@ _GAP, _CAPTION, _TILE, _PADDING = 16, 22, 108, 11
 
 def write(contents: Contents, out: IO[bytes]) -> None:
     report, style = contents.report, contents.style
-    colors, is_house = style.colors, not style.template
-    presentation = house_template(colors, bool(style.logo)) if is_house else Presentation(io.BytesIO(style.template))
+    colors, has_default_theme = style.colors, not style.template
+    presentation = (
+        default_template(colors, bool(style.logo)) if has_default_theme else Presentation(io.BytesIO(style.template))
+    )
     layouts = layouts_of(presentation)
 
-    cover = Canvas(presentation, layouts.cover, colors, is_house=is_house)
+    cover = Canvas(presentation, layouts.cover, colors, has_default_theme=has_default_theme)
     _fill_cover(cover, report)
     if style.logo:
-        corner = Box(736, 432, 160, 64) if is_house else Box(cover.whole.width - 168, 28, 128, 48)
+        corner = Box(736, 432, 160, 64) if has_default_theme else Box(cover.whole.width - 168, 28, 128, 48)
         _add_logo(cover, style.logo, corner)
     for panel in report.panels:
         layout = layouts.double if len(list(panel.blocks())) > 1 and panel.aside else layouts.single
-        canvas = Canvas(presentation, layout, colors, is_house=is_house)
+        canvas = Canvas(presentation, layout, colors, has_default_theme=has_default_theme)
         _fill(canvas, panel, _content_area(canvas, layouts.single))
-        canvas.add_footers(clipped(f"{report.title} · {report.period}", 140) if is_house else "")
+        canvas.add_footers(clipped(f"{report.title} · {report.period}", 140) if has_default_theme else "")
         canvas.finish()
-        if style.logo and is_house:  # An agency's template has its own, and no known room for another.
+        if style.logo and has_default_theme:  # An agency's template has its own, and no known room for another.
             _add_logo(canvas, style.logo, Box(812, 28, 100, 36))
 
     about = presentation.core_properties
@@ -115,7 +128,7 @@ def _draw(canvas: Canvas, block: Block, box: Box, headline: str) -> None:
             draw_timeline(canvas, block, box)
         case Bars():
             draw_bars(canvas, block, box)
-        case Table():
+        case ReportTable():
             write_table(canvas, block, box, block.title or headline)
         case Figures():
             _draw_tiles(canvas, block, box)

@@ -17,7 +17,7 @@ _CONTENT = Box(48, 120, 864, 376)
 _LEFT, _RIGHT = _CONTENT.columns([1, 1], 32)
 
 
-def house_template(colors: Mapping[str, str], has_logo: bool) -> Any:
+def default_template(colors: Mapping[str, str], has_logo: bool) -> Any:
     presentation = Presentation()
     presentation.slide_width, presentation.slide_height = Pt(960), Pt(540)
     del presentation.element.sldSz.attrib["type"]

@@ -11,7 +11,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Emu
 
 from socialminer.reports.formats.slides.canvas import Box, Canvas
-from socialminer.reports.model import Table
+from socialminer.reports.model import ReportTable
 from socialminer.reports.text import width_of
 
 _LETTER, _BOLD_LETTER, _LINE = 0.51, 0.55, 1.2  # As shares of the font size.
@@ -55,7 +55,7 @@ def write_text(canvas: Canvas, shape: Any, paragraphs: Sequence[Paragraph], padd
     box, frame = canvas.box_of(shape), shape.text_frame
     frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, MSO_ANCHOR.TOP
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Emu(round(padding * canvas.unit))
-    width = (box.width - 2 * padding) * (1 if canvas.is_house else _UNKNOWN_FONT)
+    width = (box.width - 2 * padding) * (1 if canvas.has_default_theme else _UNKNOWN_FONT)
     scale = fitting_scale(paragraphs, width, box.height - 2 * padding)
     indent = round(_INDENT * max(one.size for one in paragraphs) * scale * canvas.unit)
     for place, one in enumerate(paragraphs):
@@ -69,15 +69,15 @@ def write_text(canvas: Canvas, shape: Any, paragraphs: Sequence[Paragraph], padd
 def write_heading(canvas: Canvas, shape: Any, text: str, size: float) -> None:
     """In the template's own font and colour. Only the size is ours, where a sentence would not fit."""
     box = canvas.box_of(shape)
-    margin = 0 if canvas.is_house else 14
+    margin = 0 if canvas.has_default_theme else 14
     scale = fitting_scale([Paragraph(text, size, bold=True)], box.width - margin, box.height - margin / 2)
     run = shape.text_frame.paragraphs[0].add_run()
     run.text = text
-    if scale < 1 or not canvas.is_house:
+    if scale < 1 or not canvas.has_default_theme:
         run.font.size = canvas.font_size(size * scale)
 
 
-def write_table(canvas: Canvas, table: Table, box: Box, description: str) -> None:
+def write_table(canvas: Canvas, table: ReportTable, box: Box, description: str) -> None:
     widths = [one.width for one in box.columns([column.width for column in table.columns], 0)]
     rows = [[Paragraph(cell.text, 14, bold=not place) for place, cell in enumerate(row)] for row in table.rows]
     if table.has_header:

@@ -4,14 +4,14 @@ import io
 import re
 from typing import Any
 
-from socialminer.sources.blogs.formats.stated import Item, Stated
+from socialminer.sources.blogs.formats.stated import StatedFeed, StatedItem
 
 # Old feeds declare a few character entities. A long one, repeated, would fill the memory.
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{200}")
 _SECTION_OR_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
 
 
-def read_any_xml(body: bytes, charset: str) -> Stated | None:
+def read_any_xml(body: bytes, charset: str) -> StatedFeed | None:
     import feedparser
     from feedparser.encodings import convert_to_utf8
 
@@ -32,7 +32,7 @@ def read_any_xml(body: bytes, charset: str) -> Stated | None:
     head = parsed.feed
     if not parsed.get("version") or (parsed.bozo and not parsed.entries and not head.get("title")):
         return None
-    return Stated(
+    return StatedFeed(
         items=tuple(map(_item, parsed.entries)),
         id=head.get("id", ""),
         title=head.get("title", ""),
@@ -52,11 +52,11 @@ def _without_cut_letters(body: bytes) -> bytes:
     return text.encode() if 2 * cut <= beyond_ascii else body  # In any other encoding, most letters seem cut.
 
 
-def _item(entry: Any) -> Item:
+def _item(entry: Any) -> StatedItem:
     content: Any = max(entry.get("content", ()), key=lambda content: len(content.get("value", "")), default={})
     replies: Any = next(filter(_is_feed, _links(entry, "replies")), {})
     link, reply_to = entry.get("feedburner_origlink") or entry.get("link", ""), entry.get("thr_in-reply-to")
-    return Item(
+    return StatedItem(
         guid=entry.get("id", ""),
         link="" if entry.get("guidislink") and link == entry.get("id") else link,
         related=tuple(link.get("href", "") for link in _links(entry, "related")),

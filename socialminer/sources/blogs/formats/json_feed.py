@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from socialminer.sources.blogs.formats.stated import Item, Stated
+from socialminer.sources.blogs.formats.stated import StatedFeed, StatedItem
 from socialminer.sources.json_values import dig, json_of, text
 
 
-def read_json_feed(body: bytes) -> Stated | None:
+def read_json_feed(body: bytes) -> StatedFeed | None:
     data = json_of(body)
     if "jsonfeed.org" not in text(data, "version") or not isinstance(data.get("items"), list):
         return None
-    return Stated(
+    return StatedFeed(
         items=tuple(map(_item, data["items"])),
         title=text(data, "title"),
         home=text(data, "home_page_url"),
@@ -19,8 +19,8 @@ def read_json_feed(body: bytes) -> Stated | None:
     )
 
 
-def _item(item: Any) -> Item:
-    return Item(
+def _item(item: Any) -> StatedItem:
+    return StatedItem(
         guid=text(item, "id"),
         link=text(item, "url"),
         about=text(item, "external_url"),

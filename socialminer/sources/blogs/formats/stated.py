@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class StatedItem:
     guid: str = ""
     link: str = ""
     related: tuple[str, ...] = ()  # Where a link blog keeps its own address.
@@ -21,8 +21,8 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Stated:
-    items: tuple[Item, ...]
+class StatedFeed:
+    items: tuple[StatedItem, ...]
     id: str = ""
     title: str = ""
     home: str = ""

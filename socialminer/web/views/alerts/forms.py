@@ -7,7 +7,7 @@ from django.core.validators import validate_email
 from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 from socialminer.reports.alerts.channels import service_of
-from socialminer.reports.alerts.models import Kind, MailServer, Routine, SearchWatch, Target, Watch
+from socialminer.reports.alerts.models import Kind, MailServer, Schedule, SearchWatch, Target, Watch
 from socialminer.reports.models import Layout
 
 MOST_ADDRESSES = 50
@@ -75,31 +75,31 @@ class WatchForm(forms.Form):
         return [kind.value for kind in _OPTIONAL_KINDS if kind not in self.cleaned_data["kinds"]]
 
 
-class RoutineForm(forms.ModelForm):
+class ScheduleForm(forms.ModelForm):
     addresses = AddressesField(label="E-mail to", required=False, help_text="Each gets a message of their own.")
     targets = TargetsField()
     hour = forms.TypedChoiceField(label="At", coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)])
     attachment = forms.ChoiceField(label="Attach", choices=[("pdf", "PDF"), ("pptx", "PowerPoint")])
 
     class Meta:
-        model = Routine
+        model = Schedule
         fields = ["cadence", "hour", "addresses", "targets", "layout", "attachment", "needs_approval"]
         labels = {"cadence": "What", "needs_approval": "Hold each report as a draft until somebody approves it"}
 
-    def __init__(self, data: Any, domain: Domain, routine: Routine | None, layout: Layout | None = None) -> None:
+    def __init__(self, data: Any, domain: Domain, schedule: Schedule | None, layout: Layout | None = None) -> None:
         """`layout` is the one that the user asked to have sent, which a digest would not do."""
-        super().__init__(data, instance=routine or Routine(domain=domain, layout=layout))
+        super().__init__(data, instance=schedule or Schedule(domain=domain, layout=layout))
         fields: Any = self.fields
         fields["layout"].queryset, fields["layout"].empty_label = domain.report_layouts.all(), "Standard report"
         fields["targets"].queryset = Target.objects.filter(team=domain.team_id).order_by("name")
         if layout:
-            fields["cadence"].choices = [one for one in Routine.Cadence.choices if one[0] != Routine.Cadence.DAILY]
+            fields["cadence"].choices = [one for one in Schedule.Cadence.choices if one[0] != Schedule.Cadence.DAILY]
 
     def clean(self) -> None:
         """The page hides what does not apply to the cadence."""
         super().clean()
         chosen = self.cleaned_data
-        if chosen.get("cadence") == Routine.Cadence.DAILY:
+        if chosen.get("cadence") == Schedule.Cadence.DAILY:
             chosen["layout"] = None
         else:
             chosen["targets"] = []

@@ -36,7 +36,7 @@ def alerts(request: HttpRequest, domain: Domain) -> HttpResponse:
 def follow(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     """Messages link here, so that they outlive any change of addresses."""
     alert = get_object_or_404(domain.alerts, pk=pk)
-    if page := {Kind.SOURCE.value: "sources", Kind.DRAFT.value: "routines"}.get(alert.kind):
+    if page := {Kind.SOURCE.value: "sources", Kind.DRAFT.value: "schedules"}.get(alert.kind):
         return redirect(page, domain.slug)
     selection = Selection.from_params(domain, alert.params)
     return redirect(selection_url("peak", selection) if alert.kind == Kind.PEAK else explore_url(selection))
@@ -49,7 +49,7 @@ def resend(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         messages.success(request, f"Trying {delivery.recipient} again.")
     else:
         messages.info(request, f"The message to {delivery.recipient} no longer waits, so it was not sent again.")
-    return redirect("alerts" if delivery.alert_id else "routines", domain.slug)
+    return redirect("alerts" if delivery.alert_id else "schedules", domain.slug)
 
 
 urlpatterns = [

@@ -27,7 +27,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Line:
+class MapLine:
     one: Node
     other: Node
     people: int
@@ -35,7 +35,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Tag:
+class NameTag:
     """The name of a connector, on the line that they carry."""
 
     handle: str
@@ -55,8 +55,8 @@ class Tag:
 @dataclass(frozen=True)
 class Map:
     nodes: list[Node]
-    lines: list[Line]
-    tags: list[Tag]
+    lines: list[MapLine]
+    tags: list[NameTag]
 
     @property
     def view_box(self) -> str:
@@ -76,11 +76,11 @@ def draw_map(communities: Sequence[Community], bridges: Sequence[dict[str, Any]]
     bridges = [bridge for bridge in bridges if {bridge["first"], bridge["second"]} <= shown.keys()][:MOST_LINES]
     ring = _ring_order(list(shown), bridges)
     nodes = {number: _node(shown[number], place / len(ring), communities[0].size) for place, number in enumerate(ring)}
-    lines: list[Line] = []
-    tags: list[Tag] = []
+    lines: list[MapLine] = []
+    tags: list[NameTag] = []
     for bridge in bridges:
         width = round(1 + 8 * bridge["people"] / bridges[0]["people"], 1)
-        lines.append(Line(nodes[bridge["first"]], nodes[bridge["second"]], bridge["people"], width))
+        lines.append(MapLine(nodes[bridge["first"]], nodes[bridge["second"]], bridge["people"], width))
         if len(tags) < MOST_CONNECTORS and (tag := _free_tag(lines[-1], bridge["connectors"][0], tags, nodes)):
             tags.append(tag)
     return Map(list(nodes.values()), lines, tags)
@@ -107,14 +107,14 @@ def _node(community: Community, turn: float, largest: int) -> Node:
     return Node(community, round(x), round(y), round(radius), round(label[0]), round(label[1]), anchor)
 
 
-def _free_tag(line: Line, person: dict[str, Any], tags: Sequence[Tag], nodes: dict[int, Node]) -> Tag | None:
+def _free_tag(line: MapLine, person: dict[str, Any], tags: Sequence[NameTag], nodes: dict[int, Node]) -> NameTag | None:
     """At the middle of the line or near it, if there is room."""
     name = person["name"] if len(person["name"]) <= 20 else person["name"][:19] + "…"
     taken = [(tag.x, tag.y, tag.width, 20) for tag in tags]
     taken += [(node.x, node.y, 2 * node.radius, 2 * node.radius) for node in nodes.values()]
     for share in (0.5, 0.6, 0.4, 0.7, 0.3):
         x, y = line.one.x + share * (line.other.x - line.one.x), line.one.y + share * (line.other.y - line.one.y)
-        tag = Tag(person["handle"], name, round(x), round(y), round(_LETTER * len(name)) + 14)
+        tag = NameTag(person["handle"], name, round(x), round(y), round(_LETTER * len(name)) + 14)
         if not any(tag.touches(*box) for box in taken):
             return tag
     return None

@@ -31,7 +31,7 @@ LONG_PANEL_ROWS = 200
 
 
 @dataclass(frozen=True)
-class Panel:
+class FacetPanel:
     key: str
     title: str
     parts: list[Part]
@@ -83,7 +83,9 @@ def panels(request: HttpRequest, domain: Domain) -> HttpResponse:
         for name, parts in facets.by_property(selection).items():
             if only in (None, name) and any(getattr(part.selection, name) != UNKNOWN for part in parts):
                 found[name] = (name.title(), parts)
-    shown = [Panel(key, title, parts[:limit], has_more=len(parts) > limit) for key, (title, parts) in found.items()]
+    shown = [
+        FacetPanel(key, title, parts[:limit], has_more=len(parts) > limit) for key, (title, parts) in found.items()
+    ]
     shown.sort(key=lambda panel: panel.key not in ("stories", "sentiment"))
     context = {"selection": selection, "panels": [panel for panel in shown if panel.parts], "only": only}
     return render(request, "explore/panels.html", context)

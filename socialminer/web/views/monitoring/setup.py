@@ -23,7 +23,7 @@ from socialminer.mining.query.reading import reading
 from socialminer.mining.query.tree import Query
 from socialminer.monitoring import credentials, subscriptions
 from socialminer.monitoring.allowed import is_allowed
-from socialminer.monitoring.health import State, health_of
+from socialminer.monitoring.health import SourceState, health_of
 from socialminer.monitoring.sample import PERIOD, sample
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Record
@@ -122,7 +122,7 @@ def _create(request: HttpRequest, team: Team, form: SetupForm) -> Domain:
     for key in (key for key in SERVICES if key in services):
         with about_field("mastodon" if key == "mastodon" else "services"):
             subscriptions.add_service(domain, key, typed["mastodon"] if key == "mastodon" else "")
-    if health_of([domain])[domain.pk].state is State.OFF:
+    if health_of([domain])[domain.pk].state is SourceState.OFF:
         raise UserError("Choose at least one service, feed or alert to collect from.", field="feeds")
     return domain
 

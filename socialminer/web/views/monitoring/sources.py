@@ -23,7 +23,7 @@ from socialminer.monitoring import subscriptions
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.coverage import coverage
 from socialminer.monitoring.health import health_of, is_filling
-from socialminer.monitoring.models import FEED, LINKS, Collector, Schedule
+from socialminer.monitoring.models import FEED, LINKS, Collector, PollSchedule
 from socialminer.monitoring.results import feed_verdicts, mentions_by_source, reach_of
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.monitoring.work import FETCHING
@@ -45,8 +45,8 @@ class AddFeedsForm(FeedsForm):
     )
 
 
-class ScheduleForm(forms.Form):
-    minutes = forms.TypedChoiceField(label="Schedule", choices=Schedule.Interval.choices, coerce=int)
+class PollScheduleForm(forms.Form):
+    minutes = forms.TypedChoiceField(label="Schedule", choices=PollSchedule.Interval.choices, coerce=int)
     paused = forms.BooleanField(required=False)
 
 
@@ -70,8 +70,8 @@ def sources(request: HttpRequest, domain: Domain) -> HttpResponse:
         "failures": {f"{labels[job.kind]} failed. {job.error}" for job in failed},
         "busy": any(job.state in Job.UNFINISHED for job in jobs)
         or due_tracks(timezone.now()).filter(collector__source__domain=domain).exists(),
-        "schedule": Schedule.objects.filter(domain=domain).first(),
-        "intervals": Schedule.Interval.choices,
+        "schedule": PollSchedule.objects.filter(domain=domain).first(),
+        "intervals": PollSchedule.Interval.choices,
         "form": AddFeedsForm(),
         "addable": [one for key, one in ABOUT.items() if is_allowed(key) and (one["per_site"] or key not in present)],
         "files": domain.sources.filter(kind=Source.FILE).count(),
@@ -92,7 +92,7 @@ def source_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
         "coverage": next((one for one in coverage(domain) if one.source_id == pk), None),
         "verdicts": feed_verdicts(source),
         "polls": source.polls.select_related("batch").order_by("-pk")[:_POLLS_SHOWN],
-        "waiting": source.errands.filter(kind="check", due_at__isnull=False, verdict="").count(),
+        "waiting": source.fetch_tasks.filter(kind="check", due_at__isnull=False, verdict="").count(),
     }
     return render(request, "monitoring/source.html", context)
 
@@ -160,7 +160,7 @@ def schedule(request: HttpRequest, domain: Domain) -> HttpResponse:
     elif request.POST.get("action") == "poll":
         subscriptions.poll_soon(domain)
     else:
-        form = ScheduleForm(request.POST)
+        form = PollScheduleForm(request.POST)
         insist_on_valid(form)
         subscriptions.set_schedule(domain, **form.cleaned_data)
     return redirect("sources", domain.slug)

@@ -14,7 +14,7 @@ from socialminer.reports.contents import Contents, LiveContents, waits_for_study
 from socialminer.reports.design import Design
 from socialminer.reports.downloads import is_being_analysed, path_of, report_jobs, request_file
 from socialminer.reports.formats import csv
-from socialminer.reports.formats.table import FORMATS, Format, format_named
+from socialminer.reports.formats.table import FORMATS, ReportFormat, format_named
 from socialminer.reports.layouts import design_of
 from socialminer.reports.work import FREEZE
 from socialminer.web.downloads import csv_response
@@ -35,17 +35,17 @@ def download(request: HttpRequest, domain: Domain, name: str) -> HttpResponseBas
     return file_response(contents, chosen)
 
 
-def needs_job(contents: Contents, chosen: Format) -> bool:
+def needs_job(contents: Contents, chosen: ReportFormat) -> bool:
     return chosen.heavy or (chosen.name != "csv" and contents.count > MOST_AT_ONCE)
 
 
-def file_response(contents: Contents, chosen: Format) -> HttpResponseBase:
+def file_response(contents: Contents, chosen: ReportFormat) -> HttpResponseBase:
     if chosen.name == "csv":
         return csv_response(contents.name, contents.columns, csv.cells(contents))
     return attachment(chosen.as_bytes(contents), contents.name, chosen)
 
 
-def attachment(content: bytes, stem: str, chosen: Format) -> FileResponse:
+def attachment(content: bytes, stem: str, chosen: ReportFormat) -> FileResponse:
     name = f"{stem}.{chosen.name}"
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name, content_type=chosen.content_type)
 

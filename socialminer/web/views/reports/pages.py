@@ -162,12 +162,12 @@ def _with_layout(request: HttpRequest, domain: Domain) -> tuple[Selection, Layou
     return selection, layout
 
 
-def _upload(request: HttpRequest, name: str) -> layouts.Upload | None:
+def _upload(request: HttpRequest, name: str) -> layouts.AssetUpload | None:
     for file in request.FILES.getlist(name):
         if not file.size:
             raise UserError(f"“{file.name}” is empty.", field=name)
-        return layouts.Upload(file.name or name, file.read(MOST_TEMPLATE_BYTES + 1))
-    return layouts.Upload("", b"") if request.POST.get(f"remove_{name}") else None
+        return layouts.AssetUpload(file.name or name, file.read(MOST_TEMPLATE_BYTES + 1))
+    return layouts.AssetUpload("", b"") if request.POST.get(f"remove_{name}") else None
 
 
 def _choice(selection: Selection, layout: Layout | None, period: Period) -> dict[str, Any]:

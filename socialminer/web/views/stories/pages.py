@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from socialminer.analysis.reading import reading_list_of, reading_table
-from socialminer.analysis.stories.listing import Tally
+from socialminer.analysis.stories.listing import StoryTally
 from socialminer.analysis.stories.phases import phases_of
 from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus import facets
 from socialminer.corpus.models import Domain, Outlet, Story
 from socialminer.corpus.periods import Period
 from socialminer.corpus.selection import NO_STORY, Selection
-from socialminer.mining.stories.shape import State
+from socialminer.mining.stories.shape import StoryState
 from socialminer.web.links import story_url
 from socialminer.web.routing import domain_page
 from socialminer.web.volume import stacked_chart
@@ -25,9 +25,9 @@ OUTLETS_SHOWN = 10
 MARGIN = timedelta(days=5)  # Shown on either side of a story's curve.
 TABS = {
     "": ("All", ()),
-    "moving": ("New and rising", (State.NEW, State.RISING)),
-    "steady": ("Steady", (State.STEADY,)),
-    "fading": ("Fading", (State.FADING,)),
+    "moving": ("New and rising", (StoryState.NEW, StoryState.RISING)),
+    "steady": ("Steady", (StoryState.STEADY,)),
+    "fading": ("Fading", (StoryState.FADING,)),
     "muted": ("Muted", ()),
 }
 
@@ -37,7 +37,7 @@ def stories(request: HttpRequest, domain: Domain) -> HttpResponse:
     tab = request.GET["show"] if request.GET.get("show") in TABS else ""
     kind = request.GET["kind"] if request.GET.get("kind") in Story.Kind.values else ""
     name = request.GET.get("name", "").replace("\0", "").strip()
-    tally = Tally(selection)
+    tally = StoryTally(selection)
     ranked = tally.ranked(muted=tab == "muted", states=TABS[tab][1], kind=kind, name=name, only_muted=tab == "muted")
     page = Paginator(ranked, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
@@ -61,7 +61,7 @@ def story_page(request: HttpRequest, domain: Domain, pk: int) -> HttpResponse:
     if story.merged_into_id:
         return redirect(story_url(wider, story.merged_into_id))
     selection = wider.but(story=pk)
-    (row,) = Tally(selection).counts([pk])
+    (row,) = StoryTally(selection).counts([pk])
     context = {"story": story, "row": row, "selection": selection, "wider": wider}
     if row.daily:
         life = Period(min(row.daily), max(row.daily))

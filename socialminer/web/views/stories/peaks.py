@@ -10,10 +10,10 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from socialminer import wording
-from socialminer.analysis.reading import Reading, reading_list_of
-from socialminer.analysis.stories.listing import Tally
+from socialminer.analysis.reading import ReadingItem, reading_list_of
+from socialminer.analysis.stories.listing import StoryTally
 from socialminer.analysis.stories.notes import change_note, notes_in, pin_note
-from socialminer.analysis.stories.peaks import Part, peaks_in, period_as_peak
+from socialminer.analysis.stories.peaks import PeakPart, peaks_in, period_as_peak
 from socialminer.analysis.stories.reach import reach_of
 from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus import facets
@@ -51,7 +51,7 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
     parts = peak.by_story()
     around = selection.but(start=peak.start - AROUND, end=peak.end + AROUND)
     timeline = timeline_of(around, with_usual=True)
-    stories = Tally(around).counts([part.story.pk for part in parts if part.story])
+    stories = StoryTally(around).counts([part.story.pk for part in parts if part.story])
     leading = parts[0].selection.articles().select_related("outlet", "author")
     guessed = peak.selection.articles().filter(date_origin="seen").count() / peak.count
     context = {
@@ -70,7 +70,7 @@ def peak_page(request: HttpRequest, domain: Domain) -> HttpResponse:
     return render(request, "stories/peak.html", context)
 
 
-def _best_of(part: Part) -> list[Reading]:
+def _best_of(part: PeakPart) -> list[ReadingItem]:
     return reading_list_of(part.selection)[:2] if part.story else []
 
 

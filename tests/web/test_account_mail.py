@@ -17,12 +17,12 @@ SERVER = "https://miner.agency.example"
 
 @pytest.fixture
 def links(inbox, settings):  # noqa: F811
-    """Delivers what is waiting, and gives the path of the link in each letter."""
+    """Delivers what is waiting, and gives the path of the link in each message."""
     settings.PUBLIC_URL = SERVER
 
     def read():
         assert not finish([MAIL_RESET], Job.objects.all())
-        return [re.search(rf"{SERVER}(\S+)", letter.get_body(["plain"]).get_content())[1] for letter in inbox]
+        return [re.search(rf"{SERVER}(\S+)", message.get_body(["plain"]).get_content())[1] for message in inbox]
 
     return read
 

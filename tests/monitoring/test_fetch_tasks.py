@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from socialminer.corpus.models import BlogrollLink, Link, Standing
 from socialminer.monitoring import harvest
-from socialminer.monitoring.models import Errand
+from socialminer.monitoring.models import FetchTask
 from socialminer.monitoring.pacing import DatabasePacer
 from socialminer.monitoring.subscriptions import add_feeds, start_monitoring, switch
 from socialminer.sources.records import Record
@@ -92,7 +92,7 @@ def test_a_young_thread_is_revisited_and_an_old_one_is_not(domain, serve):
     fake.posts += [Post(3, ago(), "Late word", parent=1), Post(4, ago(), "Too late", parent=2)]
     wait(domain, hours=7)
     assert titles(domain, Standing.CONTEXT) == ["Late word"]
-    assert Errand.objects.filter(kind="thread").exclude(due_at=None).count() == 1
+    assert FetchTask.objects.filter(kind="thread").exclude(due_at=None).count() == 1
     fake.posts.append(Post(5, ago(), "Last word", parent=1))
     collect(domain)
     assert titles(domain, Standing.CONTEXT) == ["Last word", "Late word"]

@@ -11,7 +11,7 @@ from socialminer.mining.authority import hits
 from socialminer.mining.conversations.baselines import divergences
 from socialminer.mining.conversations.naming import name_for
 from socialminer.mining.conversations.periods import split_time, suitable_grain
-from socialminer.mining.conversations.talk import read_talk
+from socialminer.mining.conversations.talk import read_discussion
 from socialminer.mining.conversations.targets import find_addresses
 from socialminer.mining.conversations.types import Message
 
@@ -45,8 +45,8 @@ def test_targets_of_a_reply(text, fields, targets):
     assert {a.target for a in find_addresses([*THREAD, ELSEWHERE, reply, later]) if a.source == 10} == targets
 
 
-def words_of(talk, message):
-    return {talk.terms[n] for n in talk.counts[[message]].indices}
+def words_of(discussion, message):
+    return {discussion.terms[n] for n in discussion.counts[[message]].indices}
 
 
 def test_a_reply_says_only_its_own_words():
@@ -57,15 +57,17 @@ def test_a_reply_says_only_its_own_words():
         Message(n, "bob", "Bob", "Re: Kettles", f"Hi Ann, boils {text} water{n}. @cid {signature}", thread=0)
         for n, text in enumerate((f"{text} {text}" for text in texts), 1)
     ]
-    assert words_of(read_talk(messages, stop_words=["Lid"]), 1) == {"boils", "copper", "rattle", "loudly"}
-    assert "brussels" in words_of(read_talk(messages, keep_signatures=True), 1)
+    assert words_of(read_discussion(messages, stop_words=["Lid"]), 1) == {"boils", "copper", "rattle", "loudly"}
+    assert "brussels" in words_of(read_discussion(messages, keep_signatures=True), 1)
 
 
 def test_a_message_in_two_languages_loses_the_stop_words_of_both():
     texts = [("fr", "la bouilloire"), ("en", "the kettle: dans la bouilloire de Paris"), ("en", "a car and a kettle")]
-    talk = read_talk([Message(n, text=text, language=language) for n, (language, text) in enumerate(texts * 2)])
-    assert not words_of(talk, 1) & {"dans", "la", "de"}
-    assert words_of(talk, 2) == {"car", "kettle"}
+    discussion = read_discussion(
+        [Message(n, text=text, language=language) for n, (language, text) in enumerate(texts * 2)]
+    )
+    assert not words_of(discussion, 1) & {"dans", "la", "de"}
+    assert words_of(discussion, 2) == {"car", "kettle"}
 
 
 @pytest.mark.parametrize(("length", "grain", "first"), [(60, "day", 10), (400, "week", 8), (2000, "month", 1)])
@@ -88,8 +90,8 @@ def test_hits_gives_the_leading_singular_vectors():
 def test_divergence_is_equation_10():
     texts = {"asks": "copper steel", "keeps": "copper steel", "strays": "golf tennis", "too": "golf tennis"}
     messages = [Message(n, who, text=text, thread=0 if n else None) for n, (who, text) in enumerate(texts.items())]
-    talk = read_talk(messages)
-    found = dict(zip(talk.people, divergences(talk), strict=True))
+    discussion = read_discussion(messages)
+    found = dict(zip(discussion.people, divergences(discussion), strict=True))
     assert found["keeps"] == pytest.approx(log(0.5 / (0.9 * 0.5 + 0.1 / 4)))
     assert found["strays"] == pytest.approx(log(0.5 / (0.1 / 4)))
     assert np.isnan(found["asks"])
