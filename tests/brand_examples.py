@@ -1,9 +1,9 @@
 """Invented exports about brands, and the jobs that read them, without the rest of the analysis."""
 
-from socialminer.analysis.opinion.work import RATE
+from socialminer.analysis.tone.work import RATE
+from socialminer.corpus.annotations.work import INFER_BRANDS
 from socialminer.corpus.brands import brands_of, save_rival
 from socialminer.corpus.domains import set_query
-from socialminer.corpus.workbench.work import INFER_BRANDS
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
 from tests.factories import record

@@ -4,8 +4,8 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 
 from socialminer.accounts.teams import first_team
-from socialminer.corpus import index
 from socialminer.corpus.domains import create_domain
+from socialminer.corpus.select import index
 from tests.program import Program
 
 

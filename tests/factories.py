@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from socialminer.corpus.audit import audit
-from socialminer.corpus.ingest import finish_batch, ingest
+from socialminer.corpus.ingest.pipeline import finish_batch, ingest
 from socialminer.corpus.models import Batch, Source
 from socialminer.jobs.worker import work_off
 from socialminer.sources.records import Record

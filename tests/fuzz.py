@@ -14,9 +14,9 @@ import atheris
 with atheris.instrument_imports(include=["socialminer"]):
     from socialminer.errors import UserError
     from socialminer.mining.query.broad import branches
+    from socialminer.mining.query.explain import reading
     from socialminer.mining.query.matcher import Candidate, matches
     from socialminer.mining.query.parser import parse
-    from socialminer.mining.query.reading import reading
     from socialminer.sources.dates import DateOrder, parse_date
     from socialminer.sources.files.reader import read_file
     from socialminer.sources.outlets import outlet_of

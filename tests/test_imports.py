@@ -6,7 +6,7 @@ import grimp
 import networkx
 import pytest
 
-from socialminer.corpus.index import postgres, sqlite
+from socialminer.corpus.select.index import postgres, sqlite
 
 
 @pytest.fixture(scope="module")

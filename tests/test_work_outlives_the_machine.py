@@ -10,19 +10,19 @@ import re
 import pytest
 
 from socialminer.accounts.models import User
-from socialminer.analysis.opinion.judging import judge
-from socialminer.analysis.opinion.models import Judgement
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.models import Edit
+from socialminer.analysis.tone.corrections import judge
+from socialminer.analysis.tone.models import Judgement
+from socialminer.corpus.annotations.marks import add_note, add_tag, set_read, set_starred
+from socialminer.corpus.annotations.models import Note, ReadMark, Star, Tagging
+from socialminer.corpus.annotations.searches import save_search
 from socialminer.corpus.brands import brands_of, remove_rival, save_rival
 from socialminer.corpus.domains import set_query, update_domain
-from socialminer.corpus.imports import start_import, undo_import
+from socialminer.corpus.ingest.imports import start_import, undo_import
+from socialminer.corpus.ingest.removal import remove_source
 from socialminer.corpus.models import Article, Source, Standing
-from socialminer.corpus.removal import remove_source
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.marks import add_note, add_tag, set_read, set_starred
-from socialminer.corpus.workbench.models import Note, ReadMark, Star, Tagging
-from socialminer.corpus.workbench.searches import save_search
+from socialminer.corpus.select.selection import Selection
 from socialminer.sources.files.options import ReadOptions
 from socialminer.sources.records import DateOrigin
 from tests.corpus.test_lasting_work import work_off_imports

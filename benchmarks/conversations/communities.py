@@ -19,11 +19,10 @@ from sklearn.utils.extmath import randomized_svd
 
 from socialminer.mining.authority import hits
 from socialminer.mining.conversations.analysis import analyse_conversations, fit_tensors
-from socialminer.mining.conversations.baselines import divergences, reply_network
 from socialminer.mining.conversations.describe import strongest
-from socialminer.mining.conversations.periods import split_time, suitable_grain
-from socialminer.mining.conversations.talk import Discussion, read_discussion
-from socialminer.mining.conversations.tensor import Floats
+from socialminer.mining.conversations.discussion import Discussion, read_discussion
+from socialminer.mining.conversations.experts import divergences, reply_network
+from socialminer.mining.conversations.tensor import Floats, split_time, suitable_grain
 from socialminer.mining.conversations.tuning import DEFAULTS
 from socialminer.mining.conversations.types import METHODS, Message, Settings
 

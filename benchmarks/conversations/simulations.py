@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.conversations.simulated import TOPICS, Simulation, exchanging, keywords_found, posting, write_messages
-from socialminer.mining.conversations.als import best_parafac
 from socialminer.mining.conversations.analysis import analyse_conversations
 from socialminer.mining.conversations.describe import strongest
+from socialminer.mining.conversations.discussion import read_discussion
 from socialminer.mining.conversations.fitting import tensor_entries
-from socialminer.mining.conversations.periods import split_time
-from socialminer.mining.conversations.talk import read_discussion
+from socialminer.mining.conversations.parafac import best_parafac
+from socialminer.mining.conversations.tensor import split_time
 from socialminer.mining.conversations.types import Settings
 
 SCENARIOS: dict[str, Callable[[int], Simulation]] = {

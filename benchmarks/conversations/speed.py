@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from socialminer.mining.conversations.als import parafac, random_start
+from socialminer.mining.conversations.parafac import parafac, random_start
 from socialminer.mining.conversations.tensor import Floats, Ints, Tensor, product, row_of_cells
 from socialminer.mining.conversations.tuning import ClassicSettings
 

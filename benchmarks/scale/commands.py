@@ -4,7 +4,7 @@ import random
 from datetime import date, timedelta
 from pathlib import Path
 
-from socialminer.reports.formats.table import FORMATS
+from socialminer.reports.formats.registry import FORMATS
 
 BACKUP = "backup.zip"
 MONTH_DAYS = 30

@@ -115,8 +115,8 @@ def _bare_count(domain: Any, text: str) -> int:
     """Where the index cannot be exact, its count of the candidates."""
     from django.db import connection
 
-    from socialminer.corpus.index.bounds import bound
-    from socialminer.corpus.index.storage import backend
+    from socialminer.corpus.select.index.search import bound
+    from socialminer.corpus.select.index.storage import backend
     from socialminer.mining.query.parser import parse
 
     ids = backend().matching_ids(domain.pk, bound(parse(text).root, upper=True), strictly=False)
@@ -129,7 +129,7 @@ class _Words:
     """Words of the latest headlines, drawn by how common they are there."""
 
     def __init__(self, domain: Any, chance: random.Random) -> None:
-        from socialminer.corpus.selection import Selection
+        from socialminer.corpus.select.selection import Selection
 
         latest = Selection(domain).articles().exclude(day=None).exclude(title="").order_by("-day", "-published")
         titles = sorted(latest.values_list("title", flat=True)[:HEADLINES])
@@ -184,9 +184,9 @@ def _dates(days: list[date], chance: random.Random) -> dict[str, date]:
 def _pages(domain: Any, chance: random.Random) -> Iterator[tuple[str, Case]]:
     from django.urls import reverse
 
-    from socialminer.analysis.runs import runs_of
-    from socialminer.corpus import facets
-    from socialminer.corpus.selection import Selection
+    from socialminer.analysis.topics.runs import runs_of
+    from socialminer.corpus.select import facets
+    from socialminer.corpus.select.selection import Selection
     from socialminer.web.navigation import DOMAIN_MENU
 
     def page(label: str, name: str, *arguments: object, **parameters: object) -> tuple[str, Case]:
@@ -250,8 +250,8 @@ def _searches(domain: Any, words: _Words, chance: random.Random) -> Iterator[tup
 
 def _changes(domain: Any, words: _Words) -> Iterator[tuple[str, Case]]:
     """Until the answer comes. The analysis follows in the background."""
-    from socialminer.corpus import facets
-    from socialminer.corpus.selection import Selection
+    from socialminer.corpus.select import facets
+    from socialminer.corpus.select.selection import Selection
 
     everything, last_day = Selection(domain), _days(domain)[-1]
     latest = iter(everything.but(start=last_day).table("day").ids.tolist())

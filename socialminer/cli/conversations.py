@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> None:
         check_output(path, args.files)
     with opened_subject(args) as domain:
         from socialminer.analysis.conversations.scope import Scope
-        from socialminer.cli.progress import note
-        from socialminer.corpus.selection import Selection
+        from socialminer.cli.output import note
+        from socialminer.corpus.select.selection import Selection
 
         selection = Selection(domain, args.start, args.end, args.query.strip())
         study = _finished_study(Scope(selection, args.method, args.rank))
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _finished_study(scope: "Scope") -> "Study":
     from socialminer.analysis.conversations.work import KINDS, STUDY, request_study
-    from socialminer.cli.progress import progress_bar
+    from socialminer.cli.output import progress_bar
     from socialminer.jobs.models import Job
     from socialminer.jobs.requests import retry
     from socialminer.jobs.worker import finish
@@ -72,7 +72,7 @@ def _json(study: "Study") -> Iterable[str]:
 
 def _csv(study: "Study") -> Iterable[str]:
     from socialminer.analysis.conversations.export import SHORTLIST_HEADER, shortlist_rows
-    from socialminer.analysis.conversations.reading import outsiders
+    from socialminer.analysis.conversations.results import outsiders
     from socialminer.sources.files.csv_writing import csv_lines
 
     return csv_lines(SHORTLIST_HEADER, shortlist_rows(study, outsiders(study)))
@@ -83,7 +83,7 @@ def _text(study: "Study") -> Iterable[str]:
 
 
 def _summary(study: "Study") -> Iterator[str]:
-    from socialminer.analysis.conversations.reading import people_of, reason_for, themes_of
+    from socialminer.analysis.conversations.results import people_of, reason_for, themes_of
 
     for theme in themes_of(study):
         leaders = ", ".join(author["name"] for author in theme.authors[:3])

@@ -52,7 +52,7 @@ def _work(database: dict[str, Any], orders: Connection) -> None:
         from socialminer.jobs.worker import work_off
         from socialminer.mining.sentiment.learning import probabilities
 
-        import_module("socialminer.analysis.fitting")
+        import_module("socialminer.analysis.topics.fitting")
         probabilities(["Loads the embeddings and the starter."], encode_words)
         work_off(*orders.recv())
 

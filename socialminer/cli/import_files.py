@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from socialminer.cli.read_options import add_read_options, read_options
-from socialminer.cli.subject import add_analysis_options, check_files, chosen_settings
+from socialminer.cli.subject import add_analysis_options, add_read_options, check_files, chosen_settings, read_options
 from socialminer.errors import UserError
 
 

@@ -17,12 +17,12 @@ from socialminer.cli.subject import (
 )
 from socialminer.errors import UserError
 from socialminer.reports.design import SECTIONS, Design, checked_sections, checked_title
-from socialminer.reports.formats.table import FORMATS, ReportFormat
+from socialminer.reports.formats.registry import FORMATS, ReportFormat
 from socialminer.reports.style import checked_color, checked_logo
 
 if TYPE_CHECKING:
     from socialminer.corpus.models import Domain
-    from socialminer.corpus.selection import Selection
+    from socialminer.corpus.select.selection import Selection
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -111,7 +111,7 @@ def _style_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def _starting_point(domain: "Domain", args: argparse.Namespace) -> tuple["Selection", Design]:
     """A layout brings its filters, and unless dates are given, the period that was last worked on."""
-    from socialminer.corpus.selection import Selection
+    from socialminer.corpus.select.selection import Selection
     from socialminer.reports.layouts import design_of, find_layout, selection_of
 
     if not args.layout:

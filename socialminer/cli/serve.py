@@ -7,7 +7,7 @@ import socket
 import sys
 
 from socialminer.errors import UserError
-from socialminer.temporary import temporary_folder
+from socialminer.files import temporary_folder
 
 WEB_THREADS = 8
 _EVERY_ADDRESS = ("0.0.0.0", "::")

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from django.db.models import Count
 
-from socialminer.analysis.runs import runs_of
-from socialminer.analysis.work import unfitted_mentions
+from socialminer.analysis.topics.runs import runs_of
+from socialminer.analysis.topics.work import unfitted_mentions
 from socialminer.cli.extra_workers import Share, extra_workers
-from socialminer.cli.progress import note, progress_bar
+from socialminer.cli.output import note, progress_bar
 from socialminer.corpus import source_brands, work
 from socialminer.corpus.domains import find_domain
-from socialminer.corpus.imports import describe, start_import
+from socialminer.corpus.ingest.imports import describe, start_import
 from socialminer.corpus.models import Batch, Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.kinds import JobKind, all_kinds
 from socialminer.jobs.models import Job

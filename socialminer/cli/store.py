@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 
 from socialminer import environment
 from socialminer.errors import UserError
+from socialminer.files import remove_abandoned, temporary_folder
 from socialminer.operations.store import store_problem
-from socialminer.temporary import remove_abandoned, temporary_folder
 
 # Locks that the system lets go when this process ends, however it ends.
 _IN_USE: list[FileLock] = []
@@ -23,7 +23,7 @@ _IN_USE: list[FileLock] = []
 
 def open_store(*, as_it_is: bool = False) -> None:
     django.setup()
-    from socialminer.operations.schema import upgrade
+    from socialminer.operations.store import upgrade
 
     for folder in (None, settings.DATA_DIR, *settings.DATA_DIR.glob("*/")):
         remove_abandoned(folder)
@@ -40,10 +40,10 @@ def open_existing_store() -> None:
     if not (environment.postgresql() or (folder / environment.STORE_NAME).is_file()):
         raise UserError(f"There is no store in {folder}; {environment.WRONG_STORE}.")
     django.setup()
-    from socialminer.operations import schema
+    from socialminer.operations import store
 
     with _explaining_errors():
-        if not schema.exists():
+        if not store.exists():
             raise UserError(f"The database holds no store; {environment.WRONG_STORE}.")
     open_store()
 
@@ -105,7 +105,7 @@ def throwaway_store() -> Iterator[None]:
     with temporary_folder() as folder:
         os.environ.update(SOCIALMINER_DATA_DIR=str(folder), DATABASE_URL="", REDIS_URL="")
         django.setup()
-        from socialminer.operations.schema import create_tables
+        from socialminer.operations.store import create_tables
 
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA synchronous=OFF")

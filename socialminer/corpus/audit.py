@@ -11,13 +11,11 @@ from enum import Enum
 
 from django.db.models import Count, QuerySet
 
-from socialminer.corpus import columns, index
-from socialminer.corpus.bulk import update_rows
 from socialminer.corpus.changes import STANDING, changing
+from socialminer.corpus.db import id_list, snapshot, update_rows
+from socialminer.corpus.ingest.sightings import day_of
 from socialminer.corpus.models import Article, Column, Day, Domain, Standing
-from socialminer.corpus.sightings import day_of
-from socialminer.corpus.snapshot import snapshot
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select import columns, index
 from socialminer.wording import counted
 
 STRETCH = 2000  # Articles or index entries.

@@ -13,12 +13,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from socialminer import wording
-from socialminer.corpus import clauses
 from socialminer.corpus.changes import changing
-from socialminer.corpus.clauses import Clause
-from socialminer.corpus.models import Domain
-from socialminer.corpus.remembering import cached_per_request
-from socialminer.corpus.workbench.models import Rival, RowBrand, SourceBrand
+from socialminer.corpus.models import Domain, Rival, RowBrand, SourceBrand
+from socialminer.corpus.select import filters
+from socialminer.corpus.select.filters import Clause
+from socialminer.corpus.select.request_cache import cached_per_request
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.broad import branches
@@ -117,13 +116,13 @@ def about(domain: Domain, key: str, search: Query | None = None) -> list[Clause]
     if names is None or not any(unnamed[brand.key] for group in groups for brand in group):
         # As one query, the index intersects the two without listing all of a large brand's articles.
         required = [names.root, *searched] if names else searched
-        return [clauses.matching(domain.pk, Query(all_of(required)))] if required else []
+        return [filters.matching(domain.pk, Query(all_of(required)))] if required else []
 
     def about_one(brand: Brand) -> Clause:
-        return reduce(or_, unnamed[brand.key], clauses.matching(domain.pk, parse(brand.query_text)))
+        return reduce(or_, unnamed[brand.key], filters.matching(domain.pk, parse(brand.query_text)))
 
     chosen = reduce(or_, (reduce(and_, map(about_one, group)) for group in groups))
-    return [chosen, clauses.matching(domain.pk, search)] if search else [chosen]
+    return [chosen, filters.matching(domain.pk, search)] if search else [chosen]
 
 
 def save_rival(domain: Domain, name: str, query: str, rival: Rival | None = None) -> Rival:
@@ -183,8 +182,8 @@ def _finds(query: str, words: str) -> bool:
 def _without_naming(domain: Domain, brand: Brand) -> list[Clause]:
     """The ways in which articles are about it whatever their text says."""
     sources, rows = own_sources(domain, brand), credited_rows(domain).filter(brand=brand.key)
-    supplied = [clauses.supplied_by(sources)] if sources else []
-    return [*supplied, clauses.listed(rows, "sighting__article")] if rows.exists() else supplied
+    supplied = [filters.supplied_by(sources)] if sources else []
+    return [*supplied, filters.listed(rows, "sighting__article")] if rows.exists() else supplied
 
 
 def _groups(domain: Domain, key: str) -> list[tuple[Brand, ...]]:

@@ -9,10 +9,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from socialminer.corpus import columns
-from socialminer.corpus.bulk import chunks, insert_rows, update_rows
+from socialminer.corpus.db import chunks, insert_rows, update_rows
 from socialminer.corpus.models import Article, Day, Domain, Outlet, Standing
-from socialminer.corpus.remembering import clear_request_cache
+from socialminer.corpus.select import columns
+from socialminer.corpus.select.request_cache import clear_request_cache
 from socialminer.jobs.requests import wake
 
 STANDING = Case(

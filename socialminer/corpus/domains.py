@@ -9,11 +9,11 @@ from django.db.models.functions import TruncDate
 from django.utils.text import slugify
 
 from socialminer.accounts.models import Team, User
-from socialminer.corpus import clauses, index
-from socialminer.corpus.bulk import chunks, delete_rows, update_rows
 from socialminer.corpus.changes import Change, changing
-from socialminer.corpus.judging import kept_by
+from socialminer.corpus.db import chunks, delete_rows, update_rows
 from socialminer.corpus.models import Article, Batch, Domain, QueryVersion, Sighting
+from socialminer.corpus.select import filters, index
+from socialminer.corpus.select.mentions import kept_by
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.mining.query.parser import parse
@@ -118,7 +118,7 @@ def _recount(change: Change) -> None:
     domain = change.domain
     judged = domain.articles.filter(imported=False, merged_into=None)
     mentions = dict(judged.values_list("pk", "mention"))
-    kept = set(clauses.passing(domain.pk, [kept_by(domain.pk, domain.query_text)]).ids.tolist())
+    kept = set(filters.passing(domain.pk, [kept_by(domain.pk, domain.query_text)]).ids.tolist())
     for mention in (True, False):
         ids = [pk for pk, was in mentions.items() if was != mention and (pk in kept) == mention]
         for chunk in chunks(ids):

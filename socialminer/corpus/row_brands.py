@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from django.db.models import Count, F
 
 from socialminer.corpus.brands import Brand
-from socialminer.corpus.bulk import chunks, insert_rows
 from socialminer.corpus.changes import changing
-from socialminer.corpus.models import Domain, Sighting
-from socialminer.corpus.sightings import read_record
-from socialminer.corpus.workbench.models import RowBrand
+from socialminer.corpus.db import chunks, insert_rows
+from socialminer.corpus.ingest.sightings import read_record
+from socialminer.corpus.models import Domain, RowBrand, Sighting
 from socialminer.jobs.leases import Assignment
 
 

@@ -13,17 +13,17 @@ import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
 from socialminer import wording
-from socialminer.corpus import clauses, columns, pushing
+from socialminer.corpus.annotations.work import INFER_BRANDS
 from socialminer.corpus.brands import OWN, Brand, brands_of, former_rivals, source_brands
 from socialminer.corpus.changes import changing
-from socialminer.corpus.columns import Mask
+from socialminer.corpus.db import id_array
 from socialminer.corpus.domains import set_query
-from socialminer.corpus.models import Domain, Sighting, Source, Standing
+from socialminer.corpus.import_filters import follow_brands, imported_filtered
+from socialminer.corpus.ingest import pushing
+from socialminer.corpus.models import Domain, Sighting, Source, SourceBrand, Standing
 from socialminer.corpus.row_brands import credit_rows, credits_by_source
-from socialminer.corpus.sql import id_array
-from socialminer.corpus.workbench.filtering import follow_brands, imported_filtered
-from socialminer.corpus.workbench.models import SourceBrand
-from socialminer.corpus.workbench.work import INFER_BRANDS
+from socialminer.corpus.select import columns, filters
+from socialminer.corpus.select.columns import Mask
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
@@ -210,7 +210,7 @@ def _general_guess(found: Evidence) -> BrandGuess | None:
 
 
 def _evidence(domain: Domain, brands: Sequence[Brand], files: Sequence[Source]) -> dict[int, Evidence]:
-    searches = {brand.key: clauses.matching(domain.pk, parse(brand.query_text)) for brand in brands}
+    searches = {brand.key: filters.matching(domain.pk, parse(brand.query_text)) for brand in brands}
     names = {"standing", "sources", "channel", "outlet"}.union(*(search.reads for search in searches.values()))
     table = columns.load(domain.pk, frozenset(names))
     table = table.take(table["standing"] != Standing.MERGED)

@@ -11,9 +11,9 @@ from celery import beat, signals
 from django.db import connection
 
 from socialminer.jobs.celery import SLOTS, app, outlasting_outages, send_sweep, waking_workers
+from socialminer.jobs.heartbeats import HEARTBEAT_SECONDS, SCHEDULER_HEARTBEAT, record_heartbeats
 from socialminer.jobs.kinds import QUEUES
 from socialminer.jobs.leases import free_abandoned, stopping
-from socialminer.jobs.pulses import HEARTBEAT_SECONDS, SCHEDULER_HEARTBEAT, record_heartbeats
 
 
 @signals.setup_logging.connect

@@ -12,7 +12,7 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from socialminer.corpus.models import Domain
-from socialminer.corpus.periods import Period
+from socialminer.corpus.select.periods import Period
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.models import FEED, LINKS, Event, FetchTask, PollSchedule, Track
 

@@ -12,7 +12,7 @@ from socialminer.monitoring.allowed import is_allowed, listed_services
 from socialminer.monitoring.models import Collector, Credential, Track
 from socialminer.monitoring.pacing import shared_client
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.services.types import Outcome, Status
 from socialminer.sources.urls import canonical_url, usable_url
 

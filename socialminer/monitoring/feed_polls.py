@@ -6,17 +6,16 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from socialminer.corpus.bulk import update_rows
+from socialminer.corpus.db import update_rows
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.monitoring.gathering import UnexpectedError, gather, store_apart
-from socialminer.monitoring.harvest import ResultBuffer
 from socialminer.monitoring.models import FEED, Collector, Event, FetchTask, Poll, Track
-from socialminer.monitoring.outcomes import conclude, note_results, save_tracks, spans
 from socialminer.monitoring.pacing import shared_client
+from socialminer.monitoring.result_buffer import ResultBuffer
 from socialminer.monitoring.subscriptions import address_key
-from socialminer.monitoring.tracks import due_tracks
+from socialminer.monitoring.tracks import conclude, due_tracks, note_results, save_tracks, spans
 from socialminer.monitoring.work import FEEDS_PER_JOB
 from socialminer.sources.blogs.refresh import Refresh, refresh_feed
 from socialminer.sources.http.errors import FetchError, Problem

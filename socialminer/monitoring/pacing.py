@@ -10,7 +10,7 @@ from functools import cache
 from django.conf import settings
 from django.db import connection, transaction
 
-from socialminer.corpus.bulk import update_rows
+from socialminer.corpus.db import update_rows
 from socialminer.monitoring.models import HostTurn
 from socialminer.sources.http.client import Client
 

@@ -10,15 +10,15 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from socialminer.accounts.models import Team
-from socialminer.corpus.sightings import as_moment
+from socialminer.corpus.ingest.sightings import as_moment
 from socialminer.mining.query.broad import branches
 from socialminer.mining.query.tree import Query
 from socialminer.monitoring.credentials import connect
-from socialminer.monitoring.outcomes import SUCCESSES
-from socialminer.monitoring.subject import Subject
+from socialminer.monitoring.result_buffer import Subject
+from socialminer.monitoring.tracks import SUCCESSES
 from socialminer.sources.records import Record
 from socialminer.sources.services.polling import run_poll
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.services.types import Outcome, Search
 
 PERIOD = timedelta(days=60)

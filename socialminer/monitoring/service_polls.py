@@ -6,16 +6,15 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from socialminer.corpus.ingest import finish_batch
+from socialminer.corpus.ingest.pipeline import finish_batch
 from socialminer.corpus.models import Batch
 from socialminer.jobs.leases import Assignment
 from socialminer.mining.query.parser import parse
 from socialminer.monitoring.credentials import connect
 from socialminer.monitoring.gathering import UnexpectedError, is_interruption
-from socialminer.monitoring.harvest import ResultBuffer
 from socialminer.monitoring.models import Event, FetchTask, Poll, Track
-from socialminer.monitoring.outcomes import SUCCESSES, conclude, note_results, save_tracks, spans
-from socialminer.monitoring.tracks import due_tracks
+from socialminer.monitoring.result_buffer import ResultBuffer
+from socialminer.monitoring.tracks import SUCCESSES, conclude, due_tracks, note_results, save_tracks, spans
 from socialminer.sources.services.base import Service
 from socialminer.sources.services.polling import run_poll
 from socialminer.sources.services.types import Outcome, ResultPage, Search, Status

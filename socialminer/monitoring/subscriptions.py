@@ -20,7 +20,7 @@ from socialminer.monitoring.models import FEED, LINKS, Collector, Event, FetchTa
 from socialminer.monitoring.tracks import sync_tracks
 from socialminer.monitoring.work import FETCHING, REMOVE
 from socialminer.sources.blogs.opml import feed_address
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.urls import canonical_url, split_url
 
 MOST_FEEDS = 10_000

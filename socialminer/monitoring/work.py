@@ -26,7 +26,7 @@ THREAD = JobKind("monitoring.thread", "Reading replies", CHECK.handler, FETCH, a
 BLOGROLL = JobKind("monitoring.blogroll", "Reading blogrolls", CHECK.handler, FETCH, after=(FEEDS, CHECK))
 FETCHING = (SEARCH, FEEDS, CHECK, READ, LINK, THREAD, BLOGROLL)
 
-REMOVE = JobKind("monitoring.remove", "Removing a source", "socialminer.corpus.imports.run_undo")
+REMOVE = JobKind("monitoring.remove", "Removing a source", "socialminer.corpus.ingest.imports.run_undo")
 TIDY = JobKind("monitoring.tidy", "Tidying up", f"{_HERE}.outcomes.forget_old_polls", FETCH)
 KINDS = (*FETCHING, REMOVE, TIDY)
 

@@ -7,23 +7,23 @@ from django.db import transaction
 from django.db.models import Case, Count, Q, QuerySet, When
 
 from socialminer.analysis.conversations.work import KINDS as STUDIES
-from socialminer.analysis.models import Topic
-from socialminer.analysis.opinion.judging import forget_lessons
-from socialminer.corpus import index
+from socialminer.analysis.tone.corrections import forget_lessons
+from socialminer.analysis.topics.models import Topic
 from socialminer.corpus.changes import changing
-from socialminer.corpus.keys import person_key
+from socialminer.corpus.db import id_list
+from socialminer.corpus.ingest.authors_and_outlets import byline_key
+from socialminer.corpus.ingest.keys import person_key
+from socialminer.corpus.ingest.removal import delete_unused_names
+from socialminer.corpus.ingest.sightings import read_record
 from socialminer.corpus.models import Article, ArticleKey, Author, Domain, Link, SkippedRow, Tombstone
-from socialminer.corpus.names import byline_key
-from socialminer.corpus.removal import delete_unused_names
-from socialminer.corpus.sightings import read_record
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select import index
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import JobRequest, interrupt, request
 from socialminer.monitoring.models import FetchTask
 from socialminer.operations.forgetting import forget
 from socialminer.operations.work import ERASE
-from socialminer.reports.erasing import erase_author
+from socialminer.reports.frozen.erasing import erase_author
 
 
 def authors_named(domain: Domain, part_of_name: str) -> QuerySet[Author]:

@@ -4,16 +4,14 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 
-from socialminer.analysis.stories.expiry import excuse_runs
-from socialminer.analysis.stories.forgetting import forget_articles
-from socialminer.corpus.bulk import chunks
+from socialminer.alerts.forgetting import forgetting_alerts
+from socialminer.analysis.stories.forgetting import excuse_runs, forget_articles
 from socialminer.corpus.changes import changing
-from socialminer.corpus.ingest import CHUNK_ROWS
-from socialminer.corpus.models import Article, Domain
-from socialminer.corpus.removal import delete_articles
-from socialminer.corpus.workbench.models import RivalStory
+from socialminer.corpus.db import chunks
+from socialminer.corpus.ingest.pipeline import CHUNK_ROWS
+from socialminer.corpus.ingest.removal import delete_articles
+from socialminer.corpus.models import Article, Domain, RivalStory
 from socialminer.jobs.leases import Assignment
-from socialminer.reports.alerts.forgetting import forgetting_alerts
 
 
 def forget(

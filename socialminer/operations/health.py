@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.db import Error
 
+from socialminer.jobs.heartbeats import SCHEDULER_HEARTBEAT, alive
 from socialminer.jobs.kinds import QUEUES
-from socialminer.jobs.pulses import SCHEDULER_HEARTBEAT, alive
 
 
 def health() -> dict[str, bool]:

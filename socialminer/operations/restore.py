@@ -15,45 +15,42 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from socialminer.corpus import index
-from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics, set_last_id
+from socialminer.corpus.db import chunks, insert_rows, refresh_statistics, set_last_id
 from socialminer.corpus.models import Article
+from socialminer.corpus.select import index
 from socialminer.errors import UserError
+from socialminer.files import temporary_folder
 from socialminer.jobs.models import Heartbeat, Job
 from socialminer.jobs.requests import interrupt
-from socialminer.operations import archive
-from socialminer.operations.schema import migrate
-from socialminer.operations.store import copy_store, is_damaged
-from socialminer.temporary import temporary_folder
+from socialminer.operations import backup
+from socialminer.operations.store import copy_store, is_damaged, migrate
 
 _CACHE_KILOBYTES = 400_000  # Indexes on hashes grow in no order.
 
 
-def check_archive(path: Path) -> archive.Manifest:
+def check_archive(path: Path) -> backup.Manifest:
     """Read all of it, and refuse it if it is damaged, or comes from a later release."""
     try:
         with ZipFile(path) as zipped:
-            stated = json.loads(zipped.read(archive.MANIFEST))
+            stated = json.loads(zipped.read(backup.MANIFEST))
             known = MigrationLoader(None).graph.nodes
-            if stated["format"] > archive.FORMAT_VERSION or any(
-                tuple(key) not in known for key in stated["migrations"]
-            ):
+            if stated["format"] > backup.FORMAT_VERSION or any(tuple(key) not in known for key in stated["migrations"]):
                 raise UserError(f"{path.name} comes from a newer Social Miner; upgrade this one first.")
-            if zipped.testzip() or not zipped.read(archive.SECRET_KEY):
+            if zipped.testzip() or not zipped.read(backup.SECRET_KEY):
                 raise BadZipFile
-            return archive.Manifest(**stated)
+            return backup.Manifest(**stated)
     except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
         raise UserError(f"{path.name} is damaged, or is no Social Miner backup.") from None
 
 
-def restore_backup(path: Path, manifest: archive.Manifest) -> None:
+def restore_backup(path: Path, manifest: backup.Manifest) -> None:
     with ZipFile(path) as zipped:
         with _replacement():
             # Names begin with their number, so each app's last is its newest.
             newest = {key[0]: key[1] for key in sorted(manifest.migrations)}
             state = MigrationExecutor(connection).migrate(list(newest.items()))
             try:
-                _load(zipped, manifest, archive.archived_models(state.apps))
+                _load(zipped, manifest, backup.archived_models(state.apps))
             except (IntegrityError, KeyError, TypeError, ValueError, IndexError) as error:
                 raise UserError(f"{path.name} does not hold what its manifest says; nothing was changed.") from error
             migrate()
@@ -61,11 +58,11 @@ def restore_backup(path: Path, manifest: archive.Manifest) -> None:
             interrupt(Job.objects.all())
             Heartbeat.objects.all().delete()
         # Invitations and password links depend on the key.
-        (settings.DATA_DIR / archive.SECRET_KEY).write_bytes(zipped.read(archive.SECRET_KEY))
+        (settings.DATA_DIR / backup.SECRET_KEY).write_bytes(zipped.read(backup.SECRET_KEY))
     refresh_statistics()
 
 
-def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]) -> None:
+def _load(zipped: ZipFile, manifest: backup.Manifest, models: list[type[Model]]) -> None:
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
@@ -73,8 +70,8 @@ def _load(zipped: ZipFile, manifest: archive.Manifest, models: list[type[Model]]
         for model in models:
             table = manifest.tables[model._meta.label_lower]
             by_name = {field.attname: field for field in model._meta.concrete_fields}
-            decode = archive.row_decoder([by_name[name] for name in table["columns"]])
-            with zipped.open(archive.member_name(model)) as member:
+            decode = backup.row_decoder([by_name[name] for name in table["columns"]])
+            with zipped.open(backup.member_name(model)) as member:
                 while lines := member.readlines(8_000_000):
                     insert_rows(model, table["columns"], [decode(line) for line in lines])
             if model._base_manager.count() != table["rows"]:

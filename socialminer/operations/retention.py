@@ -5,8 +5,8 @@ from datetime import date
 from django.db.models import Exists, OuterRef, QuerySet
 
 from socialminer.corpus.changes import changing
+from socialminer.corpus.ingest.removal import delete_unused_names
 from socialminer.corpus.models import Article, Domain, Sighting, SkippedRow, Standing
-from socialminer.corpus.removal import delete_unused_names
 from socialminer.jobs.leases import Assignment
 from socialminer.monitoring.models import FetchTask
 from socialminer.operations.forgetting import forget

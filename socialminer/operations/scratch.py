@@ -11,14 +11,13 @@ from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model, QuerySet
 
-from socialminer.corpus.bulk import chunks, insert_rows, refresh_statistics
+from socialminer.corpus.db import chunks, insert_rows, refresh_statistics, snapshot
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain
-from socialminer.corpus.snapshot import snapshot
-from socialminer.operations.archive import archived_models
+from socialminer.files import temporary_folder
+from socialminer.operations.backup import archived_models
 from socialminer.operations.restore import rebuild_index
-from socialminer.operations.schema import create_tables
-from socialminer.temporary import temporary_folder
+from socialminer.operations.store import create_tables
 
 # What the analysis reads and writes. With no jobs and no alerts, the copy can set nothing off.
 _COPIED = ("socialminer.corpus", "socialminer.monitoring", "socialminer.analysis")

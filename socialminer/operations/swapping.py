@@ -9,16 +9,15 @@ from typing import Any
 from django.db.models import QuerySet
 
 from socialminer.accounts.models import User
-from socialminer.analysis.opinion.models import Rating
-from socialminer.analysis.opinion.verdicts import settle
+from socialminer.analysis.tone.models import Rating
+from socialminer.analysis.tone.verdicts import settle
+from socialminer.corpus import queries
 from socialminer.corpus.brands import OWN, brand_of, exclusions_in
-from socialminer.corpus.bulk import chunks
 from socialminer.corpus.changes import locked
-from socialminer.corpus.models import Domain
-from socialminer.corpus.remembering import clear_request_cache
+from socialminer.corpus.db import chunks
+from socialminer.corpus.models import Domain, QueryEdit, Rival, RowBrand, Tone
+from socialminer.corpus.select.request_cache import clear_request_cache
 from socialminer.corpus.source_brands import exchange_brands
-from socialminer.corpus.workbench import history
-from socialminer.corpus.workbench.models import QueryEdit, Rival, RowBrand, Tone
 from socialminer.errors import UserError
 from socialminer.mining.query import compose
 from socialminer.mining.query.broad import branches
@@ -43,7 +42,7 @@ def make_own_brand(rival: Rival, by: User | None = None) -> QueryEdit:
         rival.stories.all().delete()
         _exchange_keys(domain, {OWN: key, key: OWN})
         reason = f"Made {other.name} the own brand, and {own.name} a rival"
-        edit = history.save_swap(domain, other.query_text, reason=reason, by=by)
+        edit = queries.save_swap(domain, other.query_text, reason=reason, by=by)
         toned = Tone.objects.filter(article__domain=domain, brand__in=[OWN, key])
         for chunk in chunks(sorted(set(toned.values_list("article", flat=True))), _SETTLED_AT_ONCE):
             settle(domain, chunk)

@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from socialminer.accounts.models import Role, User
-from socialminer.corpus import index
-from socialminer.corpus.bulk import chunks, delete_rows
+from socialminer.corpus.db import chunks, delete_rows
 from socialminer.corpus.domains import LONGEST_NAME, delete_domain
-from socialminer.corpus.ingest import CHUNK_ROWS
+from socialminer.corpus.ingest.pipeline import CHUNK_ROWS
 from socialminer.corpus.models import Article, Domain
+from socialminer.corpus.select import index
 from socialminer.errors import UserError
 from socialminer.jobs.leases import Assignment
 from socialminer.jobs.models import Job

@@ -7,10 +7,10 @@ import re
 
 from django.utils.text import capfirst
 
-from socialminer.analysis.stories.notices import Notice
-from socialminer.analysis.stories.peaks import Peak
+from socialminer.analysis.volume.notes import Notice
+from socialminer.analysis.volume.peaks import Peak
 from socialminer.corpus.models import Domain, Source
-from socialminer.corpus.remembering import cached_per_request
+from socialminer.corpus.select.request_cache import cached_per_request
 
 
 @cached_per_request

@@ -13,11 +13,10 @@ from django.utils.text import slugify
 
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.work import request_study
-from socialminer.corpus import export
-from socialminer.corpus.bulk import chunks
-from socialminer.corpus.remembering import request_cache
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.snapshot import snapshot
+from socialminer.corpus.db import chunks, snapshot
+from socialminer.corpus.select import export
+from socialminer.corpus.select.request_cache import request_cache
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.reports.design import SECTIONS, Design
 from socialminer.reports.model import Report, map_text

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from socialminer.accounts.models import User
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job

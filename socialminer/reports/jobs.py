@@ -5,14 +5,14 @@ from typing import Any
 
 from socialminer.accounts.models import User
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
+from socialminer.files import whole_file
 from socialminer.jobs.leases import Assignment
-from socialminer.output import whole_file
 from socialminer.reports.contents import Contents, LiveContents
 from socialminer.reports.downloads import path_of
-from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import FrozenContents, freeze, frozen_reports
+from socialminer.reports.formats.registry import FORMATS
+from socialminer.reports.frozen.freezing import FrozenContents, freeze, frozen_reports
 from socialminer.reports.layouts import design_of
 from socialminer.reports.models import Layout
 from socialminer.reports.progress import Progress, from_outside

@@ -11,12 +11,11 @@ from typing import Any
 from django.db.models import Q
 
 from socialminer.analysis.authority import citations, listings
-from socialminer.corpus.export import moment, sentiment_column
-from socialminer.corpus.keys import hashed
+from socialminer.corpus.db import either, id_list
+from socialminer.corpus.ingest.keys import hashed
 from socialminer.corpus.models import AUTHORITY, Article, Author, Link, Outlet, Standing
-from socialminer.corpus.public_ids import PublicIds
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import either, id_list
+from socialminer.corpus.select.export import PublicIds, moment, sentiment_column
+from socialminer.corpus.select.selection import Selection
 
 Row = dict[str, Any]
 Pairs = Counter[tuple[int, int]]  # The weight of each edge, by its source and target.

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from socialminer.corpus.periods import Period
+from socialminer.corpus.select.periods import Period
 from socialminer.wording import until
 
 

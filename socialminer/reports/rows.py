@@ -8,17 +8,17 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
-from socialminer.analysis.models import Run, Topic
-from socialminer.analysis.reading import CANDIDATE_COLUMNS, candidate, reading_orders
-from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.listing import StoryTally
-from socialminer.analysis.stories.peaks import peaks_in
-from socialminer.corpus import export
-from socialminer.corpus.bulk import chunks
+from socialminer.analysis.topics.models import Run, Topic
+from socialminer.analysis.topics.reading_lists import CANDIDATE_COLUMNS, candidate, reading_orders
+from socialminer.analysis.topics.runs import runs_of
+from socialminer.analysis.volume.peaks import peaks_in
+from socialminer.corpus.db import chunks
 from socialminer.corpus.models import AUTHORITY
-from socialminer.corpus.public_ids import PublicIds
-from socialminer.corpus.selection import Selection
-from socialminer.mining.reading import ReadingCandidate
+from socialminer.corpus.select import export
+from socialminer.corpus.select.export import PublicIds
+from socialminer.corpus.select.selection import Selection
+from socialminer.mining.reading_order import ReadingCandidate
 from socialminer.reports.network import Network
 
 Row = dict[str, Any]

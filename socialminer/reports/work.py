@@ -6,9 +6,9 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from socialminer.analysis import work as analysis
-from socialminer.analysis.opinion import work as opinion
 from socialminer.analysis.stories import work as stories
+from socialminer.analysis.tone import work as opinion
+from socialminer.analysis.topics import work as analysis
 from socialminer.corpus import work as corpus
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job

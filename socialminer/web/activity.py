@@ -1,4 +1,8 @@
-"""The log of who changed what. The middleware notes every request that commits a write, so no view can forget to."""
+"""The log of who changed what. The middleware notes every request that commits a write, so no view can forget to.
+
+"route/word" applies when the form's `action` is that word, or it has a field of that name. {field} quotes a field of
+the form, so it must never name a secret. None is for what changes nothing that others see.
+"""
 
 import re
 from collections.abc import Callable
@@ -10,13 +14,106 @@ from django.utils.text import Truncator
 
 from socialminer.accounts.models import Activity
 from socialminer.corpus.models import Domain
-from socialminer.web.actions import ACTIONS
 
 # Sessions, tries at a password and the count of a token's requests are no changes.
 _WRITE = re.compile(
     r'\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(?!django_session|accounts_attempt|accounts_token)\w'
 )
 _FIELD = re.compile(r"\{(\w+)\}")
+
+ACTIONS: dict[str, str | None] = {
+    "login": None,
+    "api:reports": None,
+    "owner": "Created the first account",
+    "password": "Changed their password",
+    "password/email": "Changed their e-mail address",
+    "forgotten": None,
+    "example": "Opened the example",
+    "settings": None,  # Its view names what changed.
+    "erase-author": "Erased an author",
+    "delete-domain": "Deleted the domain",
+    "data": "Changed how long articles are kept",
+    "retry": "Retried the failed jobs",
+    "retry/dismiss": "Dismissed the failed jobs",
+    "study-again": None,
+    "person-own": "Changed whether an account is the client’s own",
+    "start-file": "Created a domain from {files}",
+    "import-upload": "Uploaded {files}",
+    "import-check": "Imported a file after checking its columns",
+    "import-discard": "Discarded an uploaded file",
+    "import-undo": "Undid an import",
+    "import-remove": "Removed a repeated or refused upload from the list",
+    "import-forget": "Removed a saved column layout",
+    "monitor": "Began to monitor “{name}”",
+    "monitor-preview": None,
+    "monitor-sample": None,
+    "sources-add": "Added feeds",
+    "sources-add/service": "Added the service {service}",
+    "sources-schedule": "Changed the schedule",
+    "sources-schedule/start": "Started monitoring",
+    "sources-schedule/poll": "Polled the sources",
+    "source-change": "Changed a source",
+    "rejected": "Rejected articles again",
+    "rejected/keep": "Kept rejected articles",
+    "keys": "Saved a key for {service}",
+    "key-test": None,
+    "key-remove": "Removed a service key",
+    "query": "Saved a new version of the query: {reason}",
+    "explore-read": None,
+    "explore-share": None,
+    "explore-act": "Marked articles ({action})",
+    "delete-note": "Deleted a note on an article",
+    "save-search": "Saved the search “{name}”",
+    "explore-remove": "Removed a saved search or a tag",
+    "report-tag": "Chose whether reports show a tag",
+    "source-brand": "Said which brand a file is for",
+    "rivals": "Added the rival “{name}”",
+    "rival": "Changed the rival “{name}”",
+    "make-own-brand": "Made “{name}” the own brand",
+    "remove-rival": "Removed a rival",
+    "add-milestone": "Marked {day} as “{name}”",
+    "remove-milestone": "Removed a milestone",
+    "edits": "Added the stop words {words}",
+    "undo-edit": "Undid an edit",
+    "rename-story": "Renamed a story to “{name}”",
+    "mute-story": "Muted a story",
+    "mute-story/unmute": "Unmuted a story",
+    "split-story": "Split “{name}” off a story",
+    "merge-story": "Merged two stories",
+    "move-articles": "Moved articles to another story",
+    "ticked-articles": "Hid articles",
+    "hide-outlet": "Hid an outlet",
+    "take-window-advice": "Took the suggested window",
+    "pin-note": "Pinned a note to {day}",
+    "change-note": "Changed the note pinned to {day}",
+    "unpin-note": "Removed a pinned note",
+    "selection-topics": None,
+    "selection-topic": "Made the story “{name}” from a topic",
+    "opinion-judge": "Corrected a sentiment",
+    "opinion-check": "Checked the sentiment of a sample",
+    "opinion-rater": "Changed the sentiment rater",
+    "layout-create": "Saved the report layout “{title}”",
+    "layout-save": "Changed the report layout “{title}”",
+    "layout-findings": "Wrote findings in a report",
+    "layout-delete": "Deleted a report layout",
+    "report-freeze": "Froze a report",
+    "frozen-delete": "Deleted a frozen report",
+    "frozen-share": "Made a share link to a report",
+    "frozen-revoke": "Revoked a share link",
+    "alerts": "Changed the alerts",
+    "resend": "Sent a message again",
+    "schedule-new": "Scheduled a {cadence} mailing",
+    "schedule": "Changed a scheduled mailing",
+    "schedule/delete": "Deleted a scheduled mailing",
+    "draft": "Approved a report for sending",
+    "draft/discard": "Held back a scheduled report",
+    "draft/findings": "Saved a scheduled report as a layout",
+    "mail": "Changed the mail server",
+    "targets": "Added the alert target “{name}”",
+    "target-edit": "Changed the alert target “{name}”",
+    "target": None,
+    "target/delete": "Removed an alert target",
+}
 
 
 def log_as(request: HttpRequest, sentence: str, domain: Domain | None = None) -> None:

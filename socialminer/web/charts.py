@@ -10,7 +10,7 @@ from html import escape
 from itertools import groupby
 from typing import Any, Literal
 
-from socialminer.corpus.periods import Period, unit_start
+from socialminer.corpus.select.periods import Period, unit_start
 
 PALETTE_SIZE = 8
 OTHER = "var(--series-other)"

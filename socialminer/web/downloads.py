@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from socialminer.corpus.bulk import chunks
+from socialminer.corpus.db import chunks
 from socialminer.sources.files.csv_writing import csv_lines
 
 _LINES_PER_WRITE = 500

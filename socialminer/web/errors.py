@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from socialminer.web.params import is_htmx
+from socialminer.web.forms import is_htmx
 
 
 def error_page(request: HttpRequest, status: int, heading: str, sentence: str) -> HttpResponse:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.urls import reverse
 
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 
 
 def selection_url(name: str, selection: Selection) -> str:

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from socialminer.corpus import brands
 from socialminer.corpus.models import Article, Body
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.mining.query.matcher import Span, spans
 from socialminer.mining.query.parser import parse
 from socialminer.mining.query.tree import Query, any_of, exclusions

@@ -6,11 +6,11 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from socialminer.corpus import index
-from socialminer.corpus.remembering import request_cache
+from socialminer.corpus.select import index
+from socialminer.corpus.select.request_cache import request_cache
 from socialminer.errors import UserError
 from socialminer.web.errors import error_page
-from socialminer.web.params import is_htmx
+from socialminer.web.forms import is_htmx
 from socialminer.web.submitting import log_in_first, refuse
 
 # Inline styles are allowed because Plotly writes its own. They can load nothing from elsewhere.

@@ -19,7 +19,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from socialminer.errors import UserError
 from socialminer.web.activity import may_have_changed
 from socialminer.web.errors import error_page
-from socialminer.web.params import is_htmx
+from socialminer.web.forms import is_htmx
 
 MOST_REMEMBERED = 500
 LONGEST_WAIT = 60  # Seconds that a repeat waits for the reply to the first.

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from socialminer.analysis.stories.listing import StoryCount
-from socialminer.analysis.stories.notes import notes_in
-from socialminer.analysis.stories.notices import notices_in
-from socialminer.analysis.stories.peaks import Peak, sharpest_first
+from socialminer.analysis.volume.notes import notes_in, notices_in
+from socialminer.analysis.volume.peaks import Peak, sharpest_first
 from socialminer.analysis.volume.timeline import Timeline, build_timeline, days_to_draw
-from socialminer.corpus.facets import Part
-from socialminer.corpus.periods import Period, unit_start, units_for
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.history import closing_note
+from socialminer.corpus.queries import closing_note
+from socialminer.corpus.select.facets import Part
+from socialminer.corpus.select.periods import Period, unit_start, units_for
+from socialminer.corpus.select.selection import Selection
 from socialminer.web.charts import OTHER, Chart, Mark, Series, series_color, time_chart
 from socialminer.web.links import explore_url, links_for, selection_url, story_url
 

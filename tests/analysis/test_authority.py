@@ -3,11 +3,11 @@ import random
 import networkx as nx
 import pytest
 
-from socialminer.analysis import ranking
+from socialminer.analysis import authority as ranking
 from socialminer.analysis.authority import citing, listing
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.lists import set_blogroll
+from socialminer.corpus.ingest.links import set_blogroll
 from socialminer.corpus.models import AUTHORITY, Domain
 from socialminer.mining.authority import authority
 from tests.factories import add, analyse, record

@@ -6,16 +6,15 @@ from collections import Counter
 import pytest
 
 from socialminer.accounts.teams import first_team
-from socialminer.analysis.contrasts.before_after import before_and_after
-from socialminer.analysis.contrasts.shares import compare_brands
-from socialminer.analysis.opinion import judging
-from socialminer.analysis.opinion.tallies import ToneTally, by_brand, tally
-from socialminer.analysis.opinion.trust import draw_sample, rating_note, why_unrated
-from socialminer.corpus import export
+from socialminer.analysis.compare.shares import before_and_after, compare_brands
+from socialminer.analysis.tone import corrections
+from socialminer.analysis.tone.tallies import ToneTally, by_brand, tally
+from socialminer.analysis.tone.trust import draw_sample, rating_note, why_unrated
 from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
 from socialminer.corpus.domains import create_domain
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import export
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import choice_named, declare, unclear_files
 from socialminer.errors import UserError
 from tests.brand_examples import infer, name_brands, news, rate
@@ -66,7 +65,7 @@ def study(own, seed, filtered):
     add(domain, reviews(5, 1, 4), source="Brewo reviews.csv")
     for name in NAMES[:2]:
         about = Selection(domain, brand=keys[name], query=name).articles().order_by("url")
-        judging.judge(domain, keys[name], list(about.values_list("pk", flat=True)[:4]), "neutral")
+        corrections.judge(domain, keys[name], list(about.values_list("pk", flat=True)[:4]), "neutral")
     rate(domain)
     figures = {name: [] for name in NAMES}
     for selection in (Selection(domain), Selection(domain, copies="originals")):
@@ -131,7 +130,7 @@ def test_a_vendors_label_goes_to_the_brand_that_its_file_was_exported_for(domain
 def test_stars_come_after_the_analyst_and_before_a_vendor_and_the_rater(domain):
     rows = reviews(1, 2, 3, 4, 5, None, text="I love it")
     add(domain, [*rows, record(text="Fine", rating=5, sentiment="negative")])
-    judging.judge(domain, OWN, [domain.articles.get(rating=1).pk], "neutral")
+    corrections.judge(domain, OWN, [domain.articles.get(rating=1).pk], "neutral")
     rate(domain)
     labels = Counter((row["rating"], row["sentiment"]) for row in export.rows(Selection(domain)))
     assert labels == {(1, "neutral"): 1, (2, "negative"): 1, (3, "neutral"): 1, (4, "positive"): 1} | {
@@ -176,7 +175,7 @@ def test_a_brand_is_named_by_its_name_or_refused(domain):
 def test_a_removed_rival_returns_with_its_corrections_and_files(domain):
     keys = name_brands(domain, "Acme", "Brewo")
     declare(add(domain, reviews(5, 5)).source, f"all-about:{keys['Brewo']}")
-    judging.judge(domain, keys["Brewo"], [domain.articles.first().pk], "negative")
+    corrections.judge(domain, keys["Brewo"], [domain.articles.first().pk], "negative")
     remove_rival(domain.rivals.get())
     assert counts(domain) == {"Acme": {}}
     save_rival(domain, "BREWO", "Brewo OR Brew0")
@@ -248,6 +247,6 @@ def test_the_reason_for_no_rating_is_the_true_one(domain):
     rate(domain)
     assert why_unrated(tally(Selection(domain))) == "In other languages"
     add(domain, [record("I love it", published=START, language="en")])
-    judging.judge(domain, OWN, [domain.articles.get(language="en").pk], "")
+    corrections.judge(domain, OWN, [domain.articles.get(language="en").pk], "")
     rate(domain)
     assert why_unrated(tally(Selection(domain))) == "1 in other languages, the rest unclear"

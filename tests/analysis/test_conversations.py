@@ -7,17 +7,17 @@ import pytest
 from django.utils import timezone
 
 from socialminer.accounts.teams import first_team
-from socialminer.analysis.conversations import loading, work
+from socialminer.analysis.conversations import studying, work
 from socialminer.analysis.conversations.export import study_json
-from socialminer.analysis.conversations.reading import latest_study, leaders_of
+from socialminer.analysis.conversations.results import latest_study, leaders_of
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.studying import study
 from socialminer.analysis.conversations.work import KINDS
-from socialminer.corpus import columns
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import create_domain
 from socialminer.corpus.models import Story
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import columns
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
@@ -153,7 +153,7 @@ def test_old_studies_are_forgotten_and_can_be_made_again(domain, monkeypatch):
 
 
 def test_past_the_limit_the_newest_are_read_and_the_rest_counted(domain, monkeypatch):
-    monkeypatch.setattr(loading, "MOST_MESSAGES", 6)
+    monkeypatch.setattr(studying, "MOST_MESSAGES", 6)
     add(domain, forum_records(2))
     found = study(Scope(Selection(domain)))
     assert (found.messages, found.left_out) == (6, 12)

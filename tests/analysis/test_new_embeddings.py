@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from socialminer.analysis.opinion import judging
-from socialminer.analysis.opinion.models import Rater
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.models import Checkpoint
+from socialminer.analysis.tone import corrections
+from socialminer.analysis.tone.models import Rater
 from socialminer.corpus.brands import OWN
 from socialminer.inference.static import encode_words
 from tests.analysis.test_opinion import LIMESCALE, THINGS, english, ids, labels, rate
@@ -55,7 +55,7 @@ def test_a_taught_rater_learns_again_by_itself(domain, monkeypatch):
     with monkeypatch.context() as patch:
         as_released(patch)
         add(domain, [*map(english, LIMESCALE), *(english(f"The {thing} ships in May") for thing in THINGS)])
-        judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+        corrections.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
         rate(domain)
     weights = Rater.objects.get().weights
 

@@ -3,15 +3,15 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
-from socialminer.analysis.opinion import judging, tallies, trust
-from socialminer.analysis.opinion.models import Judgement, Rater, Rating
-from socialminer.analysis.opinion.voices import voices
-from socialminer.corpus import export
+from socialminer.analysis.tone import corrections, tallies, trust
+from socialminer.analysis.tone.models import Judgement, Rater, Rating
+from socialminer.analysis.tone.voices import voices
 from socialminer.corpus.brands import OWN, brands_of, remove_rival, save_rival
 from socialminer.corpus.domains import set_query
-from socialminer.corpus.periods import Period
-from socialminer.corpus.removal import remove_source
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.ingest.removal import remove_source
+from socialminer.corpus.select import export
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from tests.brand_examples import rate
 from tests.factories import add, record
 from tests.fakes.classifier import save_classifier
@@ -41,13 +41,13 @@ def ids(domain, *titles):
 def test_the_analyst_outranks_the_vendor_who_outranks_the_rater(domain):
     rows = [english("I love it"), english("I adore it", sentiment="neutral"), english("Superb", sentiment="neutral")]
     add(domain, rows)
-    judging.judge(domain, OWN, ids(domain, "Superb"), "negative")
+    corrections.judge(domain, OWN, ids(domain, "Superb"), "negative")
     assert shown(domain)["Superb"] == "negative"
     assert labels(domain) == {"I love it": "positive", "I adore it": "neutral", "Superb": "negative"}
     assert trust.rating_note(Selection(domain)).endswith(
         "1 by a vendor; 1 by an analyst. Accuracy is not checked in this domain."
     )
-    judging.withdraw(domain, OWN, ids(domain, "Superb"))
+    corrections.withdraw(domain, OWN, ids(domain, "Superb"))
     assert shown(domain)["Superb"] == "neutral"
 
 
@@ -76,17 +76,17 @@ def test_learning_changes_old_months_and_new_alike(domain):
     background = [english(f"The {thing} ships in May") for thing in THINGS]
     add(domain, [*map(english, [old, *LIMESCALE]), *background, english(new, published=timezone.now())])
     assert [labels(domain)[title] for title in (old, new)] == ["neutral", "neutral"]
-    judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+    corrections.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
     assert [labels(domain)[title] for title in (old, new)] == ["negative", "negative"]
     assert "the built-in rater, taught by 30 judgements" in trust.rating_note(Selection(domain))
-    judging.withdraw(domain, OWN, ids(domain, *LIMESCALE))
+    corrections.withdraw(domain, OWN, ids(domain, *LIMESCALE))
     assert labels(domain)[old] == "neutral"
 
 
 def test_the_rater_unlearns_judgements_that_went_with_their_file(domain):
     add(domain, [english("The jug has limescale"), *(english(f"The {thing} ships in May") for thing in THINGS)])
     taught = add(domain, map(english, LIMESCALE), source="taught.csv").source
-    judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+    corrections.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
     assert labels(domain)["The jug has limescale"] == "negative"
     remove_source(taught, keep_work=False)
     assert labels(domain)["The jug has limescale"] == "neutral"
@@ -94,17 +94,17 @@ def test_the_rater_unlearns_judgements_that_went_with_their_file(domain):
 
 def test_the_rater_keeps_no_words_of_articles_that_are_deleted(domain):
     add(domain, map(english, LIMESCALE))
-    judging.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
+    corrections.judge(domain, OWN, ids(domain, *LIMESCALE), "negative")
     rate(domain)
-    judging.forget_lessons(domain, [])
+    corrections.forget_lessons(domain, [])
     assert "limescale" in Rater.objects.get().words
-    judging.forget_lessons(domain, ids(domain, *LIMESCALE))
+    corrections.forget_lessons(domain, ids(domain, *LIMESCALE))
     assert not Rater.objects.exists()
 
 
 def test_a_correction_follows_an_article_that_is_merged(domain):
     add(domain, [english("Superb", url="https://a.example/1"), english("Superb!", vendor_id="v:1")])
-    judging.judge(domain, OWN, ids(domain, "Superb!"), "negative")
+    corrections.judge(domain, OWN, ids(domain, "Superb!"), "negative")
     add(domain, [english("Superb", url="https://a.example/1", vendor_id="v:1")], source="both.csv")
     assert list(labels(domain).values()) == ["negative"]
 
@@ -124,10 +124,10 @@ def test_accuracy_comes_only_from_a_large_enough_random_sample(domain):
     own = brands_of(domain)[0]
     sample = trust.draw_sample(domain, own, 40)
     assert sample == trust.draw_sample(domain, own, 40)
-    judging.judge(domain, OWN, domain.articles.exclude(pk__in=sample).values_list("pk", flat=True), "positive")
-    judging.judge(domain, OWN, sample[:10], "negative", sampled=True)
+    corrections.judge(domain, OWN, domain.articles.exclude(pk__in=sample).values_list("pk", flat=True), "positive")
+    corrections.judge(domain, OWN, sample[:10], "negative", sampled=True)
     assert trust.accuracy(domain, own).share is None
-    judging.judge(domain, OWN, sample[10:], "positive", sampled=True)
+    corrections.judge(domain, OWN, sample[10:], "positive", sampled=True)
     assert str(trust.accuracy(domain, own)).startswith("In a random sample of 40, 75% matched")
     assert trust.accuracy(domain, own).interval == pytest.approx((0.598, 0.858), abs=0.001)
     assert not set(trust.draw_sample(domain, own, 80)) & set(sample)
@@ -148,5 +148,5 @@ def test_an_onnx_classifier_rates_the_languages_that_it_knows(domain, tmp_path):
     pytest.importorskip("onnxruntime")
     add(domain, [record("Sehr gut", language="de"), record("Très bien", language="fr")])
     rate(domain)
-    judging.choose_rater(domain, save_classifier(tmp_path, {"negative": "mies", "positive": "gut"}), "de")
+    corrections.choose_rater(domain, save_classifier(tmp_path, {"negative": "mies", "positive": "gut"}), "de")
     assert labels(domain) == {"Sehr gut": "positive", "Très bien": ""}

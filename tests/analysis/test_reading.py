@@ -5,8 +5,8 @@ from django.core.paginator import Paginator
 from django.db.models import F, FloatField, Max
 from django.db.models.functions import Sqrt
 
-from socialminer.analysis.models import Topic, TopicMembership
-from socialminer.analysis.reading import (
+from socialminer.analysis.topics.models import Topic, TopicMembership
+from socialminer.analysis.topics.reading_lists import (
     CANDIDATE_COLUMNS,
     candidate,
     reading_list,
@@ -14,8 +14,8 @@ from socialminer.analysis.reading import (
     reading_orders,
     terms_query,
 )
-from socialminer.corpus.selection import Selection
-from socialminer.mining.reading import reading_order
+from socialminer.corpus.select.selection import Selection
+from socialminer.mining.reading_order import reading_order
 from socialminer.mining.topics.choice import choose_terms
 from tests.factories import add, analyse, record
 from tests.mining.topics.headlines import LONE, RECALL, STRIKE

@@ -5,15 +5,15 @@ from io import BytesIO
 
 import pytest
 
-from socialminer.analysis.contrasts.shares import compare_brands
-from socialminer.analysis.opinion.tallies import by_brand
-from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.compare.shares import compare_brands
+from socialminer.analysis.tone.tallies import by_brand
+from socialminer.analysis.volume.coverage import reach_of
+from socialminer.corpus import queries
 from socialminer.corpus.brands import brands_of, remove_rival, save_rival
-from socialminer.corpus.imports import start_import, undo_import
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.ingest.imports import start_import, undo_import
+from socialminer.corpus.models import RowBrand, Tone
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import declare, unclear_files
-from socialminer.corpus.workbench import history
-from socialminer.corpus.workbench.models import RowBrand, Tone
 from socialminer.operations.swapping import make_own_brand
 from socialminer.sources.files.options import ReadOptions
 from tests.brand_examples import name_brands, news, rate
@@ -33,7 +33,7 @@ def figures(domain):
 
 
 def filter_imports(domain, wanted=True):
-    history.save_draft(history.draft_of(domain, domain.query_text, with_imports=wanted), reason="Rivals", by=None)
+    queries.save_draft(queries.draft_of(domain, domain.query_text, with_imports=wanted), reason="Rivals", by=None)
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_a_brand_column_credits_each_row_whenever_its_brand_is_added(domain):
     assert stars(domain) == {"Acme": {"positive": 15, "negative": 30}, "Brewo": {}}
     declare(source, "")
     assert stars(domain) == expected
-    assert history.draft_of(domain, "Acme", with_imports=True).leaving.count() == 0
+    assert queries.draft_of(domain, "Acme", with_imports=True).leaving.count() == 0
     assert Selection(domain).count() == 21
     make_own_brand(domain.rivals.get())
     assert (stars(domain), Selection(domain).count()) == (expected, 15)

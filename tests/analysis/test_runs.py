@@ -4,12 +4,12 @@ from datetime import date, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.analysis.runs import runs_of
 from socialminer.analysis.stories.work import LINK
-from socialminer.analysis.work import FIT, PUBLISH
+from socialminer.analysis.topics.runs import runs_of
+from socialminer.analysis.topics.work import FIT, PUBLISH
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import create_domain, set_query, update_domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import drain, plan
 from socialminer.mining.windows import EPOCH, Windows

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from socialminer.cli.main import main
-from socialminer.output import whole_file
+from socialminer.files import whole_file
 from tests.analysis.test_runs import SUBJECTS, TAILS
 from tests.reports.examples import pdf_text
 

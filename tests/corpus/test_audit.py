@@ -12,18 +12,18 @@ from django.db import connection
 from django.db.models import F
 
 from socialminer.accounts.teams import first_team
-from socialminer.analysis.opinion.judging import judge
-from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories import edits
+from socialminer.analysis.tone.corrections import judge
+from socialminer.analysis.topics.reading_lists import reading_list_of
 from socialminer.corpus import audit as auditing
-from socialminer.corpus import columns, index
+from socialminer.corpus.annotations import marks
+from socialminer.corpus.annotations.models import Star, Tagging
 from socialminer.corpus.audit import DataProblem, audit, repair
 from socialminer.corpus.domains import create_domain, update_domain
-from socialminer.corpus.models import Article, Column, Day, Standing
-from socialminer.corpus.removal import remove_source
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench import marks
-from socialminer.corpus.workbench.models import Star, Tagging, Tone
+from socialminer.corpus.ingest.removal import remove_source
+from socialminer.corpus.models import Article, Column, Day, Standing, Tone
+from socialminer.corpus.select import columns, index
+from socialminer.corpus.select.selection import Selection
 from tests.factories import add, analyse, record
 from tests.story_examples import about
 

@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 
 from socialminer.accounts.teams import first_team
-from socialminer.analysis.opinion.judging import judge
 from socialminer.analysis.stories import edits
-from socialminer.corpus import columns
+from socialminer.analysis.tone.corrections import judge
 from socialminer.corpus.domains import create_domain, set_query, update_domain
+from socialminer.corpus.ingest.removal import remove_source
 from socialminer.corpus.models import Column, Standing
-from socialminer.corpus.remembering import request_cache
-from socialminer.corpus.removal import remove_source
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import columns
+from socialminer.corpus.select.request_cache import request_cache
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.requests import JobRequest, request
 from socialminer.jobs.worker import work_off
 from socialminer.operations.erasure import erase

@@ -6,7 +6,7 @@ from socialminer.accounts.models import Membership, Role, Team, User
 from socialminer.corpus.access import open_domain
 from socialminer.corpus.domains import create_domain, delete_domain, find_domain, update_domain
 from socialminer.corpus.models import Article
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from tests.factories import add, analyse, record

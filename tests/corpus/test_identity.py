@@ -7,9 +7,9 @@ import pytest
 
 from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain, set_query
-from socialminer.corpus.identity import number_repeats
+from socialminer.corpus.ingest.identity import number_repeats
 from socialminer.corpus.models import Source
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.sources.records import DateOrigin
 from tests.factories import add, assert_columns_are_current, record
 

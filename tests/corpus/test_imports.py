@@ -4,10 +4,10 @@ import os
 import pytest
 from django.conf import settings
 
-from socialminer.corpus import imports
 from socialminer.corpus.domains import delete_domain
-from socialminer.corpus.imports import describe, start_import, undo_import
-from socialminer.corpus.uploads.work import clear_out
+from socialminer.corpus.ingest import imports
+from socialminer.corpus.ingest.imports import describe, start_import, undo_import
+from socialminer.corpus.ingest.uploads.work import clear_out
 from socialminer.jobs.worker import work_off
 from socialminer.sources.files.options import ReadOptions
 from tests.factories import analyse

@@ -6,10 +6,10 @@ from django.db import connection
 from hypothesis import HealthCheck, given, settings
 
 from socialminer.accounts.teams import first_team
-from socialminer.corpus import index
 from socialminer.corpus.domains import create_domain
-from socialminer.corpus.index.bounds import bound
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import index
+from socialminer.corpus.select.index.search import bound
+from socialminer.corpus.select.selection import Selection
 from socialminer.mining.query.matcher import Candidate, matches
 from socialminer.mining.query.parser import MAX_DEPTH, MAX_TERMS, parse
 from tests.factories import add, record

@@ -5,13 +5,13 @@ import pytest
 from django.db.models import Count
 
 from socialminer.accounts.teams import first_team
-from socialminer.corpus import ingest as ingest_module
 from socialminer.corpus.changes import flag_articles, hide_outlets
 from socialminer.corpus.domains import create_domain, set_query, update_domain
-from socialminer.corpus.ingest import ingest_together
+from socialminer.corpus.ingest import pipeline as ingest_module
+from socialminer.corpus.ingest.pipeline import ingest_together
+from socialminer.corpus.ingest.removal import remove_source
 from socialminer.corpus.models import Batch, Source, Standing
-from socialminer.corpus.removal import remove_source
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.sources.records import Citation, DateOrigin, ListedOutlet, Skipped
 from tests.factories import add, record
 

@@ -6,15 +6,16 @@ import pytest
 from django.db.models.deletion import get_candidate_relations_to_delete
 
 from socialminer.accounts.models import User
-from socialminer.corpus import imports, marks
+from socialminer.corpus.annotations import human_work
+from socialminer.corpus.annotations.marks import add_note, add_tag, set_starred
+from socialminer.corpus.annotations.models import Note
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.imports import start_import, undo_import
+from socialminer.corpus.ingest import imports
+from socialminer.corpus.ingest.imports import start_import, undo_import
 from socialminer.corpus.models import Article, Sighting
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.work import KINDS
-from socialminer.corpus.workbench.marks import add_note, add_tag, set_starred
-from socialminer.corpus.workbench.models import Note
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
 from socialminer.sources.files.options import ReadOptions
@@ -155,7 +156,7 @@ def test_whatever_goes_with_an_article_is_known_to_be_the_machines_or_peoples():
         *("Article", "ArticleKey", "Body", "Link", "Sighting", "Membership", "Placement", "Rating", "Tone"),
         *("RivalStory_articles", "Alert_articles"),
     }
-    peoples = {rows.model.__name__ for _, rows in marks._tables()}
+    peoples = {rows.model.__name__ for _, rows in human_work._tables()}
     dependants = {relation.related_model.__name__ for relation in get_candidate_relations_to_delete(Article._meta)}
     assert dependants - machines == peoples
 

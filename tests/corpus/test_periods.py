@@ -1,6 +1,6 @@
 from datetime import date
 
-from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period
+from socialminer.corpus.select.periods import Period, buckets, fitting_unit, main_period
 
 
 def test_the_first_and_last_bucket_are_cut_to_the_period():

@@ -2,7 +2,7 @@ import random
 
 from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain
-from socialminer.corpus.public_ids import public_ids
+from socialminer.corpus.select.export import public_ids
 from tests.factories import add, record
 
 FILES = {

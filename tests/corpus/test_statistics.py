@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from socialminer.corpus.bulk import follow_growth, refresh_statistics
+from socialminer.corpus.db import follow_growth, refresh_statistics
 from tests.factories import add, record
 
 

@@ -1,6 +1,6 @@
 """A sighting is stored as the first release stored it, or its digest would no longer match."""
 
-from socialminer.corpus.sightings import SightingData, read_record
+from socialminer.corpus.ingest.sightings import SightingData, read_record
 from socialminer.sources.records import Record
 
 

@@ -12,17 +12,17 @@ from django.db.models import Count, F
 from django.utils import timezone
 
 from socialminer.accounts.teams import first_team
-from socialminer.analysis.models import Topic, TopicMembership
+from socialminer.analysis.topics.models import Topic, TopicMembership
 from socialminer.corpus.domains import create_domain, delete_domain, set_query
-from socialminer.corpus.imports import start_import
+from socialminer.corpus.ingest.imports import start_import
 from socialminer.corpus.models import Sighting
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.jobs.outages import outage_of
 from socialminer.jobs.worker import plan
 from socialminer.monitoring.subscriptions import add_feeds
 from socialminer.reports.downloads import request_freezing
-from socialminer.reports.freezing import FrozenContents, frozen_reports
+from socialminer.reports.frozen.freezing import FrozenContents, frozen_reports
 from tests.fakes.blogs import Blog
 from tests.servers import wait_for
 

@@ -2,7 +2,7 @@ from itertools import product
 
 from socialminer.inference.static import encode_words
 from socialminer.mining.contrast import distinctive_terms
-from socialminer.mining.strays import outlier_terms
+from socialminer.mining.outliers import outlier_terms
 
 ORDINARY = [f"Kettle {verb} in shop {number}" for number in range(40) for verb in ("sold", "reviewed")]
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.mining.reading import ReadingCandidate, reading_order
+from socialminer.mining.reading_order import ReadingCandidate, reading_order
 from tests.mining.topics.headlines import LONE
 
 

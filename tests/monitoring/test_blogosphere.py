@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from socialminer.corpus.domains import set_query
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.subscriptions import add_feeds, start_monitoring
 from tests.fakes.blogosphere import SUBJECT, Blogosphere
 from tests.monitoring.steps import collect

@@ -9,7 +9,7 @@ from django.urls import reverse
 from socialminer.accounts.models import Membership, Role, User
 from socialminer.analysis.stories.edits import hide_articles
 from socialminer.corpus.models import Standing
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.models import FetchTask, Track
 from socialminer.monitoring.subscriptions import add_feeds, remove
 from tests.factories import analyse

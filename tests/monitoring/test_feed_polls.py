@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from socialminer.corpus.models import Batch, Standing
-from socialminer.monitoring import feed_polls, harvest
+from socialminer.monitoring import feed_polls, result_buffer
 from socialminer.monitoring.coverage import DayState, coverage, events
 from socialminer.monitoring.health import SourceState, health_of
 from socialminer.monitoring.models import Collector, Poll, Track
@@ -89,13 +89,13 @@ def test_untitled_feeds_of_one_host_are_told_apart_without_their_paths(domain, s
 def test_a_feed_that_is_removed_during_its_poll_stores_nothing(domain, blog, monkeypatch):
     blog.publish("a", "Voltra one")
     add_feeds(domain, [blog.feed_url])
-    store = harvest.ResultBuffer.store
+    store = result_buffer.ResultBuffer.store
 
     def store_after_removal(self):
         remove(domain.sources.get(kind="feed"))
         store(self)
 
-    monkeypatch.setattr(harvest.ResultBuffer, "store", store_after_removal)
+    monkeypatch.setattr(result_buffer.ResultBuffer, "store", store_after_removal)
     collect(domain)
     assert titles(domain) == []
 
@@ -103,12 +103,12 @@ def test_a_feed_that_is_removed_during_its_poll_stores_nothing(domain, blog, mon
 def test_an_entry_that_cannot_be_stored_costs_no_other(domain, blog, monkeypatch):
     blog.publish("a", "Voltra one")
     blog.publish("b", "Voltra poison")
-    keep = harvest.ResultBuffer.keep
+    keep = result_buffer.ResultBuffer.keep
 
     def spoil(self, batch, record, **options):
         return keep(self, batch, replace(record, country=object()) if "poison" in record.title else record, **options)
 
-    monkeypatch.setattr(harvest.ResultBuffer, "keep", spoil)
+    monkeypatch.setattr(result_buffer.ResultBuffer, "keep", spoil)
     add_feeds(domain, [blog.feed_url])
     collect(domain)
     assert (titles(domain), Batch.objects.get().skipped) == (["Voltra one"], 1)

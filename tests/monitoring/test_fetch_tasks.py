@@ -2,7 +2,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from socialminer.corpus.models import BlogrollLink, Link, Standing
-from socialminer.monitoring import harvest
+from socialminer.monitoring import result_buffer
 from socialminer.monitoring.models import FetchTask
 from socialminer.monitoring.pacing import DatabasePacer
 from socialminer.monitoring.subscriptions import add_feeds, start_monitoring, switch
@@ -28,7 +28,7 @@ def test_links_lead_to_current_articles_on_the_subject_and_no_further(domain, bl
 
 
 def test_following_is_bounded_and_can_be_switched_off(domain, blog, serve, monkeypatch):
-    monkeypatch.setattr(harvest, "MOST_STEPS", 2)
+    monkeypatch.setattr(result_buffer, "MOST_STEPS", 2)
     other, url = serve(Blog()), ""
     for step in (3, 2, 1):
         url = other.publish(f"p{step}", f"Voltra {step}", links=(url,) if url else ()).url

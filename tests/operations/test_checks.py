@@ -3,8 +3,8 @@ import logging
 import pytest
 
 from socialminer.environment import trusted_proxy
+from socialminer.jobs.heartbeats import SCHEDULER_HEARTBEAT, record_heartbeats
 from socialminer.jobs.kinds import QUEUES
-from socialminer.jobs.pulses import SCHEDULER_HEARTBEAT, record_heartbeats
 from socialminer.logs import KeyValueFormatter
 from socialminer.operations.checks import problems, start_problems
 from tests.servers import free_port

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from socialminer.temporary import remove_abandoned, temporary_folder
+from socialminer.files import remove_abandoned, temporary_folder
 from tests.servers import wait_for
 
 pytestmark = [pytest.mark.processes, pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals")]
@@ -15,7 +15,7 @@ SAMPLES = Path(__file__).parent / "samples"
 WRITING = """
 import time
 from pathlib import Path
-from socialminer.output import whole_file
+from socialminer.files import whole_file
 
 with whole_file(Path("nightly.zip")):
     time.sleep(60)

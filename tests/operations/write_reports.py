@@ -4,8 +4,8 @@ from django.db import connection
 
 from socialminer.accounts.teams import first_team
 from socialminer.cli.main import main
+from socialminer.corpus.annotations.marks import set_starred
 from socialminer.corpus.domains import create_domain
-from socialminer.corpus.workbench.marks import set_starred
 from socialminer.web.example.install import install_example
 from tests.factories import add, analyse, record
 from tests.story_examples import about, chatter

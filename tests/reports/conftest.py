@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from socialminer.corpus.selection import Selection
-from socialminer.reports.findings import write_findings
-from socialminer.reports.freezing import freeze, packed
-from socialminer.reports.layouts import create_layout
+from socialminer.corpus.select.selection import Selection
+from socialminer.reports.frozen.freezing import freeze, packed
+from socialminer.reports.layouts import create_layout, write_findings
 from tests.reports.examples import FEBRUARY, fill
 from tests.reports.scene import FINDING, stage
 

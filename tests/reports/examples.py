@@ -10,10 +10,10 @@ from PIL import Image
 from pptx import Presentation
 from python_calamine import CalamineWorkbook
 
+from socialminer.corpus.annotations.models import Star, Tagging
 from socialminer.corpus.brands import save_rival
-from socialminer.corpus.periods import Period
-from socialminer.corpus.workbench.models import Star, Tagging
-from socialminer.reports.formats.table import FORMATS
+from socialminer.corpus.select.periods import Period
+from socialminer.reports.formats.registry import FORMATS
 from socialminer.reports.model import Items
 from tests.factories import add, analyse, record
 from tests.story_examples import about, chatter

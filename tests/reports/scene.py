@@ -6,10 +6,10 @@ samples/format-1.json is this scene as release b501385 froze it, by samples/make
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
-from socialminer.analysis.stories.notes import pin_note
+from socialminer.analysis.volume.notes import pin_note
+from socialminer.corpus.annotations.models import Star
 from socialminer.corpus.domains import set_query
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.models import Star
+from socialminer.corpus.select.selection import Selection
 from tests.factories import add, analyse, record
 from tests.story_examples import about, chatter
 

@@ -7,10 +7,10 @@ from django.urls import reverse
 from socialminer.corpus.domains import set_query
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import SECTIONS, Design
-from socialminer.reports.first_format import without_internals
-from socialminer.reports.freezing import ClientContents, FrozenContents
+from socialminer.reports.frozen.first_format import without_internals
+from socialminer.reports.frozen.freezing import ClientContents, FrozenContents
+from socialminer.reports.frozen.sharing import share
 from socialminer.reports.model import Cell, Panel, Report, ReportColumn, ReportTable
-from socialminer.reports.sharing import share
 from tests.factories import analyse
 from tests.reports.examples import items_of, panel, pdf_text, unzipped, written
 from tests.reports.scene import FINDING, PRIVATE, stage

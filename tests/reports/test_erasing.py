@@ -3,11 +3,11 @@
 import json
 from dataclasses import asdict, replace
 
-from socialminer.corpus.selection import Selection
-from socialminer.reports.erasing import erase_author
-from socialminer.reports.freezing import FrozenContents, freeze, read_document
+from socialminer.corpus.select.selection import Selection
+from socialminer.reports.frozen.erasing import erase_author
+from socialminer.reports.frozen.freezing import FrozenContents, freeze, read_document
+from socialminer.reports.frozen.traces import ERASED
 from socialminer.reports.rows import KINDS
-from socialminer.reports.traces import ERASED
 from tests.factories import add, analyse, record
 from tests.reports.examples import items_of, panel
 from tests.reports.scene import FINDING, GOSSIP

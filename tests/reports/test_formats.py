@@ -11,17 +11,17 @@ from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.util import Pt
 
-from socialminer.analysis.opinion.judging import judge
+from socialminer.analysis.tone.corrections import judge
+from socialminer.corpus.annotations.models import Star, Tagging
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.models import Star, Tagging
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
 from socialminer.reports.formats import xlsx
+from socialminer.reports.formats.registry import FORMATS
 from socialminer.reports.formats.slides.template import checked_template
-from socialminer.reports.formats.table import FORMATS
 from socialminer.reports.model import Bars, Figure, Figures, Panel, TimeChart
 from socialminer.reports.style import Style, checked_logo
 from tests.factories import add, analyse, record

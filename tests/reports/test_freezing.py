@@ -7,17 +7,17 @@ import pytest
 from django.utils import timezone
 
 from socialminer.corpus.domains import delete_domain
-from socialminer.corpus.removal import remove_source
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.ingest.removal import remove_source
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents
-from socialminer.reports.erasing import erase_author
-from socialminer.reports.findings import write_findings
-from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import FORMAT_VERSION, FrozenContents, freeze
+from socialminer.reports.formats.registry import FORMATS
+from socialminer.reports.frozen.erasing import erase_author
+from socialminer.reports.frozen.freezing import FORMAT_VERSION, FrozenContents, freeze
+from socialminer.reports.frozen.sharing import share, shared_report
+from socialminer.reports.layouts import write_findings
 from socialminer.reports.models import Asset, FrozenReport, FrozenRows
-from socialminer.reports.sharing import share, shared_report
 from tests.factories import add, record
 from tests.reports.examples import WRITER, WRITERS_TITLE, pdf_text, picture, unzipped, written
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialminer.corpus.domains import set_query, update_domain
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
 from socialminer.reports.model import Bars, TimeChart

@@ -7,10 +7,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from socialminer.corpus.selection import Selection
+from socialminer.alerts.schedules import approve, versions_of
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
-from socialminer.reports.alerts.routines import approve, versions_of
-from socialminer.reports.freezing import freeze
+from socialminer.reports.frozen.freezing import freeze
 from socialminer.reports.models import FrozenReport
 from tests.migrating import migrated_back
 
@@ -29,7 +29,7 @@ def test_a_draft_can_still_be_approved_and_nothing_sent_goes_again(domain):
     domain.deliveries.create(alert=emptied, target=domain.team.alert_targets.create(name="Desk"))
 
     with migrated_back("alerts", "0004_dispatch_domain") as apps:
-        import_module("socialminer.reports.alerts.migrations.0003_fill_records").fill(apps, connection.schema_editor())
+        import_module("socialminer.alerts.migrations.0003_fill_records").fill(apps, connection.schema_editor())
 
     found = [(one.recipient, one.state, one.due_at) for one in domain.deliveries.order_by("pk")]
     assert found == [("bo@agency.example", "sent", None), ("Desk", "stopped", None)]

@@ -4,10 +4,10 @@ import io
 
 from pptx import Presentation
 
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.design import Design
-from socialminer.reports.formats.table import format_named
+from socialminer.reports.formats.registry import format_named
 from tests.factories import add, record
 
 

@@ -34,7 +34,7 @@ def test_an_invitation_to_an_address_is_mailed(web, client, domain, links):
 
 
 def test_a_forgotten_password_is_mailed_once_and_tells_no_names(client, links, monkeypatch):
-    monkeypatch.setattr("socialminer.web.letters.MINUTES_BETWEEN_RESETS", 10**9)
+    monkeypatch.setattr("socialminer.web.account_mail.MINUTES_BETWEEN_RESETS", 10**9)
     User.objects.create_user("ada", "ada@client.example")
     replies = set()
     for name in ("nobody", "ADA@client.example", "ada"):

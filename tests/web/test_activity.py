@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from socialminer.accounts.models import Activity, Role
-from socialminer.web.actions import ACTIONS
+from socialminer.web.activity import ACTIONS
 from tests.web.routes import all_routes
 
 # Only committed writes count, and an ordinary test never commits.

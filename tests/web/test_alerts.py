@@ -11,18 +11,18 @@ from django.urls import reverse
 from django.utils import timezone
 
 from socialminer.accounts.models import Role
+from socialminer.alerts import work
+from socialminer.alerts.calendar import due_period, next_sending
+from socialminer.alerts.delivering import RETRY_AFTER
+from socialminer.alerts.models import Delivery, Dispatch, MailServer, Schedule, Target
+from socialminer.alerts.watching import FAILURES_IN_A_ROW
+from socialminer.corpus.annotations.searches import save_search
 from socialminer.corpus.brands import remove_rival, save_rival
 from socialminer.corpus.domains import set_query, update_domain
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.searches import save_search
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.monitoring.models import Track
 from socialminer.monitoring.subscriptions import add_feeds
-from socialminer.reports.alerts import work
-from socialminer.reports.alerts.calendar import due_period, next_sending
-from socialminer.reports.alerts.delivering import RETRY_AFTER
-from socialminer.reports.alerts.models import Delivery, Dispatch, MailServer, Schedule, Target
-from socialminer.reports.alerts.watching import FAILURES_IN_A_ROW
 from socialminer.reports.layouts import create_layout
 from tests.factories import add, analyse, record
 from tests.fakes.server import Reply, Server

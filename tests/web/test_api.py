@@ -10,9 +10,10 @@ from django.urls import reverse
 from socialminer.accounts import tokens
 from socialminer.accounts.models import Activity, Role, Token, User
 from socialminer.accounts.teams import create_team
-from socialminer.corpus import export, pushing
 from socialminer.corpus.domains import create_domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.ingest import pushing
+from socialminer.corpus.select import export
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.kinds import COMPUTE, all_kinds
 from socialminer.reports.contents import LiveContents
 from tests.factories import add, analyse, record

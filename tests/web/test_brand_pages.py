@@ -6,13 +6,13 @@ import pytest
 from django.urls import reverse
 
 from socialminer.accounts.models import Role
-from socialminer.analysis.opinion.judging import judge
-from socialminer.corpus.selection import Selection
+from socialminer.alerts.models import SearchWatch
+from socialminer.analysis.tone.corrections import judge
+from socialminer.corpus.annotations import marks
+from socialminer.corpus.annotations.searches import save_search
+from socialminer.corpus.models import SourceBrand
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import declare
-from socialminer.corpus.workbench import marks
-from socialminer.corpus.workbench.models import SourceBrand
-from socialminer.corpus.workbench.searches import save_search
-from socialminer.reports.alerts.models import SearchWatch
 from socialminer.reports.design import Design
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.opinion import sentiment, sentiment_shares

@@ -14,7 +14,7 @@ from socialminer.analysis.conversations.models import Community
 from socialminer.analysis.conversations.work import ASKED_STUDY, KINDS
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
-from socialminer.web.views.conversations.community_map import draw_map
+from socialminer.web.views.conversations.communities import draw_map
 from tests.factories import add, record
 from tests.forum import SUBJECTS, forum_records
 
@@ -88,7 +88,7 @@ def test_headlines_get_the_caveat_and_the_most_engaged_with(web, domain):
 
 
 def test_a_study_that_was_cut_off_says_so_on_its_page_and_in_a_report(web, forum, monkeypatch):
-    monkeypatch.setattr("socialminer.analysis.conversations.loading.MOST_MESSAGES", 100)
+    monkeypatch.setattr("socialminer.analysis.conversations.studying.MOST_MESSAGES", 100)
     add(forum, [record("One more")], source="more.csv")
     work_off()
     said = f"Only the newest 100 articles were read, and {forum.articles.count() - 100} older ones were not."

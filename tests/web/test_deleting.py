@@ -6,23 +6,22 @@ from django.apps import apps
 from django.utils import timezone
 
 from socialminer.analysis.conversations.work import STUDY
+from socialminer.corpus.annotations.models import Star
 from socialminer.corpus.domains import create_domain, find_domain, update_domain
+from socialminer.corpus.ingest.sightings import SightingData
 from socialminer.corpus.models import Article, Batch, Domain, SkippedRow
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.sightings import SightingData
-from socialminer.corpus.workbench.models import Star
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import JobRequest, request
 from socialminer.jobs.worker import drain, plan
 from socialminer.monitoring.models import FetchTask
 from socialminer.operations import trash
-from socialminer.operations.archive import archived_models
+from socialminer.operations.backup import archived_models
 from socialminer.operations.erasure import erase
 from socialminer.operations.work import ERASE
-from socialminer.reports.findings import findings_of, write_findings
-from socialminer.reports.freezing import FrozenContents, freeze
-from socialminer.reports.layouts import create_layout
+from socialminer.reports.frozen.freezing import FrozenContents, freeze
+from socialminer.reports.layouts import create_layout, findings_of, write_findings
 from socialminer.reports.rows import KINDS
 from socialminer.sources.records import Skipped
 from tests.analysis.test_runs import TAILS, headlines

@@ -7,7 +7,7 @@ import lxml.html
 import pytest
 from django.urls import resolve, reverse
 
-from socialminer.corpus.bulk import refresh_statistics
+from socialminer.corpus.db import refresh_statistics
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain
 from socialminer.jobs.kinds import COMPUTE, all_kinds

@@ -1,7 +1,7 @@
 from datetime import date
 from urllib.parse import urlsplit
 
-from socialminer.web.example.invent import invent_articles, invent_blogroll
+from socialminer.web.example.install import invent_articles, invent_blogroll
 
 LAST_DAY = date(2024, 5, 31)
 

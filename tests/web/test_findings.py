@@ -6,14 +6,14 @@ from django.conf import settings
 from django.urls import reverse
 
 from socialminer.analysis.stories import edits
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents
 from socialminer.reports.downloads import report_jobs
-from socialminer.reports.findings import findings_of, write_findings
-from socialminer.reports.freezing import freeze
+from socialminer.reports.frozen.freezing import freeze
+from socialminer.reports.frozen.sharing import share
+from socialminer.reports.layouts import findings_of, write_findings
 from socialminer.reports.sections import stories
-from socialminer.reports.sharing import share
 from socialminer.reports.work import KINDS
 from tests.factories import add, analyse
 from tests.reports.examples import FEBRUARY, JANUARY

@@ -9,10 +9,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from socialminer.corpus import source_brands, work
+from socialminer.corpus.ingest.uploads.models import SavedLayout, Upload
+from socialminer.corpus.ingest.uploads.work import CLEAR_OUT
 from socialminer.corpus.models import Batch, Domain
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.uploads.models import SavedLayout, Upload
-from socialminer.corpus.uploads.work import CLEAR_OUT
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
 

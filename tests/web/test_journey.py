@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from socialminer.web.example.invent import invent_articles
+from socialminer.web.example.install import invent_articles
 from tests.program import printed
 from tests.web.browser import browser_page
 

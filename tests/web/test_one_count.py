@@ -15,16 +15,15 @@ from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from socialminer.corpus import columns
+from socialminer.corpus.annotations import marks
 from socialminer.corpus.brands import save_rival
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import set_query, update_domain
-from socialminer.corpus.models import AUTHORITY, Sighting, Standing
-from socialminer.corpus.paging import ORDERS, page_of
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.models import AUTHORITY, Sighting, Standing, Tone
+from socialminer.corpus.select import columns
+from socialminer.corpus.select.paging import ORDERS, page_of
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import declare
-from socialminer.corpus.workbench import marks
-from socialminer.corpus.workbench.models import Tone
 from socialminer.errors import UserError
 from socialminer.web.links import explore_url, selection_url
 from tests.factories import START, add, record

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from socialminer.analysis.volume.timeline import timeline_of
 from socialminer.corpus.brands import OWN, save_rival
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import declare
 from socialminer.monitoring.models import FEED, Collector, PollSchedule, Track
 from socialminer.reports.contents import LiveContents

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from socialminer.accounts.models import Role
-from socialminer.analysis.opinion.models import Judgement
+from socialminer.analysis.tone.models import Judgement
 from socialminer.corpus.brands import save_rival
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from tests.brand_examples import rate
 from tests.factories import add, record
 

@@ -3,14 +3,14 @@
 import pytest
 from django.urls import reverse
 
-from socialminer.analysis.contrasts.shares import compare_brands
-from socialminer.analysis.opinion.judging import judge
-from socialminer.analysis.opinion.tallies import by_brand
+from socialminer.analysis.compare.shares import compare_brands
+from socialminer.analysis.tone.corrections import judge
+from socialminer.analysis.tone.tallies import by_brand
+from socialminer.corpus import queries
+from socialminer.corpus.annotations.searches import save_search, selection_of
 from socialminer.corpus.brands import OWN, brands_of, save_rival
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import declare
-from socialminer.corpus.workbench import history
-from socialminer.corpus.workbench.searches import save_search, selection_of
 from socialminer.errors import UserError
 from tests.brand_examples import name_brands, news, rate
 from tests.factories import add, record
@@ -50,7 +50,7 @@ def make_own(web, rival, name):
 
 
 def edit_query(domain, text):
-    history.save_draft(history.draft_of(domain, text, with_imports=False), reason="Wider", by=None)
+    queries.save_draft(queries.draft_of(domain, text, with_imports=False), reason="Wider", by=None)
 
 
 def test_making_a_rival_the_own_brand_swaps_the_figures_and_doing_it_again_undoes_it(domain, web, rival):
@@ -66,8 +66,8 @@ def test_making_a_rival_the_own_brand_swaps_the_figures_and_doing_it_again_undoe
         assert (brands_of(domain)[0].name, domain.query_text, Selection(domain).count()) == (name, query, mentions)
         search.refresh_from_db()
         assert selection_of(search).count() == 53
-    assert history.version_number(domain) == 3
-    assert history.one_sided_edits(domain, record().published.date()) == []
+    assert queries.version_number(domain) == 3
+    assert queries.one_sided_edits(domain, record().published.date()) == []
 
 
 def test_a_rivals_own_exclusions_are_not_made_everyones_by_a_swap(domain, web, rival):

@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from socialminer.analysis.models import Topic
-from socialminer.corpus import columns
+from socialminer.analysis.topics.models import Topic
+from socialminer.corpus.select import columns
 from tests.factories import START, add, analyse
 from tests.story_examples import about, chatter, story_of
 

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from socialminer.analysis.models import Topic
+from socialminer.analysis.topics.models import Topic
 from tests.factories import add, analyse, record
 
 RECALL = [

@@ -3,9 +3,9 @@
 import pytest
 from django.urls import reverse
 
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.marks import add_tag
-from socialminer.corpus.workbench.searches import save_search
+from socialminer.corpus.annotations.marks import add_tag
+from socialminer.corpus.annotations.searches import save_search
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports.design import Design
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.shares import categories

@@ -8,10 +8,10 @@ from django.test import Client
 from django.urls import reverse
 
 from socialminer.accounts.models import Role
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.worker import plan
 from socialminer.reports.downloads import path_of, report_jobs
-from socialminer.reports.freezing import freeze
+from socialminer.reports.frozen.freezing import freeze
 from socialminer.reports.layouts import create_layout
 from socialminer.reports.models import ShareLink
 from socialminer.reports.work import KEPT, KINDS

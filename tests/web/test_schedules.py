@@ -10,12 +10,12 @@ from pptx import Presentation
 
 from socialminer.accounts.models import Activity, Role, User
 from socialminer.accounts.teams import create_team
-from socialminer.corpus.selection import Selection
-from socialminer.reports.alerts.models import Delivery, Dispatch, Schedule
-from socialminer.reports.alerts.routines import effects_of_deleting
-from socialminer.reports.freezing import freeze
+from socialminer.alerts.models import Delivery, Dispatch, Schedule
+from socialminer.alerts.schedules import effects_of_deleting
+from socialminer.corpus.select.selection import Selection
+from socialminer.reports.frozen.freezing import freeze
+from socialminer.reports.frozen.sharing import share
 from socialminer.reports.layouts import create_layout
-from socialminer.reports.sharing import share
 from tests.factories import add
 from tests.web.test_alerts import add_schedule, inbox, settle, surge, usual_days, watch  # noqa: F401
 from tests.web.test_sending import ANN, deliver, hook, raise_alert  # noqa: F401

@@ -10,8 +10,8 @@ import pytest
 from django.db import connection
 
 from socialminer.cli.serve import WEB_THREADS
-from socialminer.corpus.index import Allowance, SearchStopped, TooBusy, limited, limits, search
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.index import Allowance, SearchStopped, TooBusy, limited, limits, search
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.mining.query.parser import parse
 from socialminer.web import middleware

@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from socialminer.accounts.models import Activity
+from socialminer.alerts.models import MailServer, Target
 from socialminer.monitoring.models import Credential
-from socialminer.reports.alerts.models import MailServer, Target
 from tests.factories import add, record
 from tests.web.routes import address, all_routes
 

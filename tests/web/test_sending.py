@@ -14,15 +14,15 @@ from django.utils import timezone
 from lxml import html
 from markdown import markdown
 
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.searches import save_search
+from socialminer.alerts import channels, work
+from socialminer.alerts.messages import MessageLine, OutgoingMessage
+from socialminer.alerts.models import Delivery, MailServer, Target
+from socialminer.corpus.annotations.searches import save_search
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import interrupt
 from socialminer.jobs.worker import drain
 from socialminer.operations.erasure import erase
-from socialminer.reports.alerts import channels, chat, work
-from socialminer.reports.alerts.letters import MessageLine, OutgoingMessage
-from socialminer.reports.alerts.models import Delivery, MailServer, Target
 from tests.factories import add, analyse, record
 from tests.fakes.server import Reply, Server
 from tests.servers import free_port
@@ -274,6 +274,6 @@ def test_any_text_stays_text_in_markdown():
         message = OutgoingMessage(
             "Subject", {"": [MessageLine(text)], "List": [MessageLine(text, text, "https://a.example/(b) c")]}
         )
-        page = html.fragment_fromstring(markdown(chat.as_markdown(message)), "div")
+        page = html.fragment_fromstring(markdown(channels.as_markdown(message)), "div")
         assert [part.tag for part in page.iter()] == ["div", "p", "p", "strong", "ul", "li", "a"], text
         assert page.find(".//a").get("href") == "https://a.example/%28b%29%20c"

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from socialminer.accounts.models import Role
 from socialminer.analysis.stories.work import SELECTION_TOPICS
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from tests.factories import add, analyse, record
 from tests.story_examples import about, articles_about, chatter, story_of
 

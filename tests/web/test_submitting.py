@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from socialminer.accounts.models import Token
-from socialminer.corpus.uploads.models import Upload
+from socialminer.corpus.ingest.uploads.models import Upload
 from socialminer.jobs.kinds import all_kinds
 from socialminer.web.views.stories import peaks
 from tests.factories import add, analyse

@@ -1,9 +1,9 @@
 from django.urls import reverse
 from lxml import html
 
+from socialminer.corpus.annotations.marks import add_note, set_starred
 from socialminer.corpus.models import Batch
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench.marks import add_note, set_starred
+from socialminer.corpus.select.selection import Selection
 from tests.corpus.test_lasting_work import REVIEWS, read, work_off_imports
 
 

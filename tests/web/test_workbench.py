@@ -12,7 +12,7 @@ from django.utils import timezone
 from socialminer.accounts.models import Role
 from socialminer.accounts.teams import first_team
 from socialminer.corpus.domains import create_domain, set_query
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.models import Collector, PollSchedule, Track
 from tests.brand_examples import infer
 from tests.factories import add, record

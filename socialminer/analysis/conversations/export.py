@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from socialminer.analysis.conversations.loading import visible
 from socialminer.analysis.conversations.models import Person, Study, Theme
-from socialminer.analysis.conversations.reading import Expert, experts_among, leading_by, people_of, themes_of
+from socialminer.analysis.conversations.results import Expert, experts_among, leading_by, people_of, themes_of
+from socialminer.analysis.conversations.studying import visible
+from socialminer.corpus.db import id_list
 from socialminer.corpus.models import Article
-from socialminer.corpus.public_ids import public_ids
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select.export import public_ids
 
 LISTED = 50
 _MEASURES = (

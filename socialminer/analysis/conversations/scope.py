@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError, about_field
 from socialminer.mining.conversations.types import ALGORITHM_VERSION, METHODS, check_rank
 from socialminer.mining.query.parser import parse

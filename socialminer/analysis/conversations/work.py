@@ -10,7 +10,7 @@ from django.utils import timezone
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.corpus import work as corpus
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import about_field
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.models import Job

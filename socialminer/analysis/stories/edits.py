@@ -10,15 +10,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from socialminer.accounts.models import User
-from socialminer.analysis.models import Topic, TopicMembership
 from socialminer.analysis.stories.models import Edit, StoryRecord
 from socialminer.analysis.stories.replay import replay
-from socialminer.corpus.bulk import insert_rows
+from socialminer.analysis.topics.models import Topic, TopicMembership
 from socialminer.corpus.changes import flag_articles, hide_outlets, locked
+from socialminer.corpus.db import id_list, insert_rows
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Article, Domain, Outlet, Standing, Story
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.mining.text.words import all_words
 from socialminer.wording import counted

@@ -6,9 +6,9 @@ import numpy as np
 from django.db.models import BigIntegerField, F
 from django.db.models.functions import Cast, Sqrt
 
-from socialminer.analysis.models import Run, TopicMembership
-from socialminer.corpus import columns
-from socialminer.corpus.sql import id_arrays
+from socialminer.analysis.topics.models import Run, TopicMembership
+from socialminer.corpus.db import id_arrays
+from socialminer.corpus.select import columns
 
 # A large topic counts for more, since small ones are the tightest. Only ratios matter, and columns hold integers.
 _WEIGHED = Cast(F("fit") * Sqrt("topic__size") * 1_000_000, BigIntegerField())

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from socialminer.analysis.models import Profile, Run, Topic
+from socialminer.analysis.topics.models import Profile, Run, Topic
 from socialminer.corpus.models import Article, Domain, Outlet, Story
 
 

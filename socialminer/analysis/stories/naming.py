@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.db.models import Count, F, Q
 
-from socialminer.analysis.documents import load_documents
-from socialminer.analysis.models import Topic
 from socialminer.analysis.stories.models import Placement, StoryRecord
+from socialminer.analysis.topics.documents import load_documents
+from socialminer.analysis.topics.models import Topic
+from socialminer.corpus.db import id_list
 from socialminer.corpus.domains import topic_settings_of
 from socialminer.corpus.models import Article, Standing, Story
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select.selection import Selection
 from socialminer.inference.static import encode_words
 from socialminer.mining.sampling import spread
 from socialminer.mining.text.words import all_words

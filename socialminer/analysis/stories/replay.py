@@ -7,14 +7,13 @@ from datetime import date
 from django.db.models import Count, F
 from django.db.models.functions import Coalesce
 
-from socialminer.analysis.models import Topic, TopicMembership
 from socialminer.analysis.stories.listing import curves_in
 from socialminer.analysis.stories.models import Edit, StoryRecord
-from socialminer.corpus import columns
-from socialminer.corpus.bulk import update_rows
+from socialminer.analysis.topics.models import Topic, TopicMembership
+from socialminer.corpus.db import id_list, update_rows
 from socialminer.corpus.models import Article, Domain, Standing, Story
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select import columns
+from socialminer.corpus.select.selection import Selection
 from socialminer.mining.stories.shape import is_event
 
 Placed = dict[int, int | None]

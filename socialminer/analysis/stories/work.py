@@ -1,5 +1,5 @@
-from socialminer.analysis import work as analysis
-from socialminer.analysis.models import Profile
+from socialminer.analysis.topics import work as analysis
+from socialminer.analysis.topics.models import Profile
 from socialminer.corpus import work as corpus
 from socialminer.jobs.kinds import JobKind
 from socialminer.jobs.requests import JobRequest, request_all
@@ -14,7 +14,7 @@ LINK = JobKind(
 SELECTION_TOPICS = JobKind(
     "stories.selection-topics",
     "Finding topics in a selection",
-    "socialminer.analysis.stories.selection_topics.find_in_selection",
+    "socialminer.analysis.topics.on_request.find_in_selection",
     urgent=True,
     optional=True,
     own_page=True,

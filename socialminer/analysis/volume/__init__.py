@@ -1,1 +1,1 @@
-"""How much was said when: what was collected, the usual level, peaks, and the bars of every chart."""
+"""How much was said: coverage, the usual level, peaks, and the timeline that every chart shows."""

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from socialminer.analysis.stories.levels import levels_of
-from socialminer.analysis.stories.reach import reach_of
-from socialminer.corpus.periods import Period, buckets, fitting_unit, main_period, unit_start
-from socialminer.corpus.selection import Selection
+from socialminer.analysis.volume.coverage import reach_of
+from socialminer.analysis.volume.usual_level import levels_of
+from socialminer.corpus.select.periods import Period, buckets, fitting_unit, main_period, unit_start
+from socialminer.corpus.select.selection import Selection
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,19 @@ import numpy as np
 from socialminer.mining.conversations import experts
 from socialminer.mining.conversations.communities import find_communities
 from socialminer.mining.conversations.describe import by_size, describe_communities, describe_themes, find_bridges
+from socialminer.mining.conversations.discussion import Discussion, read_discussion
 from socialminer.mining.conversations.fitting import Fit, fit_classic, fit_default, tensor_entries
-from socialminer.mining.conversations.periods import Periods, split_time, suitable_grain
-from socialminer.mining.conversations.query import closest_factors
-from socialminer.mining.conversations.talk import Discussion, read_discussion
-from socialminer.mining.conversations.tensor import Ints
+from socialminer.mining.conversations.tensor import (
+    Factors,
+    Floats,
+    Ints,
+    Periods,
+    Tensor,
+    grouping,
+    product,
+    split_time,
+    suitable_grain,
+)
 from socialminer.mining.conversations.tuning import DEFAULTS, Tuning
 from socialminer.mining.conversations.types import NO_THEME, ConversationFindings, Message, Settings
 
@@ -101,3 +109,20 @@ def find_caveat(discussion: Discussion, short: int) -> str:
     if (mean := lengths.sum() / max(np.count_nonzero(lengths), 1)) < short:
         return f"The texts are too short to show what their authors know: {mean:.0f} telling words each, on average."
     return ""
+
+
+def tensor_query(rows: Tensor, conversation: Ints, count: int, factors: Factors) -> Floats:
+    """(count, rank): the least-squares coefficients of equation 13, for the tensor of each conversation's rows.
+
+    Solved by the normal equations. The inner product of two rank-one tensors is the product of their modes' inner
+    products, and that of a conversation with one needs only its own cells, so no tensor is ever written out.
+    """
+    overlaps = grouping(conversation, count) @ (factors.at(rows.keys) * (rows.values @ factors.modes[-1]))
+    gram = product([(mode.T @ mode).astype(np.float64) for mode in factors.modes])
+    return overlaps @ np.linalg.pinv(gram, rcond=1e-6, hermitian=True)
+
+
+def closest_factors(rows: Tensor, conversation: Ints, count: int, factors: Factors) -> Ints:
+    """For each conversation the factor with the largest coefficient, or -1 if it has nothing in common with any."""
+    coefficients = tensor_query(rows, conversation, count, factors)
+    return np.where(coefficients.any(axis=1), coefficients.argmax(axis=1), -1)

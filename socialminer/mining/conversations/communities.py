@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 
-from socialminer.mining.conversations.talk import Discussion
+from socialminer.mining.conversations.discussion import Discussion
 from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, unit
 from socialminer.mining.conversations.tuning import CommunitySettings
 

@@ -1,16 +1,18 @@
 """Factors and clusters, put into words."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
+from socialminer.mining.conversations.discussion import Discussion
 from socialminer.mining.conversations.fitting import Fit
-from socialminer.mining.conversations.naming import SAMPLE, name_for
-from socialminer.mining.conversations.periods import Periods
-from socialminer.mining.conversations.talk import Discussion
-from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells, unit
-from socialminer.mining.conversations.types import Bridge, FoundCommunity, FoundTheme, Weighted
+from socialminer.mining.conversations.tensor import Floats, Ints, Periods, divide, grouping, row_of_cells, unit
+from socialminer.mining.conversations.types import Bridge, FoundCommunity, FoundTheme, Message, Weighted
+from socialminer.mining.conversations.wording import usual_language
+from socialminer.mining.text.words import all_words, stem
 from socialminer.mining.topics.window import document_frequencies
 
 TERMS = 20
@@ -18,6 +20,10 @@ PEOPLE = 20
 BEST_THREADS = 10
 CONNECTORS = 5
 FAINT = 0.001
+
+PARTS = 3
+SAMPLE = 60  # Messages in which to look for phrases and spellings.
+BOUND = 0.3  # Two terms are a phrase if the stronger is this often beside the other.
 
 
 def strongest(weights: Floats, count: int | None = None) -> Ints:
@@ -130,3 +136,38 @@ def _asked_about(discussion: Discussion, messages: Ints) -> Floats:
 def _name(discussion: Discussion, marks: Floats, messages: Ints) -> str:
     terms = [discussion.terms[n] for n in strongest(marks, 10)]
     return name_for(terms, [discussion.messages[n] for n in messages[:SAMPLE]]) or "(no words)"
+
+
+def name_for(terms: Sequence[str], messages: Sequence[Message]) -> str:
+    """The leading terms as people write them, joined into phrases where they belong together: "Random effects"."""
+    language = usual_language(messages)
+    stems = {stem(term, language): term for term in terms}
+    written: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for message in messages[:SAMPLE]:
+        for text in (message.title, message.text[:1000]):
+            words = all_words(text, language)
+            for word in words:
+                if word.stem in stems:
+                    written[(word.stem,)][word.text] += 1
+            for one, other in pairwise(words):
+                if one.stem != other.stem and {one.stem, other.stem} <= stems.keys():
+                    written[one.stem, other.stem][f"{one.text} {other.text}"] += 1
+    parts: list[str] = []
+    free = dict(stems)
+    while free and len(parts) < PARTS:
+        first = next(iter(free))
+        pairs: list[tuple[str, ...]] = [
+            key for key in written if len(key) == 2 and first in key and set(key) <= free.keys()
+        ]
+        best = max(pairs, key=lambda key: written[key].total(), default=(first,))
+        if written[best].total() < max(3, BOUND * written[(first,)].total()):
+            best = (first,)
+        parts.append(_usual_spelling(written[best]) or free[first])
+        free = {key: term for key, term in free.items() if key not in best}
+    name = ", ".join(parts)
+    return name[:1].upper() + name[1:] if parts and parts[0].split()[0].islower() else name
+
+
+def _usual_spelling(spellings: Counter[str]) -> str:
+    """Lower case wins unless it is rare, since titles and sentences begin with capitals."""
+    return max(spellings, key=lambda text: spellings[text] * (3 if text.islower() else 1), default="")

@@ -7,17 +7,18 @@ import numpy as np
 from scipy import sparse
 
 from socialminer.mining.authority import hits
-from socialminer.mining.conversations.baselines import divergences, reply_network
 from socialminer.mining.conversations.describe import membership, strongest
+from socialminer.mining.conversations.discussion import Discussion
 from socialminer.mining.conversations.fitting import Fit
-from socialminer.mining.conversations.talk import Discussion
-from socialminer.mining.conversations.tensor import Floats, Ints, divide
+from socialminer.mining.conversations.tensor import Floats, Ints, divide, grouping, row_of_cells
 from socialminer.mining.conversations.types import FoundPerson
 
 MOST_PEOPLE = 5000
 MOST_BY_OTHER_MEASURES = 100
 PARTNERS = 12
 THEMES = 8
+
+SMOOTHING = 0.1  # The share of everyday words mixed into a person's own; one unused word would else weigh infinitely.
 
 
 def focus(discussion: Discussion, fits: Sequence[Fit]) -> Floats:
@@ -172,3 +173,31 @@ def _partners(
                 (discussion.people[other], int(sent.get((one, other), 0)), int(sent.get((other, one), 0)))
             )
     return partners
+
+
+def reply_network(discussion: Discussion, source: Ints, target: Ints) -> sparse.csr_array:
+    """(people, people): how often one addressed the other."""
+    size = len(discussion.people)
+    return sparse.csr_array(
+        (np.ones(len(source)), (discussion.author[source], discussion.author[target])), (size, size)
+    )
+
+
+def divergences(discussion: Discussion) -> Floats:
+    """Equation 10 for each person, in nats: P is the words they answered, Q their replies. NaN if either is empty."""
+    source, target = discussion.exchanges
+    said = _distributions(discussion, discussion.author[source], source)
+    answered = _distributions(discussion, discussion.author[source], target)
+    if not said.nnz or not answered.nnz:
+        return np.full(len(discussion.people), np.nan)
+    row, term, p = row_of_cells(answered), answered.indices, answered.data
+    q = (1 - SMOOTHING) * said[row, term] + SMOOTHING * (discussion.counts.sum(axis=0) / discussion.counts.sum())[term]
+    known = (np.diff(said.indptr) > 0) & (np.diff(answered.indptr) > 0)
+    return np.where(known, np.bincount(row, p * np.log(p / q), len(discussion.people)), np.nan)
+
+
+def _distributions(discussion: Discussion, person: Ints, message: Ints) -> sparse.csr_array:
+    person, message = np.unique([person, message], axis=1)
+    counts = (grouping(person, len(discussion.people)).tocsr() @ discussion.counts[message]).sorted_indices()
+    counts.data = divide(counts.data, counts.sum(axis=1)[row_of_cells(counts)])
+    return counts

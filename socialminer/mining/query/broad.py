@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .tree import And, Near, Node, Or, Query, Term, Together, children
+from socialminer.mining.query.tree import And, Near, Node, Or, Query, Term, Together, children
 
 Branch = tuple[str, ...]  # Words and phrases as typed, without quotation marks; all are required.
 

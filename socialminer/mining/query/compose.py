@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from .lexer import QUOTES
-from .parser import parse
-from .terms import MAX_PHRASE_WORDS, MAX_WORD_LENGTH
-from .tokens import forms
-from .tree import And, Field, Near, Node, Not, Query, Term, Together, wanted_terms
+from socialminer.mining.query.lexer import QUOTES
+from socialminer.mining.query.parser import MAX_PHRASE_WORDS, MAX_WORD_LENGTH, parse
+from socialminer.mining.query.tokens import forms
+from socialminer.mining.query.tree import And, Field, Near, Node, Not, Query, Term, Together, wanted_terms
 
 _SPECIAL = re.compile(f"[{QUOTES}*?ǂǁ]")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .tree import QueryError
+from socialminer.mining.query.tree import QueryError
 
 QUOTES = '"“”„‟«»＂″「」'
 DEFAULT_DISTANCE = 4

@@ -13,8 +13,8 @@ from functools import cached_property, lru_cache, reduce
 from operator import and_, or_
 from typing import Literal, NamedTuple
 
-from .tokens import SIGNS, bare, forms, offsets, tokens
-from .tree import And, Field, Near, Node, Not, Or, Query, Term, Together, exclusions, walk
+from socialminer.mining.query.tokens import SIGNS, bare, forms, offsets, tokens
+from socialminer.mining.query.tree import And, Field, Near, Node, Not, Or, Query, Term, Together, exclusions, walk
 
 Span = tuple[int, int]  # Start and end, the end excluded.
 _Hits = dict[int, int]  # For each length in words, the positions where a hit of that length starts, if any does.

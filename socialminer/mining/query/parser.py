@@ -1,12 +1,13 @@
 """Parse a query. From the tightest: NEAR, AND (also between bare words), OR; an exclusion covers its whole bracket."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import cast
 
-from . import terms
-from .lexer import Lexeme, lexemes
-from .tree import (
+from socialminer.mining.query.lexer import Lexeme, lexemes
+from socialminer.mining.query.tokens import UNSPACED, bare, forms, tokens
+from socialminer.mining.query.tree import (
     And,
     Field,
     FieldName,
@@ -31,6 +32,15 @@ MAX_DEPTH = 12
 MAX_FIELDS = 200
 
 _STARTS_OPERAND = ("(", "NOT", "field", "phrase", "word")
+
+MAX_WORD_LENGTH = 100
+MAX_PHRASE_WORDS = 100
+
+# Wildcards pass through the tokenizer disguised as two caseless letters that no query holds (African clicks).
+_DISGUISE = str.maketrans("*?", "ǂǁ")
+_REVEAL = str.maketrans("ǂǁ", "*?")
+_QUESTION_MARK = re.compile(r"(?<![?])\?++(?!\w)")
+_STAR_AFTER_UNSPACED = re.compile(rf"({UNSPACED.pattern})\*")
 
 
 @lru_cache(maxsize=256)
@@ -157,8 +167,8 @@ class _Parser:
         if lexeme.kind == "word" and lexeme.text.endswith(","):
             self.warnings.append("A comma does not mean OR: the words on both sides of it are required.")
         if scope.field:
-            return terms.field(scope.field, lexeme)
-        term = terms.term(lexeme, exact_case=scope.exact_case, in_title=scope.in_title)
+            return field(scope.field, lexeme)
+        term = _leaf(lexeme, exact_case=scope.exact_case, in_title=scope.in_title)
         if term is None and (lexeme.kind == "phrase" or lexeme.text in ("-", "−", "–")):
             problem = (
                 "this phrase has no word" if lexeme.kind == "phrase" else "a minus must touch the word it excludes"
@@ -187,8 +197,53 @@ def _together(node: Node | None, phrase: Lexeme, slop: Lexeme) -> Node:
     parts: list[Term] = []
     if isinstance(node, Term) and phrase.kind == "phrase" and slop.text != "~":
         for piece in node.text.split():
-            if part := terms.term(replace(phrase, text=piece), exact_case=node.exact_case, in_title=node.in_title):
+            if part := _leaf(replace(phrase, text=piece), exact_case=node.exact_case, in_title=node.in_title):
                 parts.append(part)
     if len(parts) < 2:
         raise QueryError('fuzzy spelling is not supported; ~ needs a phrase and a number, as in "a b"~5', slop.position)
     return Near(parts[0], parts[1], slop.distance) if len(parts) == 2 else Together(tuple(parts), slop.distance)
+
+
+def _leaf(lexeme: Lexeme, *, exact_case: bool, in_title: bool) -> Term | None:
+    """None for mere punctuation, such as the & of `Marks & Spencer`."""
+    text = lexeme.text
+    if lexeme.kind == "word" and "://" not in text and _QUESTION_MARK.search(text):
+        raise QueryError(
+            "? stands for one letter only inside a word; remove it, or use * for any ending", lexeme.position
+        )
+    text = text.replace("?", " ") if "://" in text else _QUESTION_MARK.sub(" ", text)
+    text = _STAR_AFTER_UNSPACED.sub(r"\1", text)
+    words = [word.translate(_REVEAL) for word in forms(text.translate(_DISGUISE))]
+    if len(words) > MAX_PHRASE_WORDS:
+        raise QueryError(f"a phrase can have at most {MAX_PHRASE_WORDS} words", lexeme.position)
+    for word in words:
+        _check(bare(word), lexeme.position)
+    if not words:
+        return None
+    exact_case = exact_case or lexeme.exact_case
+    spelled = tuple(word if exact_case else word.casefold() for word in words)
+    return Term(spelled, " ".join(lexeme.text.split()), exact_case, in_title)
+
+
+def _check(word: str, position: int) -> None:
+    if len(word) > MAX_WORD_LENGTH:
+        raise QueryError(f"a word can have at most {MAX_WORD_LENGTH} letters", position)
+    if "*" in word[:-1] or word[0] in "*?":
+        raise QueryError("a wildcard cannot start a word, and * can only end one, as in charg*", position)
+    if word.endswith("*") and len(word) < 3:
+        raise QueryError("* needs at least two letters before it", position)
+
+
+def field(name: FieldName, lexeme: Lexeme) -> Field:
+    value = lexeme.text.strip().rstrip(",")
+    if name == "site":
+        value = re.sub(r"^(https?://)?(www\.|\*?\.)?", "", value.lower()).rstrip("/")
+        if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", value):
+            raise QueryError("site: takes a host with no path or wildcard, as in site:example.com", lexeme.position)
+    elif name == "language":
+        value = re.split("[-_]", value.lower())[0]
+        if not re.fullmatch("[a-z]{2,3}", value):
+            raise QueryError("language: takes a code, as in language:en", lexeme.position)
+    elif not tokens(value) or "*" in value:
+        raise QueryError('author: takes a whole name, as in author:"Ada Lovelace"', lexeme.position)
+    return Field(name, (value,))

@@ -7,9 +7,8 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, TruncatedSVD
 
-from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.types import TopicSettings
-from socialminer.mining.topics.window import Window, document_frequencies, weigh
+from socialminer.mining.topics.window import Factor, Window, document_frequencies, weigh
 
 # The paper gives no figures for "very rare", "very frequent" and "significantly smaller".
 _MIN_DOCUMENTS = 2

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from socialminer.mining.text.embedding import Encoder, Encoders
-from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.names import Namer
 from socialminer.mining.topics.seeded import given_factors, seeded_factors
 from socialminer.mining.topics.terms import Vocabulary
 from socialminer.mining.topics.tuning import TUNED, TopicTuning
 from socialminer.mining.topics.types import Document, FoundTopic, TopicSettings
-from socialminer.mining.topics.window import Window, read_window
+from socialminer.mining.topics.window import Factor, Window, read_window
 
 _FIT_DIGITS = 4  # Further ones depend on the order in which the processor adds.
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
@@ -11,9 +11,8 @@ from itertools import chain, islice, repeat
 from socialminer.mining.sampling import spread
 from socialminer.mining.stories.shape import is_event
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
-from socialminer.mining.topics.casing import Casing, is_sentence_case
-from socialminer.mining.topics.phrases import Phrase, phrases
-from socialminer.mining.topics.shared_words import SharedPhrase, shared_words
+from socialminer.mining.text.words import Word
+from socialminer.mining.topics.phrases import Phrase, SharedPhrase, phrases, shared_words
 from socialminer.mining.topics.terms import Vocabulary
 from socialminer.mining.topics.tuning import Naming, Phrasing
 from socialminer.mining.topics.types import TopicTerm
@@ -23,6 +22,10 @@ _DAY = 86_400
 _CHATTY_WORDS = {"why", "how", "what", "here", "you", "your", "i", "my", "we", "he", "his", "she", "it", "they", "this"}
 _LOOSE_START = {"after", "and", "are", "as", "but", "for", "is", "or", "says", "that", "to", "which", "while", "with"}
 _LOOSE_END = {"a", "an", "and", "at", "by", "for", "from", "is", "of", "or", "the", "to", "via", "with"}
+
+_CAPITALISED = re.compile(r"[A-Z][a-z]*(?:['’][a-z]+)?")
+_LOWER_WORD = re.compile(r"\b(?!who\b|it\b)[a-z]{2,4}\b")
+_INNER_WORD = re.compile(r"(?<=\W)\w+(?:['’](?!s\b)\w+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,3 +205,46 @@ def _is_like(wording: frozenset[str], other: frozenset[str], tuning: Naming) -> 
 
 def _letters(name: str) -> str:
     return re.sub(r"^(?:www\.|the )|\.(?:com|org|net)$|\W", "", name.casefold())
+
+
+def is_sentence_case(words: Sequence[Word]) -> bool:
+    return any(map(_shows_sentence_case, words))
+
+
+def _shows_sentence_case(word: Word) -> bool:
+    return word.text.islower() and len(word.text) > 3 and word.text.isalpha() and word.stem != ""
+
+
+class Casing:
+    """How each word is written in the middle of the window's sentence-case headlines."""
+
+    def __init__(self, window: Window) -> None:
+        plain = set(filter(_shows_sentence_case, window.lexicon))
+        uses = Counter(chain.from_iterable(row[1:] for row in window.words if not plain.isdisjoint(row)))
+        self._lower: dict[str, int] = defaultdict(int)  # By stem: lower-case uses less the others.
+        commonest_last = [window.lexicon[n] for n in window.uses.sum(axis=0).argsort(kind="stable").tolist()]
+        self._spelling = {word.lower: word.text for word in commonest_last}
+        for word in sorted(filter(uses.__contains__, window.lexicon), key=uses.__getitem__):
+            count = uses[word]
+            self._lower[word.stem] += count if word.text.islower() else -count
+            self._spelling[word.lower] = word.text
+
+    def spell(self, lower: str) -> str:
+        return self._spelling.get(lower, lower)
+
+    def as_sentence(self, text: str, words: Sequence[Word]) -> str:
+        """All or nothing: a word of unknown case leaves the text as it is, since a lowered name reads as a fault."""
+        capitalised = [word for word in words[1:] if _CAPITALISED.fullmatch(word.text)]
+        known = all(not word.stem or word.stem in self._lower for word in capitalised)
+        if known and not is_sentence_case(words):
+            lowered = {word.text for word in capitalised if self._is_common(word)}
+            text = _INNER_WORD.sub(lambda found: found[0].lower() if found[0] in lowered else found[0], text)
+        text = _LOWER_WORD.sub(self._as_acronym, text)
+        return text if re.match(r"\w+[A-Z]", text) else text[0].upper() + text[1:]  # "iPhone" keeps its small i.
+
+    def _as_acronym(self, found: re.Match[str]) -> str:
+        usual = self.spell(found[0])
+        return usual if usual.isupper() and found[0] != "us" else found[0]
+
+    def _is_common(self, word: Word) -> bool:
+        return self._lower[word.stem] > 0 if word.stem else len(word.text) > 1 or word.text == "A"

@@ -8,9 +8,8 @@ from itertools import islice
 import numpy as np
 
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
-from socialminer.mining.topics.factors import Factor
 from socialminer.mining.topics.types import TopicTerm
-from socialminer.mining.topics.window import Window
+from socialminer.mining.topics.window import Factor, Window
 
 _MAX_TERMS = 10
 _BARE_NUMBER = re.compile(r"[\d,]+(?:st|nd|rd|th)?")

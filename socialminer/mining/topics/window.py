@@ -39,6 +39,14 @@ class Window:
     banned: frozenset[str]  # Stems of the analyst's stop words.
 
 
+@dataclass(frozen=True, slots=True)
+class Factor:
+    members: NDArray[np.intp]  # Positions in the window's documents.
+    fits: NDArray[np.floating]  # From 0 to 1, one for each member.
+    columns: NDArray[np.integer]  # Positions in the window's stems.
+    weights: NDArray[np.floating]  # One for each column.
+
+
 def read_window(documents: Sequence[Document], settings: TopicSettings, *, with_leads: bool = True) -> Window:
     known = Counter(document.language for document in documents if document.language)
     commonest = max(sorted(known), key=known.__getitem__, default="en")

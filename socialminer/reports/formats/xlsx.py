@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from xlsxwriter import Workbook
 
+from socialminer.files import temporary_folder
 from socialminer.reports.contents import Contents
 from socialminer.reports.model import Bars, Block, Figures, Items, Panel, ReportTable, Sentences, Terms, TimeChart
 from socialminer.reports.rows import COMPARED_COLUMNS, Row
-from socialminer.temporary import temporary_folder
 
 MOST_ROWS = 1_048_575  # Below the header. Further rows go on to a further sheet.
 _WIDTHS = {"title": 70, "text": 50, "url": 40, "story": 40, "site": 24, "author": 20, "published": 18, "counted_in": 30}

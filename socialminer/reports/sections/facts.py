@@ -4,17 +4,17 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import cached_property
 
-from socialminer.analysis.contrasts.basis import Basis, Coverages
-from socialminer.analysis.contrasts.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
-from socialminer.analysis.conversations.reading import Leaders, leaders_of
+from socialminer.analysis.compare.basis import Basis, Coverages
+from socialminer.analysis.compare.shares import BrandComparison, PeriodComparison, compare_brands, compare_periods
+from socialminer.analysis.conversations.results import Leaders, leaders_of
 from socialminer.analysis.stories.listing import StoryCount, StoryTally
-from socialminer.analysis.stories.peaks import Peak, peaks_in, sharpest_first
-from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.volume.coverage import reach_of
+from socialminer.analysis.volume.peaks import Peak, peaks_in, sharpest_first
 from socialminer.analysis.volume.timeline import Timeline, build_timeline, timeline_of
-from socialminer.corpus import facets
-from socialminer.corpus.filter_labels import filter_labels
-from socialminer.corpus.periods import Period, main_period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.labels import filter_labels
+from socialminer.corpus.select.periods import Period, main_period
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports.client_wording import without_file_names
 from socialminer.reports.design import Design
 from socialminer.reports.periods import period_name, stepped

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
-from socialminer.analysis.stories.notices import notices_in
-from socialminer.corpus import facets
+from socialminer.analysis.volume.notes import notices_in
 from socialminer.corpus.domains import topic_settings_of
-from socialminer.corpus.selection import UNKNOWN
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.selection import UNKNOWN
 from socialminer.reports.client_wording import file_names, notice_text
 from socialminer.reports.model import Cell, Panel, ReportColumn, ReportTable
 from socialminer.reports.sections.facts import Facts

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from socialminer.analysis.opinion import tallies
-from socialminer.analysis.opinion.trust import rater_changes, rating_note
-from socialminer.analysis.opinion.voices import ToneVoice, voices
-from socialminer.corpus.facets import SENTIMENTS
-from socialminer.corpus.selection import Selection
+from socialminer.analysis.tone import tallies
+from socialminer.analysis.tone.trust import rater_changes, rating_note
+from socialminer.analysis.tone.voices import ToneVoice, voices
+from socialminer.corpus.select.facets import SENTIMENTS
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports.model import Bars, Block, Items, Panel, Series, Terms
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item, share_bar, time_chart

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from django.utils.encoding import iri_to_uri
 
 from socialminer.analysis.volume.timeline import Timeline
-from socialminer.corpus.facets import Part
 from socialminer.corpus.models import Article
+from socialminer.corpus.select.facets import Part
 from socialminer.mining.text.titles import bare_title
 from socialminer.reports.model import Bar, Flag, Item, Series, TimeChart
 from socialminer.reports.text import clipped

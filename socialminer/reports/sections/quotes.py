@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from django.db.models import F
 
-from socialminer.corpus.bulk import chunks
+from socialminer.corpus.db import by_code_point, chunks
 from socialminer.corpus.models import Article
-from socialminer.corpus.sql import by_code_point
 from socialminer.reports.model import Item, Items, Panel
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item

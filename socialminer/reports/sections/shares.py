@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison
+from socialminer.analysis.compare.shares import OVERLAP_RULE, BrandComparison
 from socialminer.analysis.volume.timeline import build_timeline
-from socialminer.corpus import facets
-from socialminer.corpus.selection import UNKNOWN
-from socialminer.corpus.sql import by_code_point, id_list
+from socialminer.corpus.db import by_code_point, id_list
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.selection import UNKNOWN
 from socialminer.reports.model import Bar, Bars, Block, Panel, Series
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import quoted, share_bar, time_chart

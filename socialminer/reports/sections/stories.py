@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
-from socialminer.analysis.reading import reading_list_of
-from socialminer.analysis.runs import runs_of
-from socialminer.analysis.stories.listing import StoryCount
-from socialminer.analysis.stories.phases import phases_of
+from socialminer.analysis.stories.listing import StoryCount, phases_of
+from socialminer.analysis.topics.reading_lists import reading_list_of
+from socialminer.analysis.topics.runs import runs_of
 from socialminer.analysis.volume.timeline import build_timeline
-from socialminer.corpus.facets import Part
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.facets import Part
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.reports.model import Bars, Block, Items, Panel, Series, Terms
 from socialminer.reports.sections.facts import Facts
 from socialminer.reports.sections.parts import article_item, capital, quoted, share_bar, time_chart

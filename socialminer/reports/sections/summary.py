@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from socialminer.corpus.periods import Period
+from socialminer.corpus.select.periods import Period
 from socialminer.reports.model import Figure, Figures, Panel, Sentences
 from socialminer.reports.periods import period_name
 from socialminer.reports.sections.facts import Facts

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from socialminer.analysis.contrasts.shares import PeriodComparison, PeriodCount
-from socialminer.analysis.stories.notes import notes_in
-from socialminer.analysis.stories.peaks import Peak
-from socialminer.corpus.facets import Part
-from socialminer.corpus.periods import Period
+from socialminer.analysis.compare.shares import PeriodComparison, PeriodCount
+from socialminer.analysis.volume.notes import notes_in
+from socialminer.analysis.volume.peaks import Peak
+from socialminer.corpus.select.facets import Part
+from socialminer.corpus.select.periods import Period
 from socialminer.reports.client_wording import notice_text, peak_explanation
 from socialminer.reports.model import Bar, Bars, Block, Flag, Item, Items, Panel, Series
 from socialminer.reports.periods import period_name, period_noun

@@ -9,20 +9,18 @@ from pathlib import Path
 from socialminer.errors import UserError
 from socialminer.sources.dates import DateOrder
 from socialminer.sources.files import limits
-from socialminer.sources.files.columns import column_key
+from socialminer.sources.files.columns.guess_dates import Disagreement
+from socialminer.sources.files.columns.layout import ColumnLayout
+from socialminer.sources.files.containers.encoding import Encoding
+from socialminer.sources.files.containers.grid import Cells
+from socialminer.sources.files.containers.opening import grids
+from socialminer.sources.files.containers.unpack import members
 from socialminer.sources.files.conventions import conventions_of, date_order
-from socialminer.sources.files.encoding import Encoding
-from socialminer.sources.files.grid import Cells
-from socialminer.sources.files.grids import grids
-from socialminer.sources.files.guess_dates import Disagreement
-from socialminer.sources.files.layout import ColumnLayout
-from socialminer.sources.files.mapping import table_rows
+from socialminer.sources.files.mapping import UNDATED, table_rows
 from socialminer.sources.files.options import ReadOptions
-from socialminer.sources.files.plain import PLAIN
 from socialminer.sources.files.reader import check_encoding, read_tables
-from socialminer.sources.files.remarks import UNDATED
 from socialminer.sources.files.table import FileTable, open_grid
-from socialminer.sources.files.unpack import members
+from socialminer.sources.files.vendors.format import PLAIN, column_key
 from socialminer.sources.records import Remark, Row, Skipped
 
 SAMPLE_ROWS = 500

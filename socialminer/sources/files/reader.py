@@ -9,15 +9,13 @@ from pathlib import Path
 from socialminer.errors import UserError
 from socialminer.sources.dates import DateOrder
 from socialminer.sources.files import limits
-from socialminer.sources.files.borrowed import rows_at_shared_urls
+from socialminer.sources.files.containers.opening import grids
+from socialminer.sources.files.containers.unpack import members
 from socialminer.sources.files.conventions import Conventions, conventions_of, date_order
-from socialminer.sources.files.grids import grids
-from socialminer.sources.files.mapping import table_rows
+from socialminer.sources.files.mapping import quoted, table_rows
 from socialminer.sources.files.options import ReadOptions
-from socialminer.sources.files.remarks import quoted
 from socialminer.sources.files.table import FileTable, open_grid, read_table, unknown_columns
-from socialminer.sources.files.threads import Amendments, local_replies, name_openers
-from socialminer.sources.files.unpack import members
+from socialminer.sources.files.threads import Amendments, local_replies, name_openers, rows_at_shared_urls
 from socialminer.sources.markup import storable
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Record, Remark, Row, Skipped

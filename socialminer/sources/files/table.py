@@ -1,29 +1,73 @@
 """A grid whose header is known, cut down to the cells that matter and checked from top to bottom."""
 
+import pickle
 import re
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from tempfile import TemporaryFile
+from typing import IO, Generic, TypeVar
 
 from socialminer.errors import UserError
 from socialminer.sources.files import limits
 from socialminer.sources.files.cells import BLANKS, count
-from socialminer.sources.files.columns import Getter
-from socialminer.sources.files.contents import is_clock, is_outlet
-from socialminer.sources.files.encoding import Encoding
-from socialminer.sources.files.grid import Cells, Grid, GridRow
-from socialminer.sources.files.header import find_header, first_rows
-from socialminer.sources.files.layout import ColumnLayout, lay_out
+from socialminer.sources.files.columns.contents import is_clock, is_outlet
+from socialminer.sources.files.columns.header import find_header, first_rows
+from socialminer.sources.files.columns.layout import ColumnLayout, lay_out
+from socialminer.sources.files.containers.encoding import Encoding
+from socialminer.sources.files.containers.grid import Cells, Grid, GridRow
 from socialminer.sources.files.options import ReadOptions
-from socialminer.sources.files.plain import LINK_LIST
-from socialminer.sources.files.shelf import SpooledList
+from socialminer.sources.files.vendors.format import LINK_LIST, Getter
 from socialminer.sources.records import Skipped
+
+Item = TypeVar("Item")
+
+MOST_IN_MEMORY = 100_000_000  # Bytes, roughly.
+_ITEM_OVERHEAD = 600
+_BLOCK = 2000
 
 Values = tuple[int, list[str]]  # A row's number, and one value for each of the table's fields.
 
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|gesamt)\b[\d\W]*(?:rows|articles)?", re.IGNORECASE)
 _IDENTIFYING_FIELDS = ("title", "text", "thread", "vendor_id", "source", "target")
 _SHOWN_COLUMNS = 8
+
+
+class SpooledList(Generic[Item]):
+    def __init__(self) -> None:
+        self.newest: list[Item] = []  # Still in memory. The last item always is.
+        self._size = self._stored = 0
+        self._file: IO[bytes] | None = None
+        self._offsets: list[int] = []
+
+    def append(self, item: Item, characters: int) -> None:
+        if self._size > MOST_IN_MEMORY:
+            self._put_away()
+        self.newest.append(item)
+        self._size += characters + _ITEM_OVERHEAD
+
+    def __len__(self) -> int:
+        return self._stored + len(self.newest)
+
+    def __iter__(self) -> Iterator[Item]:
+        return self._walk(self._file) if self._file else iter(self.newest)
+
+    def _walk(self, file: IO[bytes]) -> Iterator[Item]:
+        for offset in self._offsets:
+            file.seek(offset)
+            yield from pickle.load(file)
+        yield from self.newest
+
+    def _put_away(self) -> None:
+        if self._file is None:
+            self._file = TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, self._file.close)
+        for start in range(0, len(self.newest), _BLOCK):
+            self._offsets.append(self._file.seek(0, 2))
+            pickle.dump(self.newest[start : start + _BLOCK], self._file)
+        self._stored += len(self.newest)
+        self.newest, self._size = [], 0
 
 
 @dataclass(frozen=True, slots=True)

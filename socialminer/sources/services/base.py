@@ -14,7 +14,7 @@ from socialminer.sources.http.client import Client, Params
 from socialminer.sources.http.errors import FetchError, Problem
 from socialminer.sources.http.response import LONGEST_PAUSE, Response
 from socialminer.sources.json_values import json_of, moment, text
-from socialminer.sources.services.reading import wrong_shape
+from socialminer.sources.services.results import wrong_shape
 from socialminer.sources.services.types import (
     HitBatch,
     Outcome,

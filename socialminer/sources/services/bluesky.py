@@ -13,7 +13,7 @@ from socialminer.sources.locales import language_code
 from socialminer.sources.markup import usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service, quoted
-from socialminer.sources.services.reading import Unreadable, batch_of, frontier, results, wrong_shape
+from socialminer.sources.services.results import Unreadable, batch_of, frontier, results, wrong_shape
 from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 
 _POST_URI = re.compile(r"at://([\w:.%-]+)/app\.bsky\.feed\.post/([\w:.~-]+)")

@@ -14,7 +14,7 @@ from socialminer.sources.json_values import count, dig, json_of, listed, moment,
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import batch_of, frontier, required, results
+from socialminer.sources.services.results import batch_of, frontier, required, results
 from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 
 _PAGES = 10  # The eleventh is the first again.

@@ -12,7 +12,7 @@ from socialminer.sources.locales import country_name, language_code
 from socialminer.sources.markup import plain_text, storable
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service, quoted
-from socialminer.sources.services.reading import batch_of, required, results, wrong_shape
+from socialminer.sources.services.results import batch_of, required, results, wrong_shape
 from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 from socialminer.sources.urls import usable_url
 

@@ -9,7 +9,7 @@ from socialminer.sources.json_values import count, listed, moment, text
 from socialminer.sources.markup import text_and_links, usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import batch_of, required, results, wrong_shape
+from socialminer.sources.services.results import batch_of, required, results, wrong_shape
 from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, SettingField, Status
 
 _HOME = "https://news.ycombinator.com"

@@ -13,7 +13,7 @@ from socialminer.sources.locales import language_code
 from socialminer.sources.markup import text_and_links, usable_links
 from socialminer.sources.records import DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import batch_of, frontier, required, results
+from socialminer.sources.services.results import batch_of, frontier, required, results
 from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, ServiceError, SettingField, Status
 from socialminer.sources.urls import usable_url
 

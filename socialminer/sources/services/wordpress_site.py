@@ -14,7 +14,7 @@ from socialminer.sources.json_values import dig, json_of, listed, moment, text
 from socialminer.sources.markup import plain_text, text_and_links
 from socialminer.sources.records import Citation, DateOrigin, Record
 from socialminer.sources.services.base import Service
-from socialminer.sources.services.reading import batch_of, frontier, required, results
+from socialminer.sources.services.results import batch_of, frontier, required, results
 from socialminer.sources.services.types import Hit, HitBatch, SearchRequest, SettingField
 from socialminer.sources.services.wordpress_com import PINGS
 from socialminer.sources.urls import usable_url

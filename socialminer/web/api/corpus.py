@@ -5,10 +5,11 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Query, Router, Status
 
-from socialminer.corpus import export, pushing
 from socialminer.corpus.access import domains_of
 from socialminer.corpus.domains import create_domain
-from socialminer.corpus.paging import page_of
+from socialminer.corpus.ingest import pushing
+from socialminer.corpus.select import export
+from socialminer.corpus.select.paging import page_of
 from socialminer.jobs.progress import progress_of
 from socialminer.jobs.worker import plan
 from socialminer.sources.files.options import FIELDS, ReadOptions

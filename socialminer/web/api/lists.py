@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from django.http import HttpRequest
 from ninja import Field, Schema
 
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.web.api.access import domain_of
 from socialminer.web.routing import absolute

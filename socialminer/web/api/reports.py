@@ -10,8 +10,8 @@ from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 from socialminer.jobs.models import Job
 from socialminer.reports import downloads
-from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import frozen_reports
+from socialminer.reports.formats.registry import FORMATS
+from socialminer.reports.frozen.freezing import frozen_reports
 from socialminer.web.api import shapes
 from socialminer.web.api.access import domain_of
 from socialminer.web.api.lists import FILTERS, Page, Paging, paged, selection_of

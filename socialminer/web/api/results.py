@@ -6,11 +6,11 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 
 from socialminer.analysis.conversations.export import expert_json
-from socialminer.analysis.conversations.reading import experts_among, latest_study, outsiders
+from socialminer.analysis.conversations.results import experts_among, latest_study, outsiders
 from socialminer.analysis.conversations.scope import Scope
-from socialminer.analysis.opinion.tallies import by_brand
-from socialminer.analysis.opinion.trust import rating_note
-from socialminer.analysis.runs import runs_of
+from socialminer.analysis.tone.tallies import by_brand
+from socialminer.analysis.tone.trust import rating_note
+from socialminer.analysis.topics.runs import runs_of
 from socialminer.reports.rows import Rows
 from socialminer.web.api import shapes
 from socialminer.web.api.lists import FILTERS, Page, Paging, paged, selection_of

@@ -8,7 +8,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, Throttled, ValidationError
 
 from socialminer.accounts.tokens import REQUESTS_PER_MINUTE
-from socialminer.corpus.index import TooBusy
+from socialminer.corpus.select.index import TooBusy
 from socialminer.errors import UserError
 from socialminer.web.api import corpus, reports, results
 from socialminer.web.api.access import BearerToken

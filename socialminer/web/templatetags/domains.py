@@ -7,7 +7,7 @@ from django import template
 from django.db.models import Max, Min
 from django.template import Context
 
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.progress import progress_of
 
 register = template.Library()

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 from django.template import Context
 
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.health import SourceState, health_of, is_filling
 
 register = template.Library()

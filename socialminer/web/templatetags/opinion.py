@@ -2,14 +2,14 @@ from typing import Any
 
 from django import template
 
-from socialminer.analysis.opinion.passages import passages_of
-from socialminer.analysis.opinion.tallies import ToneTally
-from socialminer.analysis.opinion.verdicts import verdicts
+from socialminer.analysis.tone.passages import passages_of
+from socialminer.analysis.tone.tallies import ToneTally
+from socialminer.analysis.tone.verdicts import verdicts
 from socialminer.corpus import source_brands as files
 from socialminer.corpus.brands import brands_of, source_brands
-from socialminer.corpus.facets import SENTIMENTS, Part
 from socialminer.corpus.models import Article, Source
-from socialminer.corpus.selection import UNKNOWN
+from socialminer.corpus.select.facets import SENTIMENTS, Part
+from socialminer.corpus.select.selection import UNKNOWN
 
 register = template.Library()
 

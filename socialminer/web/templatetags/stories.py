@@ -3,8 +3,8 @@
 from django import template
 
 from socialminer.analysis.stories.listing import StoryCount
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.web.links import selection_url, story_url
 
 _CURVE_POINTS = 40

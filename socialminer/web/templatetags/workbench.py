@@ -6,11 +6,11 @@ from typing import Any
 from django import template
 from django.template import Context
 
-from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
+from socialminer.corpus.annotations.marks import marks_of
 from socialminer.corpus.models import Article
-from socialminer.corpus.selection import UNKNOWN
-from socialminer.corpus.workbench.marks import marks_of
-from socialminer.mining.query.reading import reading
+from socialminer.corpus.select.facets import LEAST_WITH_CHANNEL, Part
+from socialminer.corpus.select.selection import UNKNOWN
+from socialminer.mining.query.explain import reading
 from socialminer.mining.query.tree import QueryError
 from socialminer.web.links import explore_url, selection_url
 from socialminer.wording import listed

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from socialminer.analysis.authority import citing
-from socialminer.analysis.models import Topic
+from socialminer.analysis.topics.models import Topic
 from socialminer.corpus.models import AUTHORITY, Article, Body, Domain, Link, Source, Standing
 from socialminer.web.routing import domain_page
 

@@ -11,17 +11,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
+from socialminer.corpus.annotations.human_work import count_work
 from socialminer.corpus.domains import SHORTEST_RETENTION_DAYS, update_domain
-from socialminer.corpus.marks import count_work
 from socialminer.corpus.models import Article, Author, Domain, Outlet, Sighting
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.operations import trash
 from socialminer.operations.erasure import authors_named, erase
 from socialminer.operations.retention import older_than
-from socialminer.reports.freezing import frozen_reports
+from socialminer.reports.frozen.freezing import frozen_reports
+from socialminer.reports.frozen.traces import frozen_authors
 from socialminer.reports.models import Findings
-from socialminer.reports.traces import frozen_authors
 from socialminer.web.activity import log_as
 from socialminer.web.routing import domain_page, page, user_of
 from socialminer.wording import counted, listed

@@ -1,17 +1,23 @@
-"""The morning page: all domains at a glance. Each card loads by itself, so that many domains do not slow the page."""
+"""The first pages: the morning's glance at all domains, and the ways to begin one."""
 
 from django.db.models import Max, Min, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
-from socialminer.analysis.contrasts.morning import glance_at
+from socialminer.accounts.models import Role
+from socialminer.accounts.teams import teams_of
+from socialminer.analysis.morning import glance_at
 from socialminer.corpus.access import domains_of
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.progress import progress_of
+from socialminer.jobs.worker import plan
 from socialminer.monitoring.health import health_of
-from socialminer.web.routing import domain_page, page, user_of
+from socialminer.web.example.install import install_example
+from socialminer.web.routing import domain_page, page, team_of, user_of
 from socialminer.web.views.explore.listing import with_copies, with_marks
+from socialminer.web.views.imports.forms import UploadForm
 
 CURRENT_DAYS = 14  # A domain that is not monitored and has nothing newer has no morning news.
 
@@ -45,4 +51,27 @@ def glance(request: HttpRequest, domain: Domain) -> HttpResponse:
     return render(request, "domains/glance.html", context)
 
 
-urlpatterns = [page("", home, "home"), domain_page("glance/", glance, "glance")]
+def start(request: HttpRequest) -> HttpResponse:
+    """It is also where the morning page leads whoever has no domain."""
+    user = user_of(request)
+    if teams_of(user, Role.ANALYST).exists():
+        context = {"team": team_of(request), "upload_form": UploadForm(auto_id="file_%s")}
+        return render(request, "domains/start.html", context)
+    if domains_of(user).exists():
+        return redirect("home")
+    return render(request, "domains/waiting.html", {"teams": teams_of(user)})
+
+
+@require_POST
+def example(request: HttpRequest) -> HttpResponse:
+    domain = install_example(team_of(request))
+    plan()  # So that the overview opens with its progress bar.
+    return redirect("overview", domain.slug)
+
+
+urlpatterns = [
+    page("", home, "home"),
+    domain_page("glance/", glance, "glance"),
+    page("new/", start, "start"),
+    page("new/example/", example, "example"),
+]

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from socialminer.accounts.models import Role, User
 from socialminer.corpus.access import domains_of
@@ -16,10 +17,13 @@ from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.models import Job
+from socialminer.jobs.progress import failures_of, progress_of
 from socialminer.jobs.requests import cancel, dismiss, retry, wake
+from socialminer.jobs.worker import plan
 from socialminer.operations.health import health
 from socialminer.web.activity import log_as
-from socialminer.web.routing import page, user_of
+from socialminer.web.forms import go_back
+from socialminer.web.routing import domain_page, page, user_of
 
 PAGE_SIZE = 50
 _TABS = {
@@ -109,4 +113,26 @@ def _label(kind: str) -> str:
     return all_kinds()[kind].label if kind in all_kinds() else kind
 
 
-urlpatterns = [page("jobs/", jobs, "jobs"), page("jobs/<int:pk>/", change_jobs, "change-jobs")]
+def progress(request: HttpRequest, domain: Domain) -> HttpResponse:
+    if not progress_of(domain.pk).busy:
+        plan()  # Between two stages nothing is queued yet, which is not the end.
+    state = progress_of(domain.pk)
+    return render(request, "kit/progress.html", {"progress": state}) if state.busy else HttpResponseClientRefresh()
+
+
+@require_POST
+def settle_failures(request: HttpRequest, domain: Domain) -> HttpResponse:
+    if "dismiss" in request.POST:
+        dismiss(failures_of(domain.pk))
+    else:
+        retry(failures_of(domain.pk))
+        wake()
+    return go_back(request, domain, "overview")
+
+
+urlpatterns = [
+    page("jobs/", jobs, "jobs"),
+    page("jobs/<int:pk>/", change_jobs, "change-jobs"),
+    domain_page("progress/", progress, "progress"),
+    domain_page("progress/retry/", settle_failures, "retry"),
+]

@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from socialminer.analysis.authority import citations, listing, listings
-from socialminer.corpus import columns
 from socialminer.corpus.models import Domain
-from socialminer.corpus.paging import in_order
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import columns
+from socialminer.corpus.select.paging import in_order
+from socialminer.corpus.select.selection import Selection
 from socialminer.web.routing import domain_page
 from socialminer.web.volume import draw_volume
 

@@ -6,15 +6,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from socialminer.analysis.reading import reading_list_of
 from socialminer.analysis.stories.listing import StoryTally, state_day
-from socialminer.analysis.stories.peaks import peaks_in
-from socialminer.analysis.stories.reach import reach_of
-from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.topics.reading_lists import reading_list_of
+from socialminer.analysis.topics.window_size import advise_window
+from socialminer.analysis.volume.coverage import reach_of
+from socialminer.analysis.volume.peaks import peaks_in
 from socialminer.analysis.volume.timeline import bar_on, timeline_of
 from socialminer.corpus.models import Domain
-from socialminer.corpus.periods import main_period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.periods import main_period
+from socialminer.corpus.select.selection import Selection
 from socialminer.mining.stories.shape import StoryState
 from socialminer.web.charts import PALETTE_SIZE
 from socialminer.web.routing import domain_page

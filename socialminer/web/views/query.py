@@ -6,17 +6,17 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from socialminer.analysis.contrasts.noise import noise_terms
+from socialminer.analysis.terms import noise_terms
+from socialminer.corpus import import_filters, queries
 from socialminer.corpus.models import Domain
-from socialminer.corpus.paging import in_order, spread_ids
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench import filtering, history
-from socialminer.corpus.workbench.history import Draft
+from socialminer.corpus.queries import Draft
+from socialminer.corpus.select.paging import in_order, spread_ids
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.query.parser import QueryError, parse
+from socialminer.web.forms import is_htmx, read_number
 from socialminer.web.marking import mark_matches, marking_query
-from socialminer.web.params import is_htmx, read_number
 from socialminer.web.routing import domain_page, user_of
 from socialminer.wording import counted
 
@@ -32,11 +32,11 @@ def query_page(request: HttpRequest, domain: Domain) -> HttpResponse:
             return _save(request, draft)
         except UserError as error:
             refusal = error  # Shown with the form, so that the draft is not lost.
-    context = _preview(draft) | {"given": given, "refusal": refusal, "version": history.version_number(domain)}
+    context = _preview(draft) | {"given": given, "refusal": refusal, "version": queries.version_number(domain)}
     if is_htmx(request):
         return render(request, "query/preview.html", context)
-    imports = domain.sources.filter(pk__in=filtering.filterable_imports(domain), brand_filter=None)
-    return render(request, "query/query.html", context | {"versions": history.versions(domain), "imports": imports})
+    imports = domain.sources.filter(pk__in=import_filters.filterable_imports(domain), brand_filter=None)
+    return render(request, "query/query.html", context | {"versions": queries.versions(domain), "imports": imports})
 
 
 def noise(request: HttpRequest, domain: Domain) -> HttpResponse:
@@ -46,10 +46,10 @@ def noise(request: HttpRequest, domain: Domain) -> HttpResponse:
 
 def _draft(domain: Domain, given: QueryDict) -> Draft:
     if (version := read_number(given.get("restore", ""))) is not None:
-        return history.draft_of_version(domain, version)
+        return queries.draft_of_version(domain, version)
     if "draft" in given:
-        return history.draft_of(domain, given.get("draft", ""), with_imports=bool(given.get("imports")))
-    return Draft(domain, domain.query_text, filtering.filtered_imports(domain))
+        return queries.draft_of(domain, given.get("draft", ""), with_imports=bool(given.get("imports")))
+    return Draft(domain, domain.query_text, import_filters.filtered_imports(domain))
 
 
 def _save(request: HttpRequest, draft: Draft) -> HttpResponse:
@@ -57,7 +57,7 @@ def _save(request: HttpRequest, draft: Draft) -> HttpResponse:
     if posted.get("previewed") != draft.fingerprint:
         raise UserError("The query changed after its preview, here or by a colleague. Check this one, then save again.")
     before = draft.domain.query_text
-    edit = history.save_draft(draft, reason=posted.get("reason", ""), by=user_of(request), recount="recount" in posted)
+    edit = queries.save_draft(draft, reason=posted.get("reason", ""), by=user_of(request), recount="recount" in posted)
     plan()
     outcome = (
         f"{counted(edit.left, 'article')} left and {edit.arrived:,} arrived."
@@ -65,7 +65,7 @@ def _save(request: HttpRequest, draft: Draft) -> HttpResponse:
         else "It applies to new articles."
     )
     messages.success(request, f"Saved as version {edit.version.number}. {outcome}")
-    if draft.domain.rivals.exists() and history.changes_one_brand(before, draft.text):
+    if draft.domain.rivals.exists() and queries.changes_one_brand(before, draft.text):
         messages.warning(request, "Only the own brand’s words changed. Check that the rivals’ queries are as wide.")
     return redirect("query", draft.domain.slug)
 
@@ -95,7 +95,7 @@ def _effects(draft: Draft) -> dict[str, Any]:
 
 def _leaving_with_imports(draft: Draft) -> int:
     """Unless the preview tells of these, an exclusion seems to find nothing in a domain of imports."""
-    strict = history.draft_of(draft.domain, draft.text, with_imports=True)
+    strict = queries.draft_of(draft.domain, draft.text, with_imports=True)
     return 0 if strict.imports == draft.imports or draft.is_current else strict.leaving.count()
 
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
 from socialminer.accounts.teams import teams_of
-from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.topics.window_size import advise_window
 from socialminer.corpus.domains import (
     LONGEST_NAME,
     LONGEST_WINDOW_DAYS,
@@ -22,7 +22,7 @@ from socialminer.corpus.models import Domain, Source
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.topics.types import TopicSettings
-from socialminer.operations.moving import effects_of_moving, move_domain
+from socialminer.operations.teams import effects_of_moving, move_domain
 from socialminer.web.activity import log_as
 from socialminer.web.forms import time_zone_choices
 from socialminer.web.routing import domain_page, team_of, user_of

@@ -8,12 +8,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from socialminer.analysis.models import Topic
-from socialminer.analysis.runs import runs_of
-from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.topics.models import Topic
+from socialminer.analysis.topics.runs import runs_of
+from socialminer.analysis.volume.coverage import reach_of
 from socialminer.corpus.models import Domain
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.mining.query.compose import quote
 from socialminer.web.charts import PALETTE_SIZE

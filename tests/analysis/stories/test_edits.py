@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
-from socialminer.analysis.models import Topic
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.listing import stories_in
+from socialminer.analysis.topics.models import Topic
 from socialminer.corpus.domains import create_domain, update_domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from tests.factories import add, analyse, record
 from tests.story_examples import about, articles_about, chatter, story_of

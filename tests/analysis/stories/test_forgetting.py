@@ -2,16 +2,16 @@ from datetime import timedelta
 
 import pytest
 
-from socialminer.analysis.models import Topic
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.forgetting import forget_articles
 from socialminer.analysis.stories.models import Checkpoint, StoryRecord
 from socialminer.analysis.stories.replay import replay
+from socialminer.analysis.topics.models import Topic
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.removal import delete_articles
+from socialminer.corpus.ingest.removal import delete_articles
+from socialminer.mining.stories.checkpoints import load_linker
 from socialminer.mining.stories.linker import Linker
-from socialminer.mining.stories.saving import load_linker
 from tests.factories import START, add, analyse, record
 from tests.story_examples import about, articles_about, chatter, story_of
 

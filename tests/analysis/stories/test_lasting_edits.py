@@ -6,7 +6,7 @@ from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.models import StoryRecord
 from socialminer.analysis.stories.naming import give_names, names_under
 from socialminer.corpus.domains import create_domain, update_domain
-from socialminer.corpus.removal import remove_source
+from socialminer.corpus.ingest.removal import remove_source
 from socialminer.errors import UserError
 from tests.factories import add, analyse
 from tests.story_examples import about, articles_about, chatter, story_of

@@ -1,10 +1,10 @@
-from socialminer.analysis.models import Topic
 from socialminer.analysis.stories import linking
 from socialminer.analysis.stories.listing import stories_in, stories_near
 from socialminer.analysis.stories.models import Checkpoint
+from socialminer.analysis.topics.models import Topic
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import create_domain, update_domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from tests.factories import add, analyse, record
 from tests.story_examples import about, articles_about, chatter, grouping, story_of
 

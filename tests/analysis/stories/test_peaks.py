@@ -3,12 +3,12 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from socialminer.analysis.stories import edits
-from socialminer.analysis.stories.notices import notices_in
-from socialminer.analysis.stories.peaks import peaks_in
-from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.topics.window_size import advise_window
+from socialminer.analysis.volume.notes import notices_in
+from socialminer.analysis.volume.peaks import peaks_in
 from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.domains import set_query, update_domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from tests.factories import START, add, analyse, record
 from tests.story_examples import about, chatter, story_of
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, time, timedelta
 import pytest
 from django.utils import timezone
 
-from socialminer.analysis.stories.notices import notices_in
-from socialminer.analysis.stories.peaks import peaks_in
+from socialminer.analysis.volume.notes import notices_in
+from socialminer.analysis.volume.peaks import peaks_in
 from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.brands import OWN, save_rival
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.source_brands import declare
 from socialminer.monitoring.models import FEED, Collector, Event, PollSchedule, Track
 from socialminer.web.volume import draw_volume

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from benchmarks.conversations.simulated import WORDS, document, exchanging, keywords_found, posting
 from socialminer.mining.conversations.analysis import analyse_conversations
 from socialminer.mining.conversations.describe import find_bridges
-from socialminer.mining.conversations.talk import read_discussion
+from socialminer.mining.conversations.discussion import read_discussion
 from socialminer.mining.conversations.tuning import Tuning
 from socialminer.mining.conversations.types import METHODS, Bridge, Message, Settings
 from tests.forum import FIRST_DAY, SUBJECTS, forum, say

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from socialminer.mining.conversations.als import best_parafac, parafac, random_start
-from socialminer.mining.conversations.poisson import poisson_parafac
-from socialminer.mining.conversations.query import tensor_query
+from socialminer.mining.conversations.analysis import tensor_query
+from socialminer.mining.conversations.fitting import excess_weights, pivoted_weights, shuffle_words
+from socialminer.mining.conversations.parafac import best_parafac, parafac, poisson_parafac, random_start
 from socialminer.mining.conversations.tensor import Factors, Tensor
 from socialminer.mining.conversations.tuning import ClassicSettings
-from socialminer.mining.conversations.weighting import excess_weights, pivoted_weights, shuffle_words
 
 SHAPES = [(6, 5, 9), (5, 4, 3, 8)]
 

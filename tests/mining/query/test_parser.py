@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from socialminer.mining.query.explain import reading
 from socialminer.mining.query.matcher import Candidate, matches
 from socialminer.mining.query.parser import QueryError, parse
-from socialminer.mining.query.reading import reading
 
 
 @pytest.mark.parametrize(

@@ -10,26 +10,26 @@ from socialminer.accounts.models import Membership, Role, User
 from socialminer.accounts.owner import create_owner, owner_token
 from socialminer.accounts.teams import first_team
 from socialminer.accounts.tokens import create_token
-from socialminer.analysis.opinion.judging import judge
+from socialminer.alerts.models import MailServer, Routine, Target
+from socialminer.alerts.schedules import save_routine
+from socialminer.alerts.watching import set_watch
 from socialminer.analysis.stories import edits
-from socialminer.analysis.stories.notes import pin_note
+from socialminer.analysis.tone.corrections import judge
+from socialminer.analysis.volume.notes import pin_note
+from socialminer.corpus.annotations import marks
+from socialminer.corpus.annotations.searches import save_search
 from socialminer.corpus.brands import brands_of, save_rival
 from socialminer.corpus.domains import create_domain, set_query
-from socialminer.corpus.imports import start_import
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench import marks
-from socialminer.corpus.workbench.searches import save_search
+from socialminer.corpus.ingest.imports import start_import
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.kinds import all_kinds
 from socialminer.jobs.worker import work_off
 from socialminer.monitoring.now import collect_now
 from socialminer.monitoring.subscriptions import add_feeds
 from socialminer.operations.erasure import erase
 from socialminer.reports import layouts
-from socialminer.reports.alerts.models import MailServer, Routine, Target
-from socialminer.reports.alerts.routines import save_routine
-from socialminer.reports.alerts.watching import set_watch
-from socialminer.reports.freezing import freeze
-from socialminer.reports.sharing import share
+from socialminer.reports.frozen.freezing import freeze
+from socialminer.reports.frozen.sharing import share
 from tests.fakes.blogs import Blog, ago
 from tests.reports.examples import picture
 from tests.story_examples import SUBJECTS, chatter

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from socialminer.reports import layouts
-from socialminer.reports.freezing import FrozenContents, freeze
+from socialminer.reports.frozen.freezing import FrozenContents, freeze
 from socialminer.reports.rows import KINDS
 from tests.reports.scene import FINDING, stage
 

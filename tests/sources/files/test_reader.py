@@ -13,9 +13,10 @@ import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.cli.read_options import add_read_options, read_options
+from socialminer.cli.subject import add_read_options, read_options
 from socialminer.errors import UserError
-from socialminer.sources.files import cells, grids, limits, shelf, unpack
+from socialminer.sources.files import cells, limits, table
+from socialminer.sources.files.containers import opening, unpack
 from socialminer.sources.files.csv_writing import csv_lines
 from socialminer.sources.files.reader import ReadOptions, read_file
 from socialminer.sources.records import Citation, ListedOutlet, Record, Skipped
@@ -279,8 +280,8 @@ def test_a_file_too_large_for_memory_reads_the_same(read, monkeypatch, encoding)
     )
     whole = read(text)
     assert [type(row) for row in whole] == [*[Record] * 20, Skipped, *[Record] * 20, Skipped]
-    monkeypatch.setattr(shelf, "MOST_IN_MEMORY", 4000)
-    monkeypatch.setattr(grids, "_OPENING_CHARACTERS", 100)
+    monkeypatch.setattr(table, "MOST_IN_MEMORY", 4000)
+    monkeypatch.setattr(opening, "_OPENING_CHARACTERS", 100)
     assert read(text.encode(encoding)) == whole
 
 
@@ -289,7 +290,7 @@ def test_json_lines_are_read_past_the_opening(read, monkeypatch):
     text = "\n".join([*lines[:5], '{"title": "Cut', *lines[5:], '{"title": "Late key", "author": "Ann"}'])
     whole = read(text)
     assert (len(whole), type(whole[5]), whole[-1].author) == (11, Skipped, "Ann")
-    monkeypatch.setattr(grids, "_OPENING_CHARACTERS", 30)
+    monkeypatch.setattr(opening, "_OPENING_CHARACTERS", 30)
     assert read(text) == whole
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.analysis.opinion.verdicts import Given
+from socialminer.analysis.tone.verdicts import Given
 from socialminer.sources.files.scales import rating, scale_of
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from socialminer.corpus.keys import address_key
+from socialminer.corpus.ingest.keys import address_key
 from socialminer.sources.files.reader import read_file
 
 PAGE = "https://shop.example/kettle"

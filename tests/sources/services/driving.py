@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from socialminer.mining.query.parser import parse
 from socialminer.sources.http.client import Client
 from socialminer.sources.services.polling import run_poll
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.services.types import Outcome, Search
 from tests.fakes.services import Post
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialminer.sources.http.client import Client
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.services.types import Status, TimeRange
 from tests.fakes.networks import FakeBluesky, FakeMastodon
 from tests.fakes.server import Reply, json_reply

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialminer.sources.services.ledger import PollProgress, SearchLog, Span, merged, without
+from socialminer.sources.services.polling import PollProgress, SearchLog, Span, merged, without
 
 SPANS = st.tuples(st.integers(0, 60), st.integers(0, 15)).map(lambda pair: Span(pair[0], pair[0] + pair[1]))
 

@@ -8,7 +8,7 @@ from socialminer.mining.query.broad import branches
 from socialminer.mining.query.parser import parse
 from socialminer.sources.http.client import Client
 from socialminer.sources.records import Citation, DateOrigin
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.services.types import Status
 from tests.fakes.server import Reply, json_reply
 from tests.fakes.services import FakeGdelt, FakeHackerNews, FakeWordPressCom

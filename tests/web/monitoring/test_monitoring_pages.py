@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from socialminer.accounts.models import Role
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.models import Credential, PollSchedule
 from socialminer.monitoring.results import reach_of
 from socialminer.monitoring.subscriptions import add_feeds, start_monitoring

@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.volume.coverage import reach_of
 from socialminer.analysis.volume.timeline import bar_on
 from socialminer.corpus.domains import update_domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.models import Track
 from socialminer.monitoring.subscriptions import add_feeds, set_schedule
 from socialminer.reports.contents import LiveContents

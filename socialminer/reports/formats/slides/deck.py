@@ -11,7 +11,7 @@ from pptx.enum.text import MSO_ANCHOR
 from socialminer.reports.contents import Contents
 from socialminer.reports.formats.slides.canvas import Box, Canvas, content_places
 from socialminer.reports.formats.slides.charts import draw_bars, draw_timeline
-from socialminer.reports.formats.slides.house import default_template
+from socialminer.reports.formats.slides.default_theme import default_template
 from socialminer.reports.formats.slides.template import layouts_of, repacked
 from socialminer.reports.formats.slides.writing import Paragraph, height_of, write_heading, write_table, write_text
 from socialminer.reports.model import (

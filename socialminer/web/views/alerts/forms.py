@@ -4,10 +4,10 @@ from typing import Any
 from django import forms
 from django.core.validators import validate_email
 
+from socialminer.alerts.channels import service_of
+from socialminer.alerts.models import Kind, MailServer, Schedule, SearchWatch, Target, Watch
 from socialminer.corpus.models import Domain
 from socialminer.errors import UserError
-from socialminer.reports.alerts.channels import service_of
-from socialminer.reports.alerts.models import Kind, MailServer, Schedule, SearchWatch, Target, Watch
 from socialminer.reports.models import Layout
 
 MOST_ADDRESSES = 50

@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from socialminer.alerts.delivering import send_again
+from socialminer.alerts.models import Kind, MailServer
+from socialminer.alerts.watching import set_watch, watch_of
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
-from socialminer.reports.alerts.delivering import send_again
-from socialminer.reports.alerts.models import Kind, MailServer
-from socialminer.reports.alerts.watching import set_watch, watch_of
+from socialminer.corpus.select.selection import Selection
 from socialminer.web.links import explore_url, selection_url
 from socialminer.web.routing import domain_page
 from socialminer.web.views.alerts.forms import WatchForm

@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from socialminer.alerts.channels import TRIAL, send_mail, send_to_target
+from socialminer.alerts.delivering import send_again
+from socialminer.alerts.models import Delivery, MailServer, Target
+from socialminer.alerts.recipients import effects_of_removing, remove_target
 from socialminer.errors import UserError
-from socialminer.reports.alerts.channels import TRIAL, send_mail, send_to_target
-from socialminer.reports.alerts.delivering import send_again
-from socialminer.reports.alerts.models import Delivery, MailServer, Target
-from socialminer.reports.alerts.recipients import effects_of_removing, remove_target
 from socialminer.web.routing import page
 from socialminer.web.views.alerts.forms import MailForm, TargetForm
 

@@ -6,17 +6,17 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
-from socialminer.analysis.contrasts.apart import what_sets_apart
-from socialminer.analysis.contrasts.shares import OVERLAP_RULE, BrandComparison, compare_brands, shares_of
-from socialminer.analysis.opinion.tallies import tally
-from socialminer.analysis.opinion.trust import accuracy, rating_note
+from socialminer.analysis.compare.differences import what_sets_apart
+from socialminer.analysis.compare.shares import OVERLAP_RULE, BrandComparison, compare_brands, shares_of
+from socialminer.analysis.tone.tallies import tally
+from socialminer.analysis.tone.trust import accuracy, rating_note
 from socialminer.analysis.volume.timeline import build_timeline, days_to_draw
-from socialminer.corpus import facets
-from socialminer.corpus.facets import LEAST_WITH_CHANNEL, Part
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.queries import one_sided_edits
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.facets import LEAST_WITH_CHANNEL, Part
+from socialminer.corpus.select.selection import UNKNOWN, Selection
 from socialminer.corpus.source_brands import files_of
-from socialminer.corpus.workbench.history import one_sided_edits
 from socialminer.web.charts import Series
 from socialminer.web.downloads import csv_response
 from socialminer.web.links import explore_url, links_for

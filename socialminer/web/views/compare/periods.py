@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from socialminer import wording
-from socialminer.analysis.contrasts.before_after import BeforeAfter, around, before_and_after, latest_period, whole_days
+from socialminer.analysis.compare.shares import BeforeAfter, around, before_and_after, latest_period, whole_days
 from socialminer.corpus.models import Domain
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError, about_field
 from socialminer.web.downloads import csv_response
 from socialminer.web.links import selection_url

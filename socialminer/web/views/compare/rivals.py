@@ -7,19 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from socialminer.corpus import brands, source_brands
-from socialminer.corpus.facets import Part
-from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench import history
-from socialminer.corpus.workbench.models import Rival
+from socialminer.corpus import brands, queries, source_brands
+from socialminer.corpus.models import Domain, Rival
+from socialminer.corpus.select.facets import Part
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.jobs.worker import plan
 from socialminer.mining.query import compose
 from socialminer.mining.query.parser import parse
 from socialminer.monitoring.health import health_of
 from socialminer.operations.swapping import make_own_brand
-from socialminer.web.params import go_back
+from socialminer.web.forms import go_back
 from socialminer.web.routing import domain_page, user_of
 
 
@@ -102,7 +100,7 @@ def _mentions_of_rivals_alone(domain: Domain) -> Part | None:
     """Every row of a file counts as a mention, unless the file is known to be for others than the own brand."""
     if not domain.query_text or not domain.rivals.exists():
         return None
-    leaving = history.draft_of(domain, domain.query_text, with_imports=True).leaving
+    leaving = queries.draft_of(domain, domain.query_text, with_imports=True).leaving
     selection = leaving.but(brand=brands.ANY, not_about=brands.OWN)
     return Part("imported articles", selection.count(), selection)
 
@@ -112,8 +110,8 @@ def _save(request: HttpRequest, domain: Domain, given: dict[str, str], rival: Ri
     edited_at = rival.edited_at if rival else None
     with transaction.atomic():
         if "own" in given:
-            draft = history.draft_of(domain, compose.quote(given["own"]), with_imports=False)
-            history.save_draft(draft, reason="Named the own brand", by=user_of(request), recount=False)
+            draft = queries.draft_of(domain, compose.quote(given["own"]), with_imports=False)
+            queries.save_draft(draft, reason="Named the own brand", by=user_of(request), recount=False)
         saved = brands.save_rival(domain, given["name"], query, rival)
     plan()
     messages.success(request, f"Saved {saved.name}.")

@@ -9,14 +9,14 @@ from django.views.decorators.http import require_POST
 
 from socialminer.analysis.conversations.export import LISTED, SHORTLIST_HEADER, shortlist_rows
 from socialminer.analysis.conversations.models import Person, Study
-from socialminer.analysis.conversations.reading import experts_among, leading_by, outsiders, people_of
+from socialminer.analysis.conversations.results import experts_among, leading_by, outsiders, people_of
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus.models import Article, Domain
 from socialminer.jobs.models import Job
 from socialminer.jobs.requests import retry, wake
 from socialminer.web.downloads import csv_response
-from socialminer.web.params import go_back
+from socialminer.web.forms import go_back
 from socialminer.web.routing import domain_page
 from socialminer.web.views.conversations.frame import PAGE_SIZE, Frame, study_view
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from socialminer.analysis.conversations.models import Study
-from socialminer.analysis.conversations.reading import articles_in, stored_study, with_reply_counts
+from socialminer.analysis.conversations.results import articles_in, stored_study, with_reply_counts
 from socialminer.analysis.conversations.scope import Scope
 from socialminer.analysis.conversations.work import request_study
 from socialminer.corpus.models import Domain

@@ -9,8 +9,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from socialminer.analysis.conversations.models import Study, Theme
-from socialminer.analysis.conversations.reading import experts_among, leading_themes, outsiders, themes_of
-from socialminer.corpus.periods import UNITS, Period, buckets, fitting_unit, main_period, unit_start
+from socialminer.analysis.conversations.results import experts_among, leading_themes, outsiders, themes_of
+from socialminer.corpus.select.periods import UNITS, Period, buckets, fitting_unit, main_period, unit_start
 from socialminer.web.charts import Series, time_chart
 from socialminer.web.routing import domain_page
 from socialminer.web.views.conversations.frame import Frame, study_view

@@ -10,15 +10,15 @@ from django.views.decorators.http import require_POST
 
 from socialminer.accounts.models import Role
 from socialminer.analysis.stories.edits import hide_articles
+from socialminer.corpus.annotations import marks
+from socialminer.corpus.annotations.models import Note
+from socialminer.corpus.db import id_list
 from socialminer.corpus.models import Domain
-from socialminer.corpus.paging import in_order, page_of
-from socialminer.corpus.selection import MOST_IDS, Selection
-from socialminer.corpus.sql import id_list
-from socialminer.corpus.workbench import marks
-from socialminer.corpus.workbench.models import Note
+from socialminer.corpus.select.paging import in_order, page_of
+from socialminer.corpus.select.selection import MOST_IDS, Selection
 from socialminer.errors import UserError
+from socialminer.web.forms import go_back, is_htmx
 from socialminer.web.links import explore_url, selection_url
-from socialminer.web.params import go_back, is_htmx
 from socialminer.web.routing import absolute, domain_page, user_of
 from socialminer.web.views.explore.listing import with_marks
 from socialminer.web.views.stories.editing import announce

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from socialminer.accounts.models import User
-from socialminer.corpus.filter_labels import filter_labels
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.labels import filter_labels
+from socialminer.corpus.select.selection import Selection
 
 _GOES_WITH = {"moves": ("draft", "filtering", "unfiltering"), "brand": ("rival_story",)}
 

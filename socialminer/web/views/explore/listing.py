@@ -6,22 +6,21 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
-from socialminer.analysis.contrasts.terms import rising_terms
-from socialminer.analysis.opinion.tallies import leading_brand, tally
-from socialminer.corpus import export, facets
+from socialminer.analysis.terms import rising_terms
+from socialminer.analysis.tone.tallies import leading_brand, tally
+from socialminer.corpus.annotations.marks import marks_of
 from socialminer.corpus.brands import brands_of
-from socialminer.corpus.facets import Part
-from socialminer.corpus.index import SearchStopped
-from socialminer.corpus.models import Article, Domain
-from socialminer.corpus.paging import ORDERS, page_of
-from socialminer.corpus.selection import UNKNOWN, Selection
-from socialminer.corpus.workbench.marks import marks_of
-from socialminer.corpus.workbench.models import Tone
+from socialminer.corpus.models import Article, Domain, Tone
+from socialminer.corpus.select import export, facets
+from socialminer.corpus.select.facets import Part
+from socialminer.corpus.select.index import SearchStopped
+from socialminer.corpus.select.paging import ORDERS, page_of
+from socialminer.corpus.select.selection import UNKNOWN, Selection
 from socialminer.errors import UserError
 from socialminer.mining.query.parser import QueryError, parse
 from socialminer.web.downloads import csv_response
+from socialminer.web.forms import is_htmx
 from socialminer.web.marking import mark_matches, marking_query
-from socialminer.web.params import is_htmx
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.views.explore.chips import chips_of
 from socialminer.web.volume import draw_volume

@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from socialminer.corpus import facets
+from socialminer.corpus.annotations import searches
+from socialminer.corpus.annotations.models import SavedSearch
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.workbench import searches
-from socialminer.corpus.workbench.models import SavedSearch
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.selection import Selection
 from socialminer.jobs.worker import plan
 from socialminer.web.links import explore_url
 from socialminer.web.routing import domain_page, user_of

@@ -10,7 +10,7 @@ from socialminer.corpus import source_brands
 from socialminer.corpus.domains import LONGEST_NAME
 from socialminer.corpus.models import Domain
 from socialminer.sources.dates import DateOrder, parse_date
-from socialminer.sources.files.encoding import LEGACY_ENCODINGS
+from socialminer.sources.files.containers.encoding import LEGACY_ENCODINGS
 from socialminer.sources.files.options import FIELDS, ReadOptions
 from socialminer.sources.files.preview import Header
 from socialminer.sources.records import KINDS_OF_SITE

@@ -9,16 +9,16 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from socialminer.corpus.imports import is_idle, undo_import
-from socialminer.corpus.marks import count_work, worked_on
+from socialminer.corpus.annotations.human_work import count_work, worked_on
+from socialminer.corpus.ingest.imports import is_idle, undo_import
+from socialminer.corpus.ingest.removal import only_supplied_by
+from socialminer.corpus.ingest.uploads.models import SavedLayout
 from socialminer.corpus.models import Batch, BlogrollLink, Domain, Link, SkippedRow, Source
-from socialminer.corpus.removal import only_supplied_by
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.uploads.models import SavedLayout
+from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.work import UNDO_IMPORT
 from socialminer.jobs.models import Job
 from socialminer.sources.files import limits
-from socialminer.sources.files.header import FORMATS
+from socialminer.sources.files.columns.header import FORMATS
 from socialminer.web.downloads import csv_response
 from socialminer.web.routing import domain_page
 from socialminer.web.views.imports.forms import UploadForm

@@ -1,4 +1,6 @@
-"""The part of a form that takes feeds."""
+"""The parts of a form that take feeds and services."""
+
+from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -6,9 +8,15 @@ from django.core.files.uploadedfile import UploadedFile
 from socialminer.errors import UserError, about_field
 from socialminer.monitoring.subscriptions import checked_address
 from socialminer.sources.blogs.opml import MAX_OPML_BYTES, listed_addresses
+from socialminer.sources.services.registry import SERVICES
 
 # Browsers must not offer a secret address to the next user, nor send it to a spelling service.
 _UNREMEMBERED = {"autocomplete": "off", "spellcheck": "false"}
+
+ABOUT: dict[str, dict[str, Any]] = {
+    key: {name: getattr(service, name) for name in ("key", "name", "description", "notices", "fields", "per_site")}
+    for key, service in SERVICES.items()
+}
 
 
 class FeedsForm(forms.Form):

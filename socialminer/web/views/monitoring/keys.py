@@ -11,11 +11,11 @@ from socialminer.errors import UserError
 from socialminer.monitoring import credentials
 from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.subscriptions import add_keyed_service
-from socialminer.sources.services.table import SERVICES
+from socialminer.sources.services.registry import SERVICES
 from socialminer.sources.services.types import Status
-from socialminer.web.params import read_number
+from socialminer.web.forms import read_number
 from socialminer.web.routing import page, team_of
-from socialminer.web.views.monitoring.services import ABOUT
+from socialminer.web.views.monitoring.fields import ABOUT
 
 _KEYED = {key: service for key, service in SERVICES.items() if any(field.secret for field in service.fields)}
 

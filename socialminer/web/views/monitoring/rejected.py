@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.monitoring.results import dropped_results, overruled_results
 from socialminer.web.routing import domain_page

@@ -17,9 +17,9 @@ from socialminer.corpus.domains import LONGEST_NAME, create_domain
 from socialminer.corpus.models import Domain
 from socialminer.errors import UserError, about_field
 from socialminer.mining.query import compose
+from socialminer.mining.query.explain import reading
 from socialminer.mining.query.matcher import spans
 from socialminer.mining.query.parser import parse
-from socialminer.mining.query.reading import reading
 from socialminer.mining.query.tree import Query
 from socialminer.monitoring import credentials, subscriptions
 from socialminer.monitoring.allowed import is_allowed
@@ -27,13 +27,11 @@ from socialminer.monitoring.health import SourceState, health_of
 from socialminer.monitoring.sample import PERIOD, sample
 from socialminer.sources.outlets import outlet_of
 from socialminer.sources.records import Record
-from socialminer.sources.services.table import SERVICES
-from socialminer.web.forms import time_zone_choices
+from socialminer.sources.services.registry import SERVICES
+from socialminer.web.forms import is_htmx, time_zone_choices
 from socialminer.web.marking import excerpt_around, marked
-from socialminer.web.params import is_htmx
 from socialminer.web.routing import page, team_of, user_of
-from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
-from socialminer.web.views.monitoring.services import ABOUT
+from socialminer.web.views.monitoring.fields import ABOUT, FeedsForm, insist_on_valid
 
 _SHOWN = 3
 _SEPARATORS = re.compile(r"[,;，、\n]")

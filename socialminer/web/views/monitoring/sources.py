@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from socialminer.corpus.marks import count_work
+from socialminer.corpus.annotations.human_work import count_work
+from socialminer.corpus.ingest.removal import only_supplied_by
 from socialminer.corpus.models import Domain, Source, Standing
-from socialminer.corpus.removal import only_supplied_by
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError, about_field
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import plan
@@ -29,8 +29,7 @@ from socialminer.monitoring.tracks import due_tracks
 from socialminer.monitoring.work import FETCHING
 from socialminer.sources.records import KINDS_OF_SITE
 from socialminer.web.routing import domain_page
-from socialminer.web.views.monitoring.fields import FeedsForm, insist_on_valid
-from socialminer.web.views.monitoring.services import ABOUT
+from socialminer.web.views.monitoring.fields import ABOUT, FeedsForm, insist_on_valid
 from socialminer.wording import counted
 
 PAGE_SIZE = 30

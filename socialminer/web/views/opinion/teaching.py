@@ -10,17 +10,17 @@ from django.views.decorators.http import require_POST
 
 from socialminer import wording
 from socialminer.accounts.models import Role
-from socialminer.analysis.opinion import judging, trust
-from socialminer.analysis.opinion.passages import passages_of
-from socialminer.analysis.opinion.verdicts import articles_about
+from socialminer.analysis.tone import corrections, trust
+from socialminer.analysis.tone.passages import passages_of
+from socialminer.analysis.tone.verdicts import articles_about
 from socialminer.corpus.brands import Brand, brand_of, brands_of
-from socialminer.corpus.facets import SENTIMENTS
 from socialminer.corpus.models import Domain
-from socialminer.corpus.paging import in_order
-from socialminer.corpus.selection import UNKNOWN, Selection
+from socialminer.corpus.select.facets import SENTIMENTS
+from socialminer.corpus.select.paging import in_order
+from socialminer.corpus.select.selection import UNKNOWN, Selection
 from socialminer.errors import UserError, about_field
 from socialminer.jobs.worker import plan
-from socialminer.web.params import go_back, is_htmx, read_ids
+from socialminer.web.forms import go_back, is_htmx, read_ids
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.templatetags.opinion import opinion_card
 
@@ -48,7 +48,7 @@ def _correct(request: HttpRequest, domain: Domain, brand: Brand, ids: list[int],
     about = articles_about(domain, brand, ids)
     if not about:
         raise UserError(f"Nothing was corrected, because none of these articles is about {brand.name}.")
-    judging.judge(domain, brand.key, about, "" if label == UNKNOWN else label, user_of(request))
+    corrections.judge(domain, brand.key, about, "" if label == UNKNOWN else label, user_of(request))
     done = f"Set {wording.counted(len(about), 'article')} to {SENTIMENTS.get(label, '').lower()}{_towards(brand)}."
     if others := len(set(ids) - about):
         return f"{done} Left {wording.counted(others, 'other')} alone, for not being about {brand.name}."
@@ -56,7 +56,7 @@ def _correct(request: HttpRequest, domain: Domain, brand: Brand, ids: list[int],
 
 
 def _withdraw(domain: Domain, brand: Brand, ids: list[int]) -> str:
-    if count := judging.withdraw(domain, brand.key, ids):
+    if count := corrections.withdraw(domain, brand.key, ids):
         return f"Withdrew {wording.counted(count, 'correction')}{_towards(brand)}."
     return "There was no correction to withdraw."
 
@@ -73,7 +73,7 @@ def check(request: HttpRequest, domain: Domain) -> HttpResponse:
             for label in SENTIMENTS:
                 if ids := [pk for pk in drawn if request.POST.get(f"article-{pk}") == label]:
                     verdict = "" if label == UNKNOWN else label
-                    judging.judge(domain, brand.key, ids, verdict, user_of(request), sampled=True)
+                    corrections.judge(domain, brand.key, ids, verdict, user_of(request), sampled=True)
         return redirect(request.get_full_path())
     ids = trust.draw_sample(domain, brand, SAMPLE_PAGE)
     passages = {passage.article: passage.text for passage in passages_of(ids, brand, brands)}
@@ -94,7 +94,7 @@ def rater(request: HttpRequest, domain: Domain) -> HttpResponse:
         if not user_of(request).is_superuser:
             raise PermissionDenied("Only an administrator of this server may choose a model, since it runs here.")
         with about_field("model"):
-            judging.choose_rater(domain, request.POST.get("model", "").strip(), request.POST.get("languages", ""))
+            corrections.choose_rater(domain, request.POST.get("model", "").strip(), request.POST.get("languages", ""))
         plan()
         return redirect("opinion-rater", domain.slug)
     names, chosen = {brand.key: brand.name for brand in brands_of(domain)}, trust.rater_of(domain)

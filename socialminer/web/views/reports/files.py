@@ -14,7 +14,7 @@ from socialminer.reports.contents import Contents, LiveContents, waits_for_study
 from socialminer.reports.design import Design
 from socialminer.reports.downloads import is_being_analysed, path_of, report_jobs, request_file
 from socialminer.reports.formats import csv
-from socialminer.reports.formats.table import FORMATS, ReportFormat, format_named
+from socialminer.reports.formats.registry import FORMATS, ReportFormat, format_named
 from socialminer.reports.layouts import design_of
 from socialminer.reports.work import FREEZE
 from socialminer.web.downloads import csv_response

@@ -7,15 +7,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from socialminer.alerts.schedules import effects_of_deleting
 from socialminer.corpus.models import Domain
-from socialminer.reports import sharing
-from socialminer.reports.alerts.routines import effects_of_deleting
 from socialminer.reports.downloads import request_freezing, request_frozen_file
-from socialminer.reports.findings import count_findings
 from socialminer.reports.formats.html import document, paper_context
-from socialminer.reports.formats.table import FORMATS, format_named
-from socialminer.reports.freezing import ClientContents, FrozenContents, delete_frozen, frozen_reports
-from socialminer.reports.layouts import remember_period
+from socialminer.reports.formats.registry import FORMATS, format_named
+from socialminer.reports.frozen import sharing
+from socialminer.reports.frozen.freezing import ClientContents, FrozenContents, delete_frozen, frozen_reports
+from socialminer.reports.layouts import count_findings, remember_period
 from socialminer.reports.model import Report
 from socialminer.reports.models import FrozenReport
 from socialminer.web.errors import error_page

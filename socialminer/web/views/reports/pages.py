@@ -8,19 +8,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from socialminer.corpus.filter_labels import filter_labels
 from socialminer.corpus.models import Domain
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select.labels import filter_labels
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
 from socialminer.reports import layouts
 from socialminer.reports.contents import LiveContents, waits_for_study
 from socialminer.reports.design import MOST_FINDINGS, SECTIONS, STUDIED, Design
 from socialminer.reports.downloads import is_being_analysed
-from socialminer.reports.findings import FindingsChanged, SetAside, periods_with_findings, set_aside, write_findings
 from socialminer.reports.formats.html import paper_context
-from socialminer.reports.formats.table import FORMATS
-from socialminer.reports.freezing import frozen_reports
+from socialminer.reports.formats.registry import FORMATS
+from socialminer.reports.frozen.freezing import frozen_reports
+from socialminer.reports.layouts import FindingsChanged, SetAside, periods_with_findings, set_aside, write_findings
 from socialminer.reports.models import Layout
 from socialminer.reports.periods import month_of, period_name, period_noun, stepped
 from socialminer.reports.style import MOST_TEMPLATE_BYTES

@@ -12,15 +12,15 @@ from socialminer.accounts.models import Role
 from socialminer.analysis.stories import edits
 from socialminer.analysis.stories.listing import stories_near
 from socialminer.analysis.stories.models import Edit
-from socialminer.analysis.stories.window_size import advise_window
+from socialminer.analysis.topics.window_size import advise_window
+from socialminer.corpus.db import id_list
 from socialminer.corpus.domains import update_domain
 from socialminer.corpus.models import Domain, Story
-from socialminer.corpus.selection import Selection
-from socialminer.corpus.sql import id_list
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError, about_field
 from socialminer.jobs.worker import plan
+from socialminer.web.forms import go_back, read_day, read_ids
 from socialminer.web.links import story_url
-from socialminer.web.params import go_back, read_day, read_ids
 from socialminer.web.routing import domain_page, user_of
 
 PAGE_SIZE = 50

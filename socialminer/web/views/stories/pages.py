@@ -6,14 +6,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from socialminer.analysis.reading import reading_list_of, reading_table
-from socialminer.analysis.stories.listing import StoryTally
-from socialminer.analysis.stories.phases import phases_of
+from socialminer.analysis.stories.listing import StoryTally, phases_of
+from socialminer.analysis.topics.reading_lists import reading_list_of, reading_table
 from socialminer.analysis.volume.timeline import timeline_of
-from socialminer.corpus import facets
 from socialminer.corpus.models import Domain, Outlet, Story
-from socialminer.corpus.periods import Period
-from socialminer.corpus.selection import NO_STORY, Selection
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.periods import Period
+from socialminer.corpus.select.selection import NO_STORY, Selection
 from socialminer.mining.stories.shape import StoryState
 from socialminer.web.links import story_url
 from socialminer.web.routing import domain_page

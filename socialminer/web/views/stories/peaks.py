@@ -10,17 +10,17 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from socialminer import wording
-from socialminer.analysis.reading import ReadingItem, reading_list_of
 from socialminer.analysis.stories.listing import StoryTally
-from socialminer.analysis.stories.notes import change_note, notes_in, pin_note
-from socialminer.analysis.stories.peaks import PeakPart, peaks_in, period_as_peak
-from socialminer.analysis.stories.reach import reach_of
+from socialminer.analysis.topics.reading_lists import ReadingItem, reading_list_of
+from socialminer.analysis.volume.coverage import reach_of
+from socialminer.analysis.volume.notes import change_note, notes_in, pin_note
+from socialminer.analysis.volume.peaks import PeakPart, peaks_in, period_as_peak
 from socialminer.analysis.volume.timeline import timeline_of
-from socialminer.corpus import facets
 from socialminer.corpus.models import Domain
-from socialminer.corpus.selection import Selection
+from socialminer.corpus.select import facets
+from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
-from socialminer.web.params import go_back, read_day
+from socialminer.web.forms import go_back, read_day
 from socialminer.web.routing import domain_page, user_of
 from socialminer.web.volume import stacked_chart
 

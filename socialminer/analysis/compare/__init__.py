@@ -1,0 +1,1 @@
+"""Brands against each other, and periods against each other, like with like."""

@@ -1,1 +1,0 @@
-"""What sets one selection apart from another: rising terms, noise terms and brands."""

@@ -1,0 +1,1 @@
+"""Runs and their topics: fitting them window by window, and reading them."""

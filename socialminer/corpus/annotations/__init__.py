@@ -1,0 +1,1 @@
+"""What analysts put on articles: notes, stars, tags and read marks, and saved searches."""

@@ -1,0 +1,1 @@
+"""The one way in. `pipeline.ingest` tells the steps in order."""

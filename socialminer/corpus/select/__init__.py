@@ -1,0 +1,1 @@
+"""The one way out. `selection.Selection` is where every count, list and export begins."""

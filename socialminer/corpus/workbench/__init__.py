@@ -1,1 +1,0 @@
-"""What analysts add to the corpus: read marks, stars, notes, tags, saved searches, rivals and query edits."""

@@ -1,0 +1,1 @@
+"""Finding a table's header, and the column behind each field."""
