@@ -117,7 +117,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
                 "socialminer.web.navigation.frame",
-            ]
+            ],
         },
     }
 ]

@@ -19,7 +19,7 @@ DELIVER = JobKind("alerts.deliver", "Sending messages", f"{_HERE}.delivering.del
 PREPARE = JobKind(
     "alerts.prepare",
     "Preparing a scheduled report",
-    f"{_HERE}.routines.prepare",
+    f"{_HERE}.schedules.prepare",
     after=(*ANALYSIS, monitoring.SEARCH, monitoring.FEEDS),  # After downtime, collection catches up first.
     optional=True,
 )

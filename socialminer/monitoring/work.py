@@ -18,7 +18,7 @@ _HERE = "socialminer.monitoring"
 
 SEARCH = JobKind("monitoring.search", "Searching", f"{_HERE}.service_polls.poll_service", FETCH)
 FEEDS = JobKind("monitoring.feeds", "Reading feeds", f"{_HERE}.feed_polls.poll_feeds", FETCH, urgent=True)
-CHECK = JobKind("monitoring.check", "Checking results", f"{_HERE}.errands.running.run_fetch_tasks", FETCH, urgent=True)
+CHECK = JobKind("monitoring.check", "Checking results", f"{_HERE}.fetch_tasks.run_fetch_tasks", FETCH, urgent=True)
 READ = JobKind("monitoring.read", "Reading pages", CHECK.handler, FETCH, after=(FEEDS,))
 # A link often leads to a result that is waiting for its check, which then saves the visit.
 LINK = JobKind("monitoring.link", "Following links", CHECK.handler, FETCH, after=(FEEDS, CHECK))
@@ -27,7 +27,7 @@ BLOGROLL = JobKind("monitoring.blogroll", "Reading blogrolls", CHECK.handler, FE
 FETCHING = (SEARCH, FEEDS, CHECK, READ, LINK, THREAD, BLOGROLL)
 
 REMOVE = JobKind("monitoring.remove", "Removing a source", "socialminer.corpus.ingest.imports.run_undo")
-TIDY = JobKind("monitoring.tidy", "Tidying up", f"{_HERE}.outcomes.forget_old_polls", FETCH)
+TIDY = JobKind("monitoring.tidy", "Tidying up", f"{_HERE}.tracks.forget_old_polls", FETCH)
 KINDS = (*FETCHING, REMOVE, TIDY)
 
 # A job for each feed would cost more than its poll does; one for all would leave the other workers idle.

@@ -8,6 +8,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from socialminer.errors import UserError
 from socialminer.jobs import celery, leases, worker
@@ -163,3 +164,7 @@ def test_a_computing_process_leaves_a_new_job_to_idle_workers_for_a_moment(db, s
     Job.objects.update(requested_at=timezone.now() - timedelta(minutes=1))
     assert celery._offered(COMPUTE).filter(key="new").exists()
     held.hand_back()
+
+
+def test_every_kind_of_job_names_a_handler_that_exists():
+    assert all(callable(import_string(kind.handler)) for kind in all_kinds().values())

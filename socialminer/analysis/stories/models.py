@@ -13,7 +13,7 @@ class StoryRecord(models.Model):
 
     story = models.OneToOneField(Story, models.CASCADE, primary_key=True, related_name="record")
     given_name = models.TextField()
-    # Each a `naming.Naming`, oldest first. Empty until stop words have had a say.
+    # Each a `naming.GivenName`, oldest first. Empty until stop words have had a say.
     namings = models.JSONField(default=list)
     first_day = models.DateField(null=True)
     last_day = models.DateField(null=True)

@@ -85,7 +85,7 @@ def mostly_gone(stories: Collection[int]) -> set[int]:
     return {story for story, total, left in counts if left < LEAST_LEFT * total}
 
 
-class Naming(NamedTuple):
+class GivenName(NamedTuple):
     """A name that a story has had."""
 
     name: str
@@ -120,12 +120,12 @@ def give_names(names: Mapping[int, str], stop_words: Collection[str], *, outdate
             if record.pk not in outdated and set(naming.stop_words) != set(stop_words)
         ]
         record.given_name = names[record.pk]
-        record.namings = [*earlier, Naming(record.given_name, sorted(stop_words))] if earlier or stop_words else []
+        record.namings = [*earlier, GivenName(record.given_name, sorted(stop_words))] if earlier or stop_words else []
     StoryRecord.objects.bulk_update(records, ["given_name", "namings"], batch_size=200)
 
 
-def _namings(record: StoryRecord) -> list[Naming]:
-    return [Naming(*stored) for stored in record.namings] or [Naming(record.given_name, ())]
+def _namings(record: StoryRecord) -> list[GivenName]:
+    return [GivenName(*stored) for stored in record.namings] or [GivenName(record.given_name, ())]
 
 
 def _first_articles(story: int) -> list[int]:

@@ -4,7 +4,7 @@ from socialminer.corpus.models.domains import Domain
 
 
 class Column(models.Model):
-    """One field of a block of a domain's articles, packed for counting. Kept by `corpus.columns`."""
+    """One field of a block of a domain's articles, packed for counting. Kept by `corpus.select.columns`."""
 
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+", db_index=False)
     name = models.CharField(max_length=20)

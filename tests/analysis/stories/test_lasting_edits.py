@@ -7,6 +7,7 @@ from socialminer.analysis.stories.models import StoryRecord
 from socialminer.analysis.stories.naming import give_names, names_under
 from socialminer.corpus.domains import create_domain, update_domain
 from socialminer.corpus.ingest.removal import remove_source
+from socialminer.corpus.select import index
 from socialminer.errors import UserError
 from tests.factories import add, analyse
 from tests.story_examples import about, articles_about, chatter, story_of
@@ -70,6 +71,7 @@ def test_undoing_a_split_returns_all_its_articles_though_the_analysis_has_moved_
     taken = set(split.articles.values_list("pk", flat=True))
     # The articles now tell of the other story, so the linker would put them there.
     kettles.articles.filter(pk__in=taken).update(title="Aria kettle recall widens after burn reports")
+    index.refresh(taken)
     add(kettles, about("recall", [4, 5, 6, 7, 8, 9, 10, 11, 11, 11]), source="more.csv")
     analyse(kettles)
     edits.undo(split)

@@ -4,6 +4,7 @@ from socialminer.analysis.stories.models import Checkpoint
 from socialminer.analysis.topics.models import Topic
 from socialminer.corpus.changes import changing
 from socialminer.corpus.domains import create_domain, update_domain
+from socialminer.corpus.ingest.removal import delete_articles
 from socialminer.corpus.select.selection import Selection
 from tests.factories import add, analyse, record
 from tests.story_examples import about, articles_about, chatter, grouping, story_of
@@ -95,8 +96,7 @@ def test_a_history_stored_in_many_stretches_gives_the_same_stories(kettles, monk
 def test_a_story_whose_articles_were_deleted_is_no_longer_offered(kettles):
     story = story_of(kettles, "recall")
     with changing(kettles) as change:
-        change.include(story.articles.all())
-        story.articles.all().delete()
+        delete_articles(change, list(story.articles.values_list("pk", flat=True)))
     analyse(kettles)
     assert story not in stories_near(kettles, story.name, None)
 
