@@ -16,7 +16,7 @@ from socialminer.corpus.annotations.searches import selection_of
 from socialminer.corpus.models import Article, Domain, Story
 from socialminer.corpus.select.selection import Selection
 from socialminer.errors import UserError
-from socialminer.mining.stories.shape import StoryState
+from socialminer.mining.curves import StoryState
 from socialminer.reports.client_wording import notice_text, peak_explanation
 from socialminer.wording import counted, percent
 

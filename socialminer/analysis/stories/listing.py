@@ -20,8 +20,8 @@ from socialminer.corpus.models import Article, Domain, Story
 from socialminer.corpus.select.columns import ColumnTable
 from socialminer.corpus.select.periods import Period
 from socialminer.corpus.select.selection import Selection
+from socialminer.mining.curves import SPANS_BEFORE, StoryState, state_of
 from socialminer.mining.query.compose import from_groups
-from socialminer.mining.stories.shape import SPANS_BEFORE, StoryState, state_of
 from socialminer.mining.text.titles import bare_title
 from socialminer.mining.text.words import Word, all_words, content_words
 

@@ -14,7 +14,7 @@ from socialminer.corpus.db import id_list, update_rows
 from socialminer.corpus.models import Article, Domain, Standing, Story
 from socialminer.corpus.select import columns
 from socialminer.corpus.select.selection import Selection
-from socialminer.mining.stories.shape import is_event
+from socialminer.mining.curves import is_event
 
 Placed = dict[int, int | None]
 MOVING = (Edit.Kind.SPLIT, Edit.Kind.MOVE)

@@ -14,7 +14,7 @@ LINK = JobKind(
 SELECTION_TOPICS = JobKind(
     "stories.selection-topics",
     "Finding topics in a selection",
-    "socialminer.analysis.topics.on_request.find_in_selection",
+    "socialminer.analysis.stories.selection_topics.find_in_selection",
     urgent=True,
     optional=True,
     own_page=True,

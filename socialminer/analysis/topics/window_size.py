@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from socialminer.corpus.models import Domain
-from socialminer.mining.stories.shape import suggest_window
+from socialminer.mining.curves import suggest_window
 
 RECENT_DAYS = 60
 MIN_DAYS = 14

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from heapq import nlargest
 from itertools import chain, islice, repeat
 
+from socialminer.mining.curves import is_event
 from socialminer.mining.sampling import spread
-from socialminer.mining.stories.shape import is_event
 from socialminer.mining.text.stopwords import CALENDAR_WORDS
 from socialminer.mining.text.words import Word
 from socialminer.mining.topics.phrases import Phrase, SharedPhrase, phrases, shared_words

@@ -15,7 +15,7 @@ from socialminer.analysis.volume.timeline import bar_on, timeline_of
 from socialminer.corpus.models import Domain
 from socialminer.corpus.select.periods import main_period
 from socialminer.corpus.select.selection import Selection
-from socialminer.mining.stories.shape import StoryState
+from socialminer.mining.curves import StoryState
 from socialminer.web.charts import PALETTE_SIZE
 from socialminer.web.routing import domain_page
 from socialminer.web.volume import stacked_chart

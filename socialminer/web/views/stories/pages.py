@@ -13,7 +13,7 @@ from socialminer.corpus.models import Domain, Outlet, Story
 from socialminer.corpus.select import facets
 from socialminer.corpus.select.periods import Period
 from socialminer.corpus.select.selection import NO_STORY, Selection
-from socialminer.mining.stories.shape import StoryState
+from socialminer.mining.curves import StoryState
 from socialminer.web.links import story_url
 from socialminer.web.routing import domain_page
 from socialminer.web.volume import stacked_chart

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from socialminer.analysis.stories import edits
-from socialminer.analysis.topics.on_request import SelectionTopic, job_for, request_topics, topics_of
+from socialminer.analysis.stories.selection_topics import SelectionTopic, job_for, request_topics, topics_of
 from socialminer.analysis.topics.reading_lists import reading_list_of
 from socialminer.corpus.models import Article, Domain
 from socialminer.corpus.select.selection import Selection

@@ -1,7 +1,7 @@
 import pytest
 
+from socialminer.mining.curves import is_event, state_of
 from socialminer.mining.stories.identity import reuse_ids
-from socialminer.mining.stories.shape import is_event, state_of
 
 
 def test_an_event_stays_one_despite_a_few_follow_ups():
