@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.quality import PEER
-from socialminer.cli.tuning import tune_process
+from socialminer.cli.process_setup import tune_process
 from socialminer.mining.topics.detect import METHODS, find_topics
 from socialminer.mining.topics.types import Document, TopicSettings
 

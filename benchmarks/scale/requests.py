@@ -281,7 +281,7 @@ def _changes(domain: Any, words: _Words) -> Iterator[tuple[str, Case]]:
 def main() -> None:
     import django
 
-    from socialminer.cli.tuning import tune_process
+    from socialminer.cli.process_setup import tune_process
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("domain")

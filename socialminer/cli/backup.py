@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> None:
 
     check_output(args.path)
     open_existing_store()
-    from socialminer.cli.output import note
+    from socialminer.cli.progress import note
     from socialminer.operations.backup import write_backup
 
     tables = write_backup(args.path).tables

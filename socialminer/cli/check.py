@@ -60,7 +60,7 @@ def _reading(label: str) -> Iterator[Callable[[int], object]]:
     """A bar on a terminal, and one line in a log."""
     from tqdm import tqdm
 
-    from socialminer.cli.output import note
+    from socialminer.cli.progress import note
     from socialminer.corpus.models import Article
 
     total = Article.objects.count()

@@ -95,7 +95,7 @@ def _set_up(args: argparse.Namespace) -> "Domain":
 
 def _collect(domain: "Domain") -> bool:
     """Returns whether any source could be read."""
-    from socialminer.cli.output import note, progress_bar
+    from socialminer.cli.progress import note, progress_bar
     from socialminer.cli.steps import analyse, print_holdings, refuse_if_any
     from socialminer.corpus.select.selection import Selection
     from socialminer.jobs.kinds import FETCH

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
         check_output(path, args.files)
     with opened_subject(args) as domain:
         from socialminer.analysis.conversations.scope import Scope
-        from socialminer.cli.output import note
+        from socialminer.cli.progress import note
         from socialminer.corpus.select.selection import Selection
 
         selection = Selection(domain, args.start, args.end, args.query.strip())
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _finished_study(scope: "Scope") -> "Study":
     from socialminer.analysis.conversations.work import KINDS, STUDY, request_study
-    from socialminer.cli.output import progress_bar
+    from socialminer.cli.progress import progress_bar
     from socialminer.jobs.models import Job
     from socialminer.jobs.requests import retry
     from socialminer.jobs.worker import finish

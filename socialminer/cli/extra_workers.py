@@ -13,7 +13,7 @@ import django
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from socialminer.cli.tuning import tune_process
+from socialminer.cli.process_setup import tune_process
 from socialminer.jobs.kinds import JobKind
 
 Share = Callable[[int, Collection[JobKind]], None]  # Takes the arguments of `work_off`.

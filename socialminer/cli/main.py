@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from socialminer.cli.output import printable
-from socialminer.cli.tuning import tune_process
+from socialminer.cli.process_setup import tune_process
 from socialminer.errors import UserError
 
 # Each module has `add_arguments(parser)` and `run(args)`, and imports Django's models only after opening a store.

@@ -1,21 +1,16 @@
-"""Where a command's result, its notes and its progress go."""
+"""Where a command's result and its notes go."""
 
 import os
 import shutil
 import sys
 import tempfile
-import threading
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from django.db import connection
-
 from socialminer.errors import UserError
 from socialminer.files import whole_file
-from socialminer.jobs.kinds import COMPUTE
-from socialminer.jobs.progress import progress_of
 
 
 def printable(text: str) -> str:
@@ -52,33 +47,3 @@ def result_file(path: Path | None) -> Iterator[IO[bytes]]:
         draft.seek(0)
         shutil.copyfileobj(draft, sys.stdout.buffer)
         sys.stdout.buffer.flush()
-
-
-def note(message: str) -> None:
-    print(printable(message), file=sys.stderr)
-
-
-@contextmanager
-def progress_bar(domain_id: int, queues: Collection[str] = (COMPUTE,)) -> Iterator[None]:
-    if not sys.stderr.isatty():
-        yield
-        return
-    from tqdm import tqdm
-
-    ended = threading.Event()
-
-    def follow() -> None:
-        with tqdm(total=100, leave=False, bar_format="{desc:34} {percentage:3.0f}% |{bar}| {elapsed}") as bar:
-            while not ended.wait(0.2):
-                if (progress := progress_of(domain_id, queues)).busy:
-                    bar.n = progress.percent
-                    bar.set_description_str(progress.label)
-        connection.close()
-
-    thread = threading.Thread(target=follow, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        thread.join()

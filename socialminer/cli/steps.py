@@ -9,7 +9,7 @@ from django.db.models import Count
 from socialminer.analysis.topics.runs import runs_of
 from socialminer.analysis.topics.work import unfitted_mentions
 from socialminer.cli.extra_workers import Share, extra_workers
-from socialminer.cli.output import note, progress_bar
+from socialminer.cli.progress import note, progress_bar
 from socialminer.corpus import source_brands, work
 from socialminer.corpus.domains import find_domain
 from socialminer.corpus.ingest.imports import describe, start_import

@@ -72,19 +72,19 @@ def brand_of(domain: Domain, key: str) -> Brand:
 
 
 @cached_per_request
-def source_brands(domain: Domain) -> dict[int, SourceBrand]:
+def brands_by_source(domain: Domain) -> dict[int, SourceBrand]:
     """By the source's id."""
     return SourceBrand.objects.filter(source__domain=domain).in_bulk()
 
 
 def own_sources(domain: Domain, brand: Brand) -> list[int]:
     """The ids of those whose every row is about it."""
-    return [pk for pk, one in source_brands(domain).items() if one.every_row and one.brands == [brand.key]]
+    return [pk for pk, one in brands_by_source(domain).items() if one.every_row and one.brands == [brand.key]]
 
 
 def credited_rows(domain: Domain) -> QuerySet[RowBrand]:
     """The rows whose brand column counts: those of the files that are not all about one brand."""
-    overridden = [pk for pk, one in source_brands(domain).items() if one.every_row]
+    overridden = [pk for pk, one in brands_by_source(domain).items() if one.every_row]
     return RowBrand.objects.filter(source__in=domain.sources.exclude(pk__in=overridden))
 
 
@@ -151,7 +151,7 @@ def check_same_company(domain: Domain, brand: Brand, name: str, query: str) -> N
     """Refuse a name and query that would pass what people chose for this brand on to another company."""
     if not _is_another_company(domain, brand, name, query):
         return
-    files = sum(one.chosen and brand.key in one.brands for one in source_brands(domain).values())
+    files = sum(one.chosen and brand.key in one.brands for one in brands_by_source(domain).values())
     counts = {"correction": domain.judgements.filter(brand=brand.key).count(), "file": files}
     if held := [wording.counted(count, noun) for noun, count in counts.items() if count]:
         raise UserError(

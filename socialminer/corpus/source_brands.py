@@ -14,7 +14,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from socialminer import wording
 from socialminer.corpus.annotations.work import INFER_BRANDS
-from socialminer.corpus.brands import OWN, Brand, brands_of, former_rivals, source_brands
+from socialminer.corpus.brands import OWN, Brand, brands_by_source, brands_of, former_rivals
 from socialminer.corpus.changes import changing
 from socialminer.corpus.db import id_array
 from socialminer.corpus.domains import set_query
@@ -151,7 +151,7 @@ def infer_brands(assignment: Assignment) -> None:
 
 
 def _guesses(domain: Domain, brands: Sequence[Brand]) -> dict[int, BrandGuess]:
-    chosen = {pk: BrandGuess(one.brands) for pk, one in source_brands(domain).items() if one.chosen}
+    chosen = {pk: BrandGuess(one.brands) for pk, one in brands_by_source(domain).items() if one.chosen}
     files = list(files_of(domain).exclude(pk__in=chosen)) if brands[0].is_named else []
     evidence = _evidence(domain, brands, files) if files else {}
     sifted = imported_filtered(domain)

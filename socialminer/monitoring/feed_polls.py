@@ -1,4 +1,7 @@
-"""Polling a domain's feeds, many at once."""
+"""Polling a domain's feeds, many at once.
+
+An entry that has only a summary, or no date, gets a task to read its page, which `visitors.ReadVisitor` carries out.
+"""
 
 from copy import copy
 from dataclasses import replace

@@ -26,7 +26,7 @@ class SourceReach:
     dropped: int
 
 
-def reach_of(domain: Domain) -> list[SourceReach]:
+def source_reaches(domain: Domain) -> list[SourceReach]:
     """The widest reach first."""
     live = {source.pk: source for source in domain.sources.filter(collector__isnull=False).select_related("collector")}
     group_of = {pk: _FEEDS if s.kind == FEED and not s.collector.is_alert else pk for pk, s in live.items()}

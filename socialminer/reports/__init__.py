@@ -1,1 +1,4 @@
-"""One report model, and a renderer for each format."""
+"""One report model, and a renderer for each format.
+
+Sending them on a schedule is in `alerts`.
+"""

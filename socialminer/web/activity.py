@@ -1,8 +1,4 @@
-"""The log of who changed what. The middleware notes every request that commits a write, so no view can forget to.
-
-"route/word" applies when the form's `action` is that word, or it has a field of that name. {field} quotes a field of
-the form, so it must never name a secret. None is for what changes nothing that others see.
-"""
+"""The log of who changed what. The middleware notes every request that commits a write, so no view can forget to."""
 
 import re
 from collections.abc import Callable
@@ -21,6 +17,9 @@ _WRITE = re.compile(
 )
 _FIELD = re.compile(r"\{(\w+)\}")
 
+# How the log words a change, by route. A route that is missing here is still logged, under its name.
+# "route/word" applies when the form's `action` is that word, or it has a field of that name. {field} quotes a field of
+# the form, so it must never name a secret. None is for what changes nothing that others see.
 ACTIONS: dict[str, str | None] = {
     "login": None,
     "api:reports": None,

@@ -13,11 +13,11 @@ from tests.factories import add, analyse
 from tests.story_examples import about, chatter, story_of
 
 RELEASED = {
-    "work.ALGORITHM_VERSION": 3,
+    "topics.work.ALGORITHM_VERSION": 3,
     "stories.work.LINKER_VERSION": 2,
     "stories.linking.LINKER_VERSION": 2,
-    "opinion.work.FEATURES_VERSION": 1,
-    "opinion.training.FEATURES_VERSION": 1,
+    "tone.work.FEATURES_VERSION": 1,
+    "tone.rating.FEATURES_VERSION": 1,
 }
 
 
@@ -29,7 +29,7 @@ def other_embeddings(texts):
 def as_released(patch):
     for name, version in RELEASED.items():
         patch.setattr(f"socialminer.analysis.{name}", version)
-    for module in ("stories.linking", "opinion.training", "opinion.rating"):
+    for module in ("stories.linking", "tone.rating"):
         patch.setattr(f"socialminer.analysis.{module}.encode_words", other_embeddings)
 
 

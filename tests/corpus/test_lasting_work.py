@@ -153,7 +153,7 @@ def test_marks_follow_two_articles_that_turn_out_to_be_one(domain, user):
 
 def test_whatever_goes_with_an_article_is_known_to_be_the_machines_or_peoples():
     machines = {
-        *("Article", "ArticleKey", "Body", "Link", "Sighting", "Membership", "Placement", "Rating", "Tone"),
+        *("Article", "ArticleKey", "Body", "Link", "Sighting", "TopicMembership", "Placement", "Rating", "Tone"),
         *("RivalStory_articles", "Alert_articles"),
     }
     peoples = {rows.model.__name__ for _, rows in human_work._tables()}

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.db.models import F, Sum
 
 from socialminer import wording
-from socialminer.corpus.brands import Brand, source_brands
+from socialminer.corpus.brands import Brand, brands_by_source
 from socialminer.corpus.models import Domain
 from socialminer.corpus.select.periods import Period
 from socialminer.corpus.select.selection import Selection
@@ -55,7 +55,7 @@ class Coverages:
     """What each source has read for each of some brands. With none given, for the domain's own."""
 
     def __init__(self, domain: Domain, brands: Sequence[Brand] = ()) -> None:
-        self.domain, self.brands, self.stated = domain, brands, source_brands(domain)
+        self.domain, self.brands, self.stated = domain, brands, brands_by_source(domain)
         keys = {brand.name: brand.collection_key for brand in brands} or {"": ""}
         self.by_brand = {name: {one.source_id: one for one in coverage(domain, key)} for name, key in keys.items()}
         self.known = {pk: one for found in self.by_brand.values() for pk, one in found.items()}

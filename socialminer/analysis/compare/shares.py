@@ -1,4 +1,4 @@
-"""Brands against each other, and periods against each other, on the sources that covered them all."""
+"""Share of voice, and periods against each other, counted on the sources that `basis` says covered them all."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -239,14 +239,14 @@ def before_and_after(selection: Selection, before: Period, after: Period) -> Bef
     columns = []
     for side, period in enumerate([before, after]):
         # Where the sources changed between the periods, each may still have been read alike for all brands.
-        shown = basis.is_comparable or _is_even(coverages.basis([period], for_shares=True))
+        shown = basis.is_comparable or _uses_every_source(coverages.basis([period], for_shares=True))
         shown = shown and not any(one.counts[side].shortfall for one in compared)
         columns.append(shares_of(brands, [one.counts[side].count if shown else 0 for one in compared]))
     names = (brand.name for brand in brands)
     return BeforeAfter(before, after, basis, list(map(Row, names, compared, zip(*columns, strict=True))))
 
 
-def _is_even(basis: Basis) -> bool:
+def _uses_every_source(basis: Basis) -> bool:
     return basis.is_comparable and not basis.left_out
 
 

@@ -1,4 +1,4 @@
-"""The rater's and the analyst's labels are kept apart. `Tone` holds the one that counts."""
+"""The rater's and the analyst's labels are kept apart. `corpus.models.Tone` holds the one that counts."""
 
 from django.conf import settings
 from django.db import models

@@ -9,7 +9,7 @@ from socialminer.analysis.tone.corrections import start_rater
 from socialminer.analysis.tone.models import Judgement, Rater, Rating, RatingState
 from socialminer.analysis.tone.passages import Passage, passages_of
 from socialminer.analysis.tone.verdicts import articles_about, settle
-from socialminer.corpus.brands import Brand, brands_of, source_brands
+from socialminer.corpus.brands import Brand, brands_by_source, brands_of
 from socialminer.corpus.changes import changing
 from socialminer.corpus.db import chunks, id_list, insert_rows
 from socialminer.corpus.ingest.keys import hashed
@@ -40,7 +40,7 @@ def rate_domain(assignment: Assignment, domain_id: int) -> None:
         return
     revision, brands = domain.revision, brands_of(domain)
     named = repr([(brand.key, brand.name, brand.query_text, brand.is_named) for brand in brands])
-    sources = {str(pk): [one.brands, one.every_row] for pk, one in source_brands(domain).items()}
+    sources = {str(pk): [one.brands, one.every_row] for pk, one in brands_by_source(domain).items()}
     with assignment.publishing(), changing(domain):
         state, _ = RatingState.objects.get_or_create(domain=domain)
     rater = current_rater(assignment, domain, brands)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 
 from socialminer.analysis.tone.models import Judgement, Rating
-from socialminer.corpus.brands import Brand, brands_of, credited_rows, source_brands
+from socialminer.corpus.brands import Brand, brands_by_source, brands_of, credited_rows
 from socialminer.corpus.db import id_list
 from socialminer.corpus.ingest.sightings import read_record
 from socialminer.corpus.models import Article, Domain, Sighting, Tone
@@ -97,7 +97,7 @@ def _given_labels(
     labelled = Article.objects.filter(~Q(vendor_sentiment="") | Q(rating__isnull=False), pk__in=id_list(ids))
     rows = labelled.values_list("pk", "rating", "vendor_sentiment")
     settled = {pk: Given.of(rating, vendor) for pk, rating, vendor in rows}
-    collected_for = {pk: one.brands for pk, one in source_brands(domain).items()}
+    collected_for = {pk: one.brands for pk, one in brands_by_source(domain).items()}
     sightings = Sighting.objects.filter(article__in=id_list(settled))
     rows_named = credited_rows(domain)
     # A column that names none of the brands holds something else.

@@ -1,4 +1,4 @@
-"""Turns a domain's changed days into jobs."""
+"""Turns a domain's changes into the jobs that fit topics and rank authority."""
 
 from dataclasses import asdict, replace
 from typing import Any

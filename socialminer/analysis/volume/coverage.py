@@ -1,4 +1,4 @@
-"""How much of a domain's usual supply its sources could read on each day."""
+"""Whether a day is blank, "at least" or whole, from how much of the usual supply its sources could read."""
 
 from bisect import bisect_right
 from calendar import SATURDAY, SUNDAY
@@ -11,7 +11,7 @@ from statistics import median, median_low
 
 from django.db.models import Min, Sum
 
-from socialminer.corpus.brands import ANY, OWN, SEVERAL, brand_of, source_brands
+from socialminer.corpus.brands import ANY, OWN, SEVERAL, brand_of, brands_by_source
 from socialminer.corpus.models import Batch, Domain, Source
 from socialminer.corpus.select.periods import Period
 from socialminer.corpus.select.request_cache import cached_per_request
@@ -117,7 +117,7 @@ def reach_of(selection: Selection) -> DailyReach:
 
 
 def _sources_for(domain: Domain, brand: str) -> list[SourceCoverage]:
-    for_others = {pk for pk, stated in source_brands(domain).items() if brand not in stated.brands}
+    for_others = {pk for pk, stated in brands_by_source(domain).items() if brand not in stated.brands}
     sources = coverage(domain, brand_of(domain, brand).collection_key)
     return [source for source in sources if source.source_id not in for_others]
 

@@ -1,4 +1,4 @@
-"""A selection's volume as bars. `build_timeline` decides them; pages, reports and messages only present them."""
+"""A selection's volume as bars. `coverage` judges each day, `build_timeline` makes the bars, and others show them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping

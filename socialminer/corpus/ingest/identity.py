@@ -2,7 +2,7 @@
 
 1. Sightings are one article when they share a name: a service's id, a feed's id for its entry, or an address.
 2. An address at which plainly different texts stand, such as a product's page with its reviews, is the name of the
-   first of them alone. `addresses` decides that.
+   first of them alone. `are_different` decides that.
 3. A sighting with no name is the same article as another only if it says the same in every way. A file's `id` must
    agree too, unless author, words and date are telling by themselves. A paper's headline needs only its outlet and day.
 4. Within one file, rows with different ids are different articles, and so are short answers that nobody signed.

@@ -1,4 +1,4 @@
-"""Rivals, what is known of each brand, and what edits of the query did. Stores know these tables as "workbench"."""
+"""Rivals, the brands of files, tones, milestones and edits of the query. Stores label these tables "workbench"."""
 
 from django.db import models
 from django.utils import timezone

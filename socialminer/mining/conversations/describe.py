@@ -9,9 +9,9 @@ from scipy import sparse
 
 from socialminer.mining.conversations.discussion import Discussion
 from socialminer.mining.conversations.fitting import Fit
+from socialminer.mining.conversations.targets_and_words import usual_language
 from socialminer.mining.conversations.tensor import Floats, Ints, Periods, divide, grouping, row_of_cells, unit
 from socialminer.mining.conversations.types import Bridge, FoundCommunity, FoundTheme, Message, Weighted
-from socialminer.mining.conversations.wording import usual_language
 from socialminer.mining.text.words import all_words, stem
 from socialminer.mining.topics.window import document_frequencies
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from socialminer.mining.conversations.targets_and_words import find_addresses, read_words
 from socialminer.mining.conversations.tensor import Floats, Ints, grouping, scale_rows
 from socialminer.mining.conversations.tuning import DEFAULTS, WordSettings
 from socialminer.mining.conversations.types import Message
-from socialminer.mining.conversations.wording import find_addresses, read_words
 from socialminer.mining.topics.window import document_frequencies, weigh
 
 Mask = NDArray[np.bool_]

@@ -1,4 +1,7 @@
-"""The default method: groups of like documents give a non-negative factorisation its rank and its start."""
+"""The default method: groups of like documents give a non-negative factorisation its rank and its start.
+
+First `refine` moves each point to the group that suits it best, since clustering never undoes a merge.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,1 +1,1 @@
-"""One module for each format. `table` lists them."""
+"""One module for each format. `registry` lists them."""

@@ -1,1 +1,1 @@
-"""Search services. `table.SERVICES` lists them, and `base.Service` is what they have in common."""
+"""Search services. `registry.SERVICES` lists them, and `base.Service` is what they have in common."""

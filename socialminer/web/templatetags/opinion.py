@@ -6,7 +6,7 @@ from socialminer.analysis.tone.passages import passages_of
 from socialminer.analysis.tone.tallies import ToneTally
 from socialminer.analysis.tone.verdicts import verdicts
 from socialminer.corpus import source_brands as files
-from socialminer.corpus.brands import brands_of, source_brands
+from socialminer.corpus.brands import brands_by_source, brands_of
 from socialminer.corpus.models import Article, Source
 from socialminer.corpus.select.facets import SENTIMENTS, Part
 from socialminer.corpus.select.selection import UNKNOWN
@@ -46,7 +46,7 @@ def source_brand(context: template.Context, source: Source) -> dict[str, Any]:
     domain = context["domain"]
     if not brands_of(domain)[0].is_named:
         return {}
-    present = source_brands(domain).get(source.pk)
+    present = brands_by_source(domain).get(source.pk)
     return {name: context.get(name) for name in ("domain", "can_change", "csrf_token", "request")} | {
         "source": source,
         "present": present,

@@ -11,9 +11,9 @@ from socialminer.mining.authority import hits
 from socialminer.mining.conversations.describe import name_for
 from socialminer.mining.conversations.discussion import read_discussion
 from socialminer.mining.conversations.experts import divergences
+from socialminer.mining.conversations.targets_and_words import find_addresses
 from socialminer.mining.conversations.tensor import split_time, suitable_grain
 from socialminer.mining.conversations.types import Message
-from socialminer.mining.conversations.wording import find_addresses
 
 NAMES = ["Ann Lee", "Bob Stone", "Mark Hill", "Will Ray", "kettle_fan", "Bob Marsh", "Karth", "Karth", ""]
 THREAD = [Message(n, name, name, thread=0 if n else None) for n, name in enumerate(NAMES)]

@@ -10,7 +10,7 @@ from socialminer.accounts.models import Role
 from socialminer.corpus.models import Domain
 from socialminer.corpus.select.selection import Selection
 from socialminer.monitoring.models import Credential, PollSchedule
-from socialminer.monitoring.results import reach_of
+from socialminer.monitoring.results import source_reaches
 from socialminer.monitoring.subscriptions import add_feeds, start_monitoring
 from tests.factories import analyse
 from tests.fakes.blogs import ago, alert
@@ -90,7 +90,7 @@ def test_a_mistake_at_set_up_is_named_and_leaves_nothing_behind(domain, web, typ
 
 
 def test_reach_unique_share_and_validity(searched, web):
-    rows = {row.source.name: (row.reach, row.unique, row.validity, row.dropped) for row in reach_of(searched)}
+    rows = {row.source.name: (row.reach, row.unique, row.validity, row.dropped) for row in source_reaches(searched)}
     assert rows == {"GDELT": (1, 0.5, 0.4, 3), "WordPress.com": (0.5, 0, 1, 0), "Links from articles": (0, 0, None, 0)}
     link = re.search(r'href="([^"]*rejected[^"]*)">3<', web.get(at("sources-reach", searched)).text)[1]
     assert web.get(link).context["page"].paginator.count == 3

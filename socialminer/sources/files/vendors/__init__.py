@@ -1,1 +1,1 @@
-"""The exports of known vendors. A new one is a `Format` in `media` or `networks`."""
+"""The exports of known vendors. A new one is a `FileFormat` in `media` or `networks`."""

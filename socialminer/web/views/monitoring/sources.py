@@ -24,7 +24,7 @@ from socialminer.monitoring.allowed import is_allowed
 from socialminer.monitoring.coverage import coverage
 from socialminer.monitoring.health import health_of, is_filling
 from socialminer.monitoring.models import FEED, LINKS, Collector, PollSchedule
-from socialminer.monitoring.results import feed_verdicts, mentions_by_source, reach_of
+from socialminer.monitoring.results import feed_verdicts, mentions_by_source, source_reaches
 from socialminer.monitoring.tracks import due_tracks
 from socialminer.monitoring.work import FETCHING
 from socialminer.sources.records import KINDS_OF_SITE
@@ -106,7 +106,7 @@ def reach(request: HttpRequest, domain: Domain) -> HttpResponse:
     live = domain.sources.filter(collector__isnull=False)
     switched_on = set(live.filter(collector__enabled=True).values_list("pk", flat=True))
     rows = cache.get_or_set(
-        f"reach:{domain.created_at.timestamp()}:{domain.revision}:{live.count()}", lambda: reach_of(domain)
+        f"reach:{domain.created_at.timestamp()}:{domain.revision}:{live.count()}", lambda: source_reaches(domain)
     )
     return render(request, "monitoring/reach.html", {"rows": rows, "switched_on": switched_on})
 
