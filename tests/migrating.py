@@ -6,7 +6,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import override_settings
 
-from socialminer.operations.store import migrate
+from socialminer.operations.schema import migrate
 
 
 @contextmanager

@@ -23,7 +23,7 @@ _IN_USE: list[FileLock] = []
 
 def open_store(*, as_it_is: bool = False) -> None:
     django.setup()
-    from socialminer.operations.store import upgrade
+    from socialminer.operations.schema import upgrade
 
     for folder in (None, settings.DATA_DIR, *settings.DATA_DIR.glob("*/")):
         remove_abandoned(folder)
@@ -40,7 +40,6 @@ def open_existing_store() -> None:
     if not (environment.postgresql() or (folder / environment.STORE_NAME).is_file()):
         raise UserError(f"There is no store in {folder}; {environment.WRONG_STORE}.")
     django.setup()
-    from socialminer.operations import store
 
     with _explaining_errors():
         if not store.exists():
@@ -105,7 +104,7 @@ def throwaway_store() -> Iterator[None]:
     with temporary_folder() as folder:
         os.environ.update(SOCIALMINER_DATA_DIR=str(folder), DATABASE_URL="", REDIS_URL="")
         django.setup()
-        from socialminer.operations.store import create_tables
+        from socialminer.operations.schema import create_tables
 
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA synchronous=OFF")

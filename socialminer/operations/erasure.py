@@ -13,7 +13,7 @@ from socialminer.corpus.changes import changing
 from socialminer.corpus.db import id_list
 from socialminer.corpus.ingest.authors_and_outlets import byline_key
 from socialminer.corpus.ingest.keys import person_key
-from socialminer.corpus.ingest.removal import delete_unused_names
+from socialminer.corpus.ingest.removal import delete_unused_names, row_keys
 from socialminer.corpus.ingest.sightings import read_record
 from socialminer.corpus.models import Article, ArticleKey, Author, Domain, Link, SkippedRow, Tombstone
 from socialminer.corpus.select import index
@@ -53,6 +53,7 @@ def _delete_from_store(assignment: Assignment, author: Author) -> None:
     def clear_references(ids: list[int]) -> None:
         # A service that gives no bylines would otherwise bring the same articles back.
         _bury(domain, ArticleKey.objects.filter(article__in=ids).values_list("key", flat=True))
+        _bury(domain, row_keys(ids))
         Link.objects.filter(target__in=ids, kind=Link.Kind.CITES).delete()
         forget_lessons(domain, ids)
         # These topics are about to be replaced, but their words must be gone before the store is purged.

@@ -23,7 +23,8 @@ from socialminer.files import temporary_folder
 from socialminer.jobs.models import Heartbeat, Job
 from socialminer.jobs.requests import interrupt
 from socialminer.operations import backup
-from socialminer.operations.store import copy_store, is_damaged, migrate
+from socialminer.operations.schema import migrate
+from socialminer.operations.store import copy_store, is_damaged
 
 _CACHE_KILOBYTES = 400_000  # Indexes on hashes grow in no order.
 

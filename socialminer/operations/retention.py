@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from socialminer.corpus.changes import changing
 from socialminer.corpus.ingest.removal import delete_unused_names
@@ -16,7 +16,8 @@ def older_than(domain: Domain, first_day: date) -> QuerySet[Article]:
     """An undated article is as old as its first sighting."""
     stored = domain.articles.filter(standing__in=[each for each in Standing if each != Standing.MERGED])
     seen_before = Sighting.objects.filter(article=OuterRef("pk"), batch__created_at__date__lt=first_day)
-    return stored.filter(day__lt=first_day) | stored.filter(Exists(seen_before), day=None)
+    is_old = Exists(seen_before) | Q(first_seen__date__lt=first_day)
+    return stored.filter(day__lt=first_day) | stored.filter(is_old, day=None)
 
 
 def expire(assignment: Assignment) -> None:

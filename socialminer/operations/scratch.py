@@ -17,7 +17,7 @@ from socialminer.corpus.models import Domain
 from socialminer.files import temporary_folder
 from socialminer.operations.backup import archived_models
 from socialminer.operations.restore import rebuild_index
-from socialminer.operations.store import create_tables
+from socialminer.operations.schema import create_tables
 
 # What the analysis reads and writes. With no jobs and no alerts, the copy can set nothing off.
 _COPIED = ("socialminer.corpus", "socialminer.monitoring", "socialminer.analysis")

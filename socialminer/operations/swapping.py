@@ -6,16 +6,19 @@ Whatever was said of a brand is stored under its key, so all of it changes place
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models.functions import Replace
 
 from socialminer.accounts.models import User
 from socialminer.analysis.tone.models import Rating
 from socialminer.analysis.tone.verdicts import settle
 from socialminer.corpus import queries
 from socialminer.corpus.brands import OWN, brand_of, exclusions_in
-from socialminer.corpus.changes import locked
+from socialminer.corpus.changes import changing, locked
 from socialminer.corpus.db import chunks
-from socialminer.corpus.models import Domain, QueryEdit, Rival, RowBrand, Tone
+from socialminer.corpus.ingest.links import connect
+from socialminer.corpus.ingest.storing import rewrite_articles
+from socialminer.corpus.models import Domain, QueryEdit, Rival, RowBrand, Sighting, Source, Tone
 from socialminer.corpus.select.request_cache import clear_request_cache
 from socialminer.corpus.source_brands import exchange_brands
 from socialminer.errors import UserError
@@ -41,6 +44,7 @@ def make_own_brand(rival: Rival, by: User | None = None) -> QueryEdit:
         Rival.objects.filter(pk=rival.pk).update(name=own.name, query=_without_exclusions(domain.query_text))
         rival.stories.all().delete()
         _exchange_keys(domain, {OWN: key, key: OWN})
+        _exchange_service_matches(domain, key)
         reason = f"Made {other.name} the own brand, and {own.name} a rival"
         edit = queries.save_swap(domain, other.query_text, reason=reason, by=by)
         toned = Tone.objects.filter(article__domain=domain, brand__in=[OWN, key])
@@ -82,6 +86,21 @@ def _exchange_keys(domain: Domain, new_keys: Mapping[str, str]) -> None:
         for pk, params in kept.values_list("pk", "params"):
             if moved := [name for name in ("brand", "not_about") if params.get(name) in new_keys]:
                 kept.filter(pk=pk).update(params=params | {name: new_keys[params[name]] for name in moved})
+
+
+def _exchange_service_matches(domain: Domain, key: str) -> None:
+    """A service's word that unseen text matched holds for the brand that it searched for. A rival's is set aside."""
+    believed, set_aside, moving = '"matched_by_source":true', f'"matched_for_{key}":true', '"matched_swapping":true'
+    sightings = Sighting.objects.filter(source__domain=domain).exclude(source__kind=Source.FILE)
+    sightings = sightings.filter(Q(record__contains=believed) | Q(record__contains=set_aside))
+    ids = set(sightings.values_list("article", flat=True))
+    record: Any = F("record")
+    for before, after in ((believed, moving), (set_aside, believed), (moving, set_aside)):
+        record = Replace(record, Value(before), Value(after), output_field=TextField())
+    with changing(domain) as change:
+        sightings.update(record=record)
+        rewrite_articles(change, ids)
+        connect(change, ids, ())
 
 
 def _exchange(rows: QuerySet[Any], one: str, other: str) -> None:

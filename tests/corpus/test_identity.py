@@ -1,6 +1,7 @@
 """Which rows are one article, and which bylines one author. All names and texts are invented."""
 
 import random
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -16,6 +17,7 @@ from tests.factories import add, assert_columns_are_current, record
 SHOP = "https://shop.example/p/kettle"
 ANN = record(text="Lovely kettle works well", author="Ann", url=SHOP, local_id="1")
 BOB = record(text="It caught fire and ruined my whole kitchen", author="Bob", url=SHOP, local_id="7", day=35)
+PROMOTION = "[This review was collected as part of a promotion.]"
 REPORT = "The maker has recalled its kettles after three of them caught fire in the same week, a spokesman said."
 
 
@@ -45,6 +47,11 @@ def test_two_peoples_reviews_at_one_address_stay_apart(domain, reviews, sources)
             {"title": "Voltra steel kettle, 1.7 litres", "text": "Quiet", "author": "Ann", "rating": 5},
             {"text": "Loud", "author": "Bob"},
         ),
+        (
+            {"text": f"Love it. {PROMOTION}", "author": "Ann", "rating": 5},
+            {"text": f"It leaks. {PROMOTION}", "author": "Bob", "rating": 1},
+        ),
+        ({"text": "Lovely", "author": "Ann", "rating": 5}, {"title": "Awful", "text": "", "author": "", "day": 60}),
         ({"text": "The lid rattles"}, {"text": "Boils quickly", "day": 20}),
         ({"text": "The lid rattles", "local_id": "1"}, {"text": "Boils quickly", "local_id": "2"}),
         ({"title": "Superb", "author": "Ann"}, {"title": "Broke at once", "author": "Bob"}),
@@ -72,6 +79,12 @@ def test_one_article_from_two_vendors_counts_once(domain, other):
     add(domain, [record(url="https://paper.example/recall", **first)])
     add(domain, [record(url="https://paper.example/recall", **first | other)], source="other vendor")
     assert Selection(domain).count() == 1
+
+
+def test_a_news_item_is_known_again_without_the_others_at_its_address(domain):
+    item = record(text=REPORT, author="Ann Lee", url="https://paper.example/live", channel="news")
+    add(domain, [replace(item, url_is_shared=True)])
+    assert add(domain, [item], source="overlapping.csv").duplicates == 1
 
 
 def test_nobodys_name_stands_over_anothers_words(domain):

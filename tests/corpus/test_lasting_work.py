@@ -1,6 +1,7 @@
 """People's work outlives the machine's. All names and texts are invented."""
 
 import io
+from datetime import timedelta
 
 import pytest
 from django.db.models.deletion import get_candidate_relations_to_delete
@@ -9,8 +10,9 @@ from socialminer.accounts.models import User
 from socialminer.corpus.annotations import human_work
 from socialminer.corpus.annotations.marks import add_note, add_tag, set_starred
 from socialminer.corpus.annotations.models import Note
+from socialminer.corpus.brands import save_rival
 from socialminer.corpus.changes import flag_articles
-from socialminer.corpus.domains import update_domain
+from socialminer.corpus.domains import set_query, update_domain
 from socialminer.corpus.ingest import imports
 from socialminer.corpus.ingest.imports import start_import, undo_import
 from socialminer.corpus.models import Article, Sighting
@@ -18,8 +20,12 @@ from socialminer.corpus.select.selection import Selection
 from socialminer.corpus.work import KINDS
 from socialminer.jobs.models import Job
 from socialminer.jobs.worker import finish
+from socialminer.operations.erasure import erase
+from socialminer.operations.retention import older_than
+from socialminer.operations.swapping import make_own_brand
+from socialminer.operations.work import ERASE
 from socialminer.sources.files.options import ReadOptions
-from tests.factories import add, assert_columns_are_current, record
+from tests.factories import add, analyse, assert_columns_are_current, record
 
 REVIEWS = b"id,text,summary,author,published\n" + b"".join(
     b"%d,Review number %d,In short %d,Writer %d,03/04/2024 0%d:30\n" % (n, n, n, n, n) for n in range(5)
@@ -191,3 +197,48 @@ def test_a_first_name_with_no_outlet_counts_within_its_file(domain):
         ("John", 2),
         ("John", 2),
     ]
+
+
+def test_a_corrected_row_is_not_taken_for_a_later_one_that_is_still_to_be_corrected(domain, user, monkeypatch):
+    monkeypatch.setattr(imports, "CHUNK_ROWS", 2)
+    content = b"text,published\nToo expensive,03/04/2024\nFine,05/04/2024\nToo expensive,04/03/2024\n"
+    read(domain, content, date_order="mdy")
+    add_note([domain.articles.get(day="2024-04-03").pk], "The third", user)
+    read(domain, content, date_order="dmy")
+    assert (Selection(domain).count(), str(Note.objects.get().article.day)) == (3, "2024-03-04")
+
+
+def test_unsigned_reviews_that_have_only_a_title_each_count(domain):
+    content = (
+        b"title,text,author,rating,published\nGood,,Amazon Customer,5,2024-01-02\nGood,,Amazon Customer,3,2024-01-02\n"
+    )
+    assert read(domain, content).added == 2
+
+
+def test_erasure_bars_a_review_under_any_reading_and_no_other_at_its_address(domain):
+    header, rest = b"title,text,author,rating,url\n", b",https://shop.example/kettle\n"
+    anns = header + b"Fine,Lovely,Ann Dunn,5" + rest
+    read(domain, anns)
+    erase(domain.authors.get())
+    analyse(domain, also=[ERASE])
+    assert read(domain, anns, columns=(("author", ""),)).skipped == 1
+    for other in (b"The lid broke after only one week of use,Poor,Bob Ray,1", b"Awful,It leaks,Amazon Customer,1"):
+        assert read(domain, header + other + rest).added == 1
+
+
+def test_retention_reaches_an_undated_article_that_was_kept_for_its_note(domain, user):
+    source = read(domain, b"id,text\n1,Lovely\n").source
+    note_all(domain, user)
+    undo_import(source)
+    work_off_imports(domain)
+    assert [older_than(domain, domain.today() + timedelta(days)).count() for days in (-2, 2)] == [0, 1]
+
+
+def test_a_services_match_stays_with_the_brand_that_it_searched_for(domain):
+    set_query(domain, "Acme")
+    rival = save_rival(domain, "Bolt", "Bolt")
+    add(domain, [record("Kettle maker recalls its range", matched_by_source=True)], kind="gdelt", filtered=True)
+    for mentions in (0, 1):
+        make_own_brand(domain.rivals.get(pk=rival.pk))
+        domain.refresh_from_db()
+        assert Selection(domain).count() == mentions

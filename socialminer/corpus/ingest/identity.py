@@ -117,7 +117,13 @@ def identify(change: Change, arrivals: list[Arrival]) -> tuple[list[ArrivalGroup
     moving = [*arrivals, *(arrival for arrival in stored if arrival.article in reopened)]
     _recognise_withdrawn_rows(change, arrivals)
     _recognise_rows_in_other_zones(change, arrivals)
-    known = _known_keys(change, {key for arrival in moving for key in arrival.keys})
+    wanted = {key for arrival in moving for key in arrival.keys}
+    if batch := next((arrival.batch for arrival in arrivals if arrival.sighting), None):
+        # A corrected row may now look as a later row did before its correction. That one gets new keys in its turn.
+        stale = Sighting.objects.filter(article=OuterRef("article"), source=batch.source_id)
+        outdated = Exists(stale.exclude(batch__reading=batch.reading))
+        ArticleKey.objects.filter(outdated, domain=change.domain, key__in=id_list(wanted)).delete()
+    known = _known_keys(change, wanted)
     return _group(moving, known), known
 
 
@@ -140,7 +146,8 @@ def merge(change: Change, survivor: int, others: set[int]) -> None:
 def _may_be_repeated(record: Record) -> bool:
     if record.local_id:
         return keys.has_telling_words(record)
-    if record.vendor_id or not 0 < len(record.text) <= _LONGEST_SHARED_ANSWER:
+    answer = record.text or (record.title if keys.is_review(record) else "")
+    if record.vendor_id or not 0 < len(answer) <= _LONGEST_SHARED_ANSWER:
         return False
     # Equal to the second, it is one answer that was exported twice.
     return not is_signed(record.author) and not getattr(record.published, "second", 0)
@@ -259,7 +266,7 @@ def sightings_at_shared_urls(sightings: Sequence[SightingData]) -> Iterator[int]
 
 def are_different(one: SightingData, other: SightingData) -> bool:
     a, b = one.record, other.record
-    if a.vendor_id and a.vendor_id == b.vendor_id:
+    if (a.vendor_id and a.vendor_id == b.vendor_id) or (keys.has_lasting_id(a) and a.local_id == b.local_id):
         return False
     same_source = one.source_id == other.source_id
     if same_source and a.entry_id and b.entry_id:
@@ -270,12 +277,17 @@ def are_different(one: SightingData, other: SightingData) -> bool:
     other_ids = same_source and all(ids) and ids[0] != ids[1]
     has_own_page = not (may_share_address(a, one.outlet) and may_share_address(b, other.outlet))
     other_days = not has_own_page and _are_days_apart(a, b)  # An article's own page may be updated and dated anew.
-    if not (strangers or other_ids or other_days):
+    is_review = keys.is_review(a, one.outlet) or keys.is_review(b, other.outlet)
+    # Reviews share a shop's stock phrases, so their words prove little.
+    may_be_two_reviewers = is_review and (strangers or not (is_signed(a.author) and is_signed(b.author)))
+    if may_be_two_reviewers and (other_days or (a.rating and b.rating and a.rating != b.rating)):
+        return True
+    if not (strangers or other_ids or other_days or may_be_two_reviewers):
         return False
 
     if not (a.text and b.text):
         said = (a.title or a.text, b.title or b.text)
-        return strangers and not has_own_page and all(said) and not _are_titles_alike(*said)
+        return (strangers or may_be_two_reviewers) and not has_own_page and all(said) and not _are_titles_alike(*said)
     if _share_a_passage(a.text, b.text):
         return False
     channels = {channel_of(a, one.outlet), channel_of(b, other.outlet)}
@@ -284,7 +296,7 @@ def are_different(one: SightingData, other: SightingData) -> bool:
         if is_post or (a.published == b.published and (isinstance(a.published, datetime) or not strangers)):
             return False
     # The title of a review or a forum post is often just that of its product or thread.
-    if a.rating or b.rating or channels & {"review", "forum"} or not _are_titles_alike(a.title, b.title):
+    if is_review or "forum" in channels or not _are_titles_alike(a.title, b.title):
         return True
     return (other_days or not copy_key(a.title)) if strangers else (other_ids and other_days)
 

@@ -83,6 +83,10 @@ def may_share_address(record: Record, outlet: OutletRef | None) -> bool:
     return channel_of(record, outlet) in ("", "forum", "review")
 
 
+def is_review(record: Record, outlet: OutletRef | None = None) -> bool:
+    return bool(record.rating) or channel_of(record, outlet) == "review"
+
+
 def identity_keys(record: Record, address: int | None, outlet: OutletRef | None, source_id: int) -> list[int]:
     """Two records that share any of these are one article."""
     keys = [] if address is None else [address]
@@ -94,7 +98,7 @@ def identity_keys(record: Record, address: int | None, outlet: OutletRef | None,
         keys.append(content_key(record, outlet))
     if record.entry_id:
         keys.append(hashed("entry", str(source_id), record.entry_id))
-    if not record.vendor_id and (address is None or may_share_address(record, outlet)):
+    if not record.vendor_id:
         if has_telling_words(record):
             # Each export may number its rows afresh.
             place = (outlet.key if outlet else "", canonical_url(record.url), record.author.casefold())

@@ -15,11 +15,11 @@ from socialminer.corpus.db import chunks, id_list, insert_rows, reserve_ids, upd
 from socialminer.corpus.ingest import links
 from socialminer.corpus.ingest.authors_and_outlets import byline_key, unscoped
 from socialminer.corpus.ingest.identity import Arrival, ArrivalGroup, identify, merge
-from socialminer.corpus.ingest.keys import may_share_address, namesake_key, person_key
+from socialminer.corpus.ingest.keys import is_review, may_share_address, namesake_key, person_key, row_key
 from socialminer.corpus.ingest.links import connect
 from socialminer.corpus.ingest.sightings import SightingData, day_of
 from socialminer.corpus.ingest.storing import create_articles, distinct, record_sightings, rewrite_articles
-from socialminer.corpus.models import Article, ArticleKey, Batch, Domain, Sighting, SkippedRow
+from socialminer.corpus.models import Article, ArticleKey, Batch, Domain, Sighting, SkippedRow, Source
 from socialminer.mining.text.language import detect_languages
 from socialminer.mining.text.titles import copy_key
 from socialminer.sources.records import Citation, ListedOutlet, Record, Remark, Row, Skipped
@@ -173,7 +173,7 @@ def admit(domain: Domain, arrivals: list[Arrival]) -> tuple[list[Arrival], list[
     first_day = domain.first_kept_day()
     if not (first_day or domain.tombstones.exists()):
         return arrivals, []
-    keys = [_tombstones(arrival) for arrival in arrivals]
+    keys = [_tombstones(arrival, arrival.batch.source) for arrival in arrivals if arrival.batch]
     erased = set(domain.tombstones.filter(key__in=id_list(chain(*keys))).values_list("key", flat=True))
     admitted, refused = [], []
     for arrival, its_keys in zip(arrivals, keys, strict=True):
@@ -188,12 +188,13 @@ def admit(domain: Domain, arrivals: list[Arrival]) -> tuple[list[Arrival], list[
     return admitted, refused
 
 
-def _tombstones(arrival: Arrival) -> list[int]:
-    """Any of these keeps it out. An erased review's address does not, where somebody else has signed the next one."""
-    seen = arrival.seen
-    author = byline_key(seen.record, seen.outlet)
-    if not author:
-        return arrival.identity
-    is_shared = may_share_address(seen.record, seen.outlet) and not copy_key(seen.record.title)
-    names = [key for key in arrival.identity if not (is_shared and key == seen.address)]
-    return [person_key(author), namesake_key(unscoped(author)), *names]
+def _tombstones(arrival: Arrival, source: Source) -> list[int]:
+    """Any of these keeps it out. The address of an erased review does not, since the next one is somebody else's."""
+    seen, record = arrival.seen, arrival.seen.record
+    author = byline_key(record, seen.outlet)
+    is_among_others = author and may_share_address(record, seen.outlet) and not copy_key(record.title)
+    passes = seen.address if is_among_others or is_review(record, seen.outlet) else None
+    keys = [key for key in arrival.identity if key != passes]
+    if source.kind == Source.FILE:
+        keys.append(row_key(source.key, arrival.row))
+    return [*keys, person_key(author), namesake_key(unscoped(author))] if author else keys

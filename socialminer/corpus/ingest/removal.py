@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from socialminer.corpus.annotations.human_work import worked_on
 from socialminer.corpus.changes import Change, changing
@@ -109,6 +109,13 @@ def delete_articles(change: Change, ids: list[int]) -> None:
     place_in_threads(change, orphans)
 
 
+def row_keys(ids: Iterable[int]) -> dict[int, int]:
+    """The article for each key of a row of a file, which holds under any reading of that file."""
+    rows = Sighting.objects.filter(article__in=id_list(ids), source__kind=Source.FILE)
+    places = rows.values_list("article", "source__key", "row")
+    return {row_key(file, row): pk for pk, file, row in places if row is not None}
+
+
 def _replies_near(ids: list[int]) -> set[int]:
     replies = set(Article.objects.filter(thread__in=ids).values_list("pk", flat=True))
     threads = Article.objects.filter(pk__in=ids).exclude(thread=None).values("thread")
@@ -126,14 +133,10 @@ def _withdraw(change: Change, ids: set[int]) -> None:
         if seen.address is not None and may_share_address(seen.record, seen.outlet) and len(seen.identity()) > 1
     ]
     ArticleKey.objects.filter(domain=change.domain, key__in=id_list(shared)).delete()
-    rows = Sighting.objects.filter(article__in=id_list(ids), source__kind=Source.FILE)
-    by_row = (
-        ArticleKey(domain=change.domain, key=row_key(file, row), article_id=pk)
-        for pk, file, row in rows.values_list("article", "source__key", "row")
-        if row is not None
-    )
+    by_row = (ArticleKey(domain=change.domain, key=key, article_id=pk) for key, pk in row_keys(ids).items())
     ArticleKey.objects.bulk_create(by_row, ignore_conflicts=True)
-    Article.objects.filter(pk__in=id_list(ids)).update(withdrawn=True)
+    first_batch = Sighting.objects.filter(article=OuterRef("pk")).order_by("batch").values("batch__created_at")[:1]
+    Article.objects.filter(pk__in=id_list(ids)).update(withdrawn=True, first_seen=Subquery(first_batch))
     index.remove([*ids])
 
 

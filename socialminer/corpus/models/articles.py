@@ -136,6 +136,7 @@ class Article(models.Model):
     overruled = models.BooleanField(default=False)  # The analyst keeps it although it was rejected.
     hidden = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)
+    first_seen = models.DateTimeField(null=True)  # Set when it is withdrawn, since its sightings then go.
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="aliases", db_index=False)
 
     # Written by the analysis, through `columns.set_derived`.
