@@ -40,6 +40,7 @@ def open_existing_store() -> None:
     if not (environment.postgresql() or (folder / environment.STORE_NAME).is_file()):
         raise UserError(f"There is no store in {folder}; {environment.WRONG_STORE}.")
     django.setup()
+    from socialminer.operations import store
 
     with _explaining_errors():
         if not store.exists():

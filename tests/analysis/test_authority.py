@@ -3,7 +3,7 @@ import random
 import networkx as nx
 import pytest
 
-from socialminer.analysis import authority as ranking
+from socialminer.analysis import ranking
 from socialminer.analysis.authority import citing, listing
 from socialminer.corpus.changes import flag_articles
 from socialminer.corpus.domains import update_domain

@@ -29,7 +29,7 @@ PUBLISH = JobKind(
     "analysis.publish", "Finding topics", "socialminer.analysis.topics.fitting.publish_profile", after=(*_ARRIVING, FIT)
 )
 AUTHORITY = JobKind(
-    "analysis.authority", "Ranking by links", "socialminer.analysis.authority.rank_domain", after=_ARRIVING
+    "analysis.authority", "Ranking by links", "socialminer.analysis.ranking.rank_domain", after=_ARRIVING
 )
 KINDS = (FIT, PUBLISH, AUTHORITY)
 
