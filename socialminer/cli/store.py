@@ -40,10 +40,10 @@ def open_existing_store() -> None:
     if not (environment.postgresql() or (folder / environment.STORE_NAME).is_file()):
         raise UserError(f"There is no store in {folder}; {environment.WRONG_STORE}.")
     django.setup()
-    from socialminer.operations import store
+    from socialminer.operations import schema
 
     with _explaining_errors():
-        if not store.exists():
+        if not schema.exists():
             raise UserError(f"The database holds no store; {environment.WRONG_STORE}.")
     open_store()
 

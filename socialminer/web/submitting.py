@@ -82,7 +82,7 @@ class SubmitOnce:
         submission.reply = deepcopy(response)
         if _leads_away(response):
             submission.expires = time.monotonic() + REDIRECT_SECONDS
-        elif not is_htmx(request) and response.content.lstrip().startswith(b"<!doctype"):
+        elif not is_htmx(request) and response.content.lstrip().lower().startswith(b"<!doctype"):
             submission.expires = time.monotonic() + PAGE_SECONDS
         else:
             submission.expires = 0  # The page stays, and may send the same again: a text changed and changed back.
