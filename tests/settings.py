@@ -5,6 +5,9 @@ import os
 import shutil
 import tempfile
 
+from socialminer.cli.process_setup import tune_process
+
+tune_process()
 os.environ["SOCIALMINER_DATA_DIR"] = tempfile.mkdtemp(prefix="socialminer-tests-")
 os.environ["SOCIALMINER_SERVICES"] = ""
 atexit.register(shutil.rmtree, os.environ["SOCIALMINER_DATA_DIR"], ignore_errors=True)
